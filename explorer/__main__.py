@@ -1,0 +1,3 @@
+from explorer.app.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The entry point, the command line and the main window."""

@@ -1,0 +1,63 @@
+"""Qt actions and menus, built from the action tables and kept in step with the controller."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from html import escape
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from explorer.app.actions import MENUS, Action
+from explorer.views.controls import literal
+from explorer.views.icons import icon
+from explorer.views.theme import Theme
+
+
+class Menus:
+    def __init__(self, window: QMainWindow, table: Sequence[Action], after_action: Callable[[], None]) -> None:
+        self.table = sorted(table, key=lambda action: (MENUS.index(action.menu.split("/")[0]), action.group))
+        self.actions: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+        self._window, self._after_action = window, after_action
+        self._shown: dict[str, object] = {}
+        groups: dict[str, int] = {}
+        for entry in self.table:
+            top = entry.menu.split("/")[0]
+            if groups.setdefault(top, entry.group) != entry.group:
+                groups[top] = entry.group
+                self.menus[top].addSeparator()
+            action = self.actions[entry.name] = QAction(window)
+            action.setShortcuts([QKeySequence(key) for key in entry.keys])
+            action.setCheckable(entry.checked is not None)
+            action.setIconVisibleInMenu(False)
+            action.triggered.connect(partial(self._trigger, entry))
+            self._menu(entry.menu).addAction(action)
+            # Also on the window, so that shortcuts work while the menu bar is hidden.
+            window.addAction(action)
+
+    def _menu(self, path: str) -> QMenu:
+        if path not in self.menus:
+            parent, _, title = path.rpartition("/")
+            self.menus[path] = (
+                self._menu(parent).addMenu(title) if parent else self._window.menuBar().addMenu(f"&{title}")
+            )
+        return self.menus[path]
+
+    def _trigger(self, entry: Action, _checked: bool = False) -> None:
+        entry.run()
+        self._after_action()
+
+    def refresh(self, theme: Theme) -> None:
+        for entry in self.table:
+            action = self.actions[entry.name]
+            text, picture = (part if isinstance(part, str) else part() for part in (entry.text, entry.icon))
+            checked = entry.checked is not None and entry.checked()
+            action.setEnabled(entry.enabled is None or entry.enabled())
+            action.setChecked(checked)
+            if self._shown.get(entry.name) != (look := (text, picture, checked, theme)):
+                self._shown[entry.name] = look
+                action.setText(literal(text))
+                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                action.setToolTip(f"<nobr>{escape(f'{text} ({keys})' if keys else text)}</nobr>")
+                if picture:
+                    action.setIcon(icon(picture, theme.accent if checked else theme.text))

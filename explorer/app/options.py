@@ -1,0 +1,88 @@
+"""Command line options, made from the labs' declarations, and the Document that they describe."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from explorer.core.errors import InputError
+from explorer.io.sources import Opened
+from explorer.io.tables import read_table
+from explorer.labs import lab_named
+from explorer.labs.edits import apply
+from explorer.labs.kinds import Choice, Flag, MatrixFile
+from explorer.labs.settings import SEED, Setting
+from explorer.model.dissimilarity import Dissimilarity
+from explorer.model.document import Document, Edit
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str, epilog: str = "", add_help: bool = True) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(
+            command, None, description, epilog, formatter_class=formatter, allow_abbrev=False, add_help=add_help
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def joined_values(arguments: Sequence[str]) -> list[str]:
+    """Attach a value like -1,2 to its option, or argparse would take it for another option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and joined[-1].startswith("--") and argument[:1] == "-" and argument[1:2] in set("0123456789."):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
+
+
+def add_data_options(parser: Parser) -> None:
+    group = parser.add_argument_group("the data")
+    group.add_argument("--columns", metavar="A,B", help="the columns to cluster (default: the first two of numbers)")
+    group.add_argument("--standardize", action=argparse.BooleanOptionalAction, help="give each mean 0 and spread 1")
+    group.add_argument("--truth", metavar="COLUMN", help="known classes to compare with")
+    group.add_argument("--matrix", action="store_true", help="SOURCE is a square table of distances")
+    group.add_argument("--seed", metavar="N", help="for random choices (default: 0)")
+
+
+def _offered(lab: str) -> list[Setting]:
+    return [setting for setting in lab_named(lab).declared.values() if setting.place != "stored"]
+
+
+def add_lab_options(parser: Parser, lab: str) -> None:
+    group = parser.add_argument_group(f"the {lab} lab")
+    for setting in _offered(lab):
+        default = "" if setting.default in (None, False) else f" (default: {setting.default})"
+        text = f"{setting.help}{default}".replace("%", "%%")
+        shape: dict[str, Any] = {"metavar": setting.name.upper()}
+        if isinstance(setting.kind, Flag):
+            shape = {"action": argparse.BooleanOptionalAction}
+        elif isinstance(setting.kind, Choice):
+            shape = {"metavar": "|".join(setting.kind.options)}
+        group.add_argument(setting.option, dest=f"lab.{setting.name}", help=text, **shape)
+
+
+def _value(setting: Setting, given: str | bool) -> Any:
+    if isinstance(given, bool):
+        return given
+    if isinstance(setting.kind, MatrixFile):
+        return Dissimilarity.of_table(read_table(Path(given))).checked().tolist()
+    return setting.parse(given, setting.option)
+
+
+def document_for(opened: Opened, lab: str, options: argparse.Namespace) -> Document:
+    """What the source says, overridden by the options."""
+    choices: dict[str, Any] = {"standardize": options.standardize, "truth": options.truth}
+    if options.columns is not None:
+        choices["columns"] = tuple(name.strip() for name in options.columns.split(","))
+    if options.matrix:
+        choices |= {"is_matrix": True, "columns": ()}
+    choices = {name: choice for name, choice in choices.items() if choice is not None}
+    document = opened.onto()
+    dataset = document.dataset.choose(**choices) if choices else None
+    given = {setting: getattr(options, f"lab.{setting.name}") for setting in _offered(lab)}
+    settings = {setting.name: _value(setting, value) for setting, value in given.items() if value is not None}
+    seed = None if options.seed is None else SEED.parse(options.seed, "--seed")
+    return apply(document, Edit("Options", settings, dataset, lab, seed))

@@ -1,0 +1,150 @@
+"""The main window: it puts the views together and keeps them in step with the controller."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+
+from explorer.app.actions import edit_actions, run_actions, view_actions
+from explorer.app.clock import Clock, Waker
+from explorer.app.data_choices import DataChoices
+from explorer.app.drawing import Drawing
+from explorer.app.files import Files
+from explorer.app.menus import Menus
+from explorer.app.part import Part
+from explorer.controller.controller import Controller
+from explorer.controller.runner import Runner
+from explorer.controller.tools import TOOLS
+from explorer.labs import LAB_TITLES
+from explorer.model.document import Document
+from explorer.model.words import counted
+from explorer.views.canvas import Canvas, side_of, stage_of
+from explorer.views.controls import action_button, box, button, ink_icons, label
+from explorer.views.side_panel import SidePanel
+from explorer.views.status import Banner, Progress
+from explorer.views.stylesheet import palette, stylesheet
+from explorer.views.theme import THEMES, Style, Theme
+from explorer.views.timeline_bar import TimelineBar
+
+_PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices)
+_TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
+
+P = TypeVar("P", bound=Part)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document, places: Mapping[str, int] | None = None) -> None:
+        super().__init__()
+        self._waker = Waker(self)
+        self.controller = controller = Controller(document, Runner(self._waker.woken.emit), places)
+        self._clock = Clock(controller, self._waker, self)
+        self.theme_name = "light"
+        self.stage = Canvas(controller, stage_of, Style(self.theme), "Plot")
+        self.chart = Canvas(controller, side_of, Style(self.theme), "Chart")
+        self.banner = Banner(controller)
+        self._progress = Progress(controller)
+        self._side = SidePanel(controller, self.chart)
+        self.splitter = QSplitter(handleWidth=1)
+        self.splitter.addWidget(box(self.banner.widget, self.stage, 1, upright=True, gap=0))
+        self.splitter.addWidget(self._side)
+        self.splitter.setCollapsible(0, False)
+        self.splitter.setStretchFactor(0, 7)
+        self.splitter.setStretchFactor(1, 3)
+        self.splitter.setSizes([630, 350])
+        self.resize(1280, 800)
+
+        self._parts = [part(self) for part in _PARTS]
+        table = [*edit_actions(self), *run_actions(self), *view_actions(self)]
+        self.menus = Menus(self, [*table, *(a for part in self._parts for a in part.actions())], controller.announce)
+        self.menus.refresh(self.theme)
+        self.timeline_bar = TimelineBar(controller, self.menus.actions)
+        self._arrange()
+        self.set_theme(self.theme_name)
+        for part in self._parts:
+            part.start()
+        controller.on_change.append(self._refresh)
+        controller.on_motion += [self.stage.update, self.chart.update]
+        self._refresh()
+
+    def _arrange(self) -> None:
+        actions = self.menus.actions
+        self._tabs = {
+            name: button(title, partial(self.controller.choose_lab, name), actions[name].toolTip(), "tab")
+            for name, title in LAB_TITLES.items()
+        }
+        for tab in self._tabs.values():
+            tab.setCheckable(True)
+        self._count = label(look="muted")
+        data = button("Data", tip="Examples, a blank sheet and the table")
+        data.setMenu(self.menus.menus["Data"])
+        data.setMinimumWidth(76)
+        tabs = box(*self._tabs.values(), gap=2)
+        top = box(tabs, 0, self._progress.widget, self._count, data, look="top", margins=(8, 5), gap=10)
+        tools = [action_button(actions[tool.name]) for tool in TOOLS]
+        others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
+        strip = box(*tools, 0, *others, upright=True, look="left", margins=(5, 6), gap=2)
+        central = box(top, box(strip, self.splitter, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0)
+        # A click on any control that takes no focus lands here, and so returns the keys to the timeline.
+        central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(central)
+        central.setFocus()
+
+    @property
+    def theme(self) -> Theme:
+        return THEMES[self.theme_name]
+
+    def part(self, kind: type[P]) -> P:
+        return next(part for part in self._parts if isinstance(part, kind))
+
+    def set_theme(self, name: str) -> None:
+        self.theme_name = name
+        QApplication.setPalette(palette(self.theme))
+        self.setStyleSheet(stylesheet(self.theme))
+        ink_icons(self, self.theme)
+        self.timeline_bar.restyle(self.theme)
+        for canvas in (self.stage, self.chart):
+            canvas.restyle(Style(self.theme))
+
+    def fit(self) -> None:
+        self.stage.fit()
+        self.chart.fit()
+
+    def _refresh(self) -> None:
+        for name, tab in self._tabs.items():
+            tab.setChecked(name == self.controller.document.lab)
+        self._count.setText(counted(len(self.controller.document.dataset), "point"))
+        self.menus.refresh(self.theme)
+        for view in (self.stage, self.chart, self._side, self.timeline_bar, self.banner, self._progress, self._clock):
+            view.refresh()
+        for part in self._parts:
+            part.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # A control reached with Tab keeps the keys that work it.
+            focused = self.focusWidget()
+            if event.key() in _TIMELINE_KEYS and focused and focused.hasFocus() and focused is not self.centralWidget():
+                event.accept()
+                return True
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if all(part.may_close() for part in self._parts):
+            self.shut_down()
+        else:
+            event.ignore()
+
+    def shut_down(self) -> None:
+        """Close without asking. A second call does nothing."""
+        if not self.controller.on_change:
+            return
+        self.controller.on_change.clear()
+        self.controller.on_motion.clear()
+        self._clock.stop()
+        self.hide()
+        for part in self._parts:
+            part.close()
+        self.controller.runner.close()

@@ -1,0 +1,1 @@
+"""Edits, undo, playback and background work, in plain Python with callbacks."""

@@ -1,0 +1,260 @@
+"""The state of one window: gestures come in, and a Frame goes out."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from explorer.controller.history import History, Moment
+from explorer.controller.live_run import LiveRun
+from explorer.controller.runner import Job, Runner
+from explorer.controller.timeline import Timeline
+from explorer.controller.tools import TOOLS, Tool
+from explorer.core.arrays import Ints
+from explorer.core.errors import InputError
+from explorer.io.sources import Opened, open_source
+from explorer.labs import LAB_TITLES, lab_named
+from explorer.labs.edits import apply
+from explorer.labs.lab import Lab, NoPoints, Scene
+from explorer.labs.plots import follow_notice
+from explorer.model.document import END, Document, Edit
+from explorer.model.frame import Frame, Gesture
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What the banner says, and what its button does."""
+
+    message: str
+    cure_label: str = ""
+    cure: Callable[[], None] | None = None
+
+
+@dataclass
+class _Drag:
+    """How things stood when the hand went down, so that all its edits make one undo."""
+
+    before: Moment
+    scene: Scene[Any, Any] | None
+    recorded: bool = False
+
+
+class Controller:
+    """on_change: called when the frame or anything else changed. on_motion: when only the animation or hover did."""
+
+    def __init__(self, document: Document, runner: Runner, places: Mapping[str, int] | None = None) -> None:
+        self.document = document
+        self.runner = runner
+        self.history = History()
+        self.timeline = Timeline(lambda: (self.document.lab, self.run), self.refresh, places or {})
+        self.playback = self.timeline.playback
+        self.tool = TOOLS[0]
+        self.selection: tuple[int, ...] = ()
+        self.hovered: Sequence[int] | Ints = ()
+        self.on_change: list[Callable[[], None]] = []
+        self.on_motion: list[Callable[[], None]] = []
+        self._runs: dict[str, LiveRun] = {}
+        self._drag: _Drag | None = None
+        self._reported: Problem | None = None
+        self._dismissed: InputError | None = None
+        self.frame: Frame
+        self.refresh()
+
+    @property
+    def lab(self) -> Lab[Any, Any]:
+        return lab_named(self.document.lab)
+
+    @property
+    def run(self) -> LiveRun:
+        name = self.document.lab
+        if name not in self._runs:
+            self._runs[name] = LiveRun(self.runner, name, self.refresh)
+        return self._runs[name]
+
+    def refresh(self) -> None:
+        self.frame = self.run.show(self.document, self.timeline.place, self.selection)
+        if not self.timeline.has_next:
+            self.playback.playing = False
+        self.announce()
+
+    def announce(self) -> None:
+        for listener in self.on_change:
+            listener()
+
+    def collect_results(self) -> None:
+        self.runner.drain()
+        self.announce()
+
+    # Edits
+
+    def edit(self, edit: Edit) -> None:
+        if edit.source is not None:
+            self.open(edit.source)
+            return
+        try:
+            document = apply(self._drag.before.document if self._drag else self.document, edit)
+        except InputError as error:
+            self.report(error)
+            return
+        self._commit(document, edit.name)
+        if edit.selection is not None:
+            self.selection = edit.selection
+        if edit.place is not None:
+            self.timeline.places[document.lab] = edit.place
+        self.playback.playing |= edit.play
+        self.playback.begin(animate=self._drag is None)
+        self.refresh()
+
+    def change(self, name: str, value: Any) -> None:
+        self.edit(Edit(f"Change {self.lab.declared[name].label}", {name: value}))
+
+    def choose_lab(self, name: str) -> None:
+        self.edit(Edit(f"Switch to {LAB_TITLES[name]}", lab=name))
+
+    def react(self, gesture: Gesture) -> None:
+        edit = follow_notice(self.document.dataset, gesture)
+        scene = self._drag.scene if self._drag else self._current_scene()
+        try:
+            edit = edit or (self.lab.react(scene, gesture) if scene else None)
+        except InputError as error:
+            self.report(error)
+        if edit:
+            self.edit(edit)
+
+    def begin_drag(self) -> None:
+        self.playback.playing = False
+        self._drag = _Drag(Moment(self.document, dict(self.timeline.places), ""), self._current_scene())
+
+    def end_drag(self) -> None:
+        self._drag = None
+        self.announce()
+
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
+
+    def travel(self, *, back: bool) -> None:
+        """Undo or redo."""
+        if not self._drag and (moment := self.history.travel(self.document, self.timeline.places, back=back)):
+            self._become(moment.document)
+            self.timeline.places = dict(moment.places)
+            self.playback.playing = False
+            self.playback.begin(animate=True)
+            self.refresh()
+
+    def _current_scene(self) -> Scene[Any, Any] | None:
+        scene = self.run.scene
+        return scene if scene and scene.data is self.document.data else None
+
+    def _commit(self, document: Document, name: str) -> None:
+        if document is self.document:
+            return
+        if self._drag is None:
+            self.history.record(Moment(self.document, dict(self.timeline.places), name))
+        elif not self._drag.recorded:
+            self._drag.recorded = True
+            self.history.record(replace(self._drag.before, name=name))
+        if self.run.finished and self.timeline.step and not self.timeline.has_next:
+            self.timeline.places[self.document.lab] = END
+        self._become(document)
+
+    def _become(self, document: Document) -> None:
+        old, self._reported = self.document, None
+        if document.lab != old.lab:
+            self.run.suspend()
+            self.playback.playing = False
+        if document.data.space != old.data.space or len(document.data) != len(old.data):
+            self.selection, self.hovered = (), ()
+        self.document = document
+
+    # Background tasks and problems
+
+    def task(self, channel: Hashable, title: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Do `work` on a worker and `then` on the GUI thread. An InputError goes to the banner.
+
+        A task with no title shows no progress.
+        """
+        job = Job(title, lambda: [work()], lambda result, last: then(result) if last else None, self.report)
+        self.runner.submit(channel, job)
+        self.announce()
+
+    def open(self, source: str) -> None:
+        self.task("open", "Opening", lambda: open_source(source), self.adopt)
+
+    def adopt(self, opened: Opened) -> None:
+        """Work on newly opened data, unless the lab cannot use it: then the points on screen stay."""
+        document = opened.onto(self.document)
+        try:
+            lab_named(document.lab).admit(document.dataset)
+        except InputError as error:
+            self._reported = Problem(str(error))
+            if other := next((name for name in LAB_TITLES if lab_named(name).admits(document.dataset)), None):
+                elsewhere = replace(opened, lab=other)
+                self._reported = Problem(str(error), f"Open in {LAB_TITLES[other]}", lambda: self.adopt(elsewhere))
+            self.announce()
+            return
+        self._drag = None
+        self._commit(document, f"Open {document.dataset.table.title}")
+        self.timeline.places, self.playback.playing = dict(opened.places), False
+        self.playback.begin(animate=False)
+        self.refresh()
+
+    def report(self, problem: InputError | Problem) -> None:
+        self._reported = self._offer(problem) if isinstance(problem, InputError) else problem
+        self.announce()
+
+    def dismiss(self) -> None:
+        self._reported, self._dismissed = None, self.run.error
+        self.announce()
+
+    @property
+    def problem(self) -> Problem | None:
+        error = self.run.error
+        if self._reported is None and self.run.stopped:
+            return Problem("The computation was stopped.", "Continue", self._resume)
+        if self._reported or error is None or error is self._dismissed or isinstance(error, NoPoints):
+            return self._reported
+        return self._offer(error)
+
+    def _offer(self, error: InputError) -> Problem:
+        if not (cure := error.cure):
+            return Problem(str(error))
+        edit = Edit(cure.label, cure.settings, sample=cure.sample, source=cure.source)
+        return Problem(str(error), cure.label, lambda: self.edit(edit))
+
+    def cancel_work(self) -> None:
+        """Stop the newest job, which is the one whose progress is on show."""
+        if channels := [channel for channel, job in self.runner.jobs.items() if job.title]:
+            channel = channels[-1]
+            if self.run.owns(channel):
+                self.run.stop()
+            self.runner.cancel(channel)
+            self.refresh()
+
+    def _resume(self) -> None:
+        self.run.suspend()
+        self.refresh()
+
+    # Pointing
+
+    def choose_tool(self, tool: Tool) -> None:
+        self.tool = tool
+        self.announce()
+
+    def select(self, rows: tuple[int, ...]) -> None:
+        if rows != self.selection:
+            self.selection = rows
+            self.refresh()
+
+    def hover(self, rows: Sequence[int] | Ints) -> None:
+        self.hovered = rows
+        self._moved()
+
+    def advance(self, seconds: float) -> None:
+        self.timeline.advance(seconds)
+        self._moved()
+
+    def _moved(self) -> None:
+        for listener in self.on_motion:
+            listener()

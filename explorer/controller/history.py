@@ -1,0 +1,49 @@
+"""Undo and redo: a Document is immutable, so undoing is keeping the one before."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from explorer.model.document import Document
+
+# Past this, the oldest edits are forgotten: each edit of a million points holds its own copy of the columns.
+_BYTES_KEPT = 400_000_000
+_EDITS_KEPT = 1_000
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A document and where its timelines stood. name: the edit that undoing or redoing to it reverses or repeats."""
+
+    document: Document
+    places: Mapping[str, int]
+    name: str
+
+
+class History:
+    def __init__(self) -> None:
+        self.past: list[Moment] = []
+        self.future: list[Moment] = []
+
+    def record(self, before: Moment) -> None:
+        self.past.append(before)
+        self.future.clear()
+        del self.past[:-_EDITS_KEPT]
+        tables = set()
+        held = 0
+        for age, moment in enumerate(reversed(self.past)):
+            table = moment.document.dataset.table
+            if table not in tables:
+                tables.add(table)
+                # The columns, and about as much again for the points and rows derived from them.
+                held += 8 * len(table) * (len(table.columns) + 4)
+            if age and held > _BYTES_KEPT:
+                del self.past[:-age]
+                break
+
+    def travel(self, document: Document, places: Mapping[str, int], *, back: bool) -> Moment | None:
+        source, target = (self.past, self.future) if back else (self.future, self.past)
+        if not source:
+            return None
+        moment = source.pop()
+        target.append(Moment(document, dict(places), moment.name))
+        return moment

@@ -1,0 +1,115 @@
+"""Background work whose stale results never arrive."""
+
+import time
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from threading import Event
+from typing import Any, Generic, TypeVar
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Cancelled, watcher
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+@dataclass(eq=False)
+class Job(Generic[T]):
+    """work: runs on a worker and yields ever more complete results.
+    deliver: gets the newest on the GUI thread, and whether it is the last.
+    urgent: the first result that satisfies it is delivered without waiting for the next report.
+    """
+
+    title: str
+    work: Callable[[], Iterable[T]]
+    deliver: Callable[[T, bool], None]
+    refuse: Callable[[InputError], None]
+    urgent: Callable[[T], bool] | None = None
+    fraction: float | None = None
+    cancelled: bool = False
+    ended: Event = field(default_factory=Event)
+    reported_at: float = field(default_factory=time.monotonic)
+    results: list[T] = field(default_factory=list)
+    delivered: T | None = None
+    error: Exception | None = None
+
+
+class Runner:
+    """Each channel has one thread and one current job: a new job cancels the one before and drops its results.
+
+    `wake` is called from workers, and must arrange for `drain` to be called on the GUI thread.
+    """
+
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self._wake = wake
+        self._threads: dict[Hashable, ThreadPoolExecutor] = {}
+        self.jobs: dict[Hashable, Job[Any]] = {}
+
+    def submit(self, channel: Hashable, job: Job[Any], patience: float = 0.0) -> None:
+        """With `patience`, wait that many seconds, so that a quick job is shown finished and never half done."""
+        self.cancel(channel)
+        self.jobs[channel] = job
+        if channel not in self._threads:
+            self._threads[channel] = ThreadPoolExecutor(1, f"explorer-{channel}")
+        self._threads[channel].submit(self._work, job)
+        if patience and job.ended.wait(patience):
+            self._hand_over(channel, job)
+
+    def cancel(self, channel: Hashable) -> None:
+        if job := self.jobs.pop(channel, None):
+            job.cancelled = True
+
+    def drain(self) -> None:
+        for channel, job in list(self.jobs.items()):
+            if not job.cancelled:
+                self._hand_over(channel, job)
+
+    def close(self) -> None:
+        for channel in list(self.jobs):
+            self.cancel(channel)
+        for thread in self._threads.values():
+            thread.shutdown()
+        self._threads.clear()
+
+    def _hand_over(self, channel: Hashable, job: Job[Any]) -> None:
+        # Read before the results, or the last one could slip in unseen.
+        ended = job.ended.is_set()
+        if ended:
+            del self.jobs[channel]
+        if ended and job.error:
+            if not isinstance(job.error, InputError):
+                raise job.error
+            job.refuse(job.error)
+        elif job.results and (ended or job.results[0] is not job.delivered):
+            job.delivered = job.results[0]
+            job.deliver(job.delivered, ended)
+
+    def _work(self, job: Job[Any]) -> None:
+        def watch(fraction: float | None, hurry: bool = False) -> None:
+            if job.cancelled:
+                raise Cancelled
+            if fraction is not None:
+                job.fraction = fraction
+            if hurry or time.monotonic() - job.reported_at > _SECONDS_BETWEEN_REPORTS:
+                job.reported_at = time.monotonic()
+                self._wake()
+
+        token = watcher.set(watch)
+        try:
+            watch(None)
+            for result in job.work():
+                job.results = [result]
+                hurry = job.urgent is not None and job.urgent(result)
+                if hurry:
+                    job.urgent = None
+                watch(None, hurry)
+        except Cancelled:
+            return
+        except Exception as error:
+            job.error = error
+        finally:
+            watcher.reset(token)
+            job.ended.set()
+        self._wake()

@@ -1,0 +1,22 @@
+"""How far two partitions of the same points agree."""
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+
+
+def _pairs_together(labels: Ints) -> int:
+    sizes = np.unique(labels, return_counts=True)[1]
+    return int((sizes * (sizes - 1) // 2).sum())
+
+
+def adjusted_rand_index(labels: Ints, classes: Ints) -> float:
+    """1 for the same partition and about 0 for chance. Points of unknown class (-1) are left out."""
+    known = classes >= 0
+    labels, classes = labels[known], classes[known]
+    pairs = len(labels) * (len(labels) - 1) // 2
+    in_labels, in_classes = _pairs_together(labels), _pairs_together(classes)
+    in_both = _pairs_together(labels * (classes.max(initial=0) + 1) + classes)
+    chance = in_labels * in_classes
+    room = pairs * (in_labels + in_classes) - 2 * chance
+    return 2 * (pairs * in_both - chance) / room if room else 1.0

@@ -1,0 +1,35 @@
+"""Array types and the few habits that every algorithm shares."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+ArrayT = TypeVar("ArrayT", bound=NDArray[Any])
+
+
+def frozen(array: ArrayT) -> ArrayT:
+    """Mark an array read-only, so that documents and traces can share it."""
+    array.flags.writeable = False
+    return array
+
+
+def blocks(count: int, size: int = 16_384) -> Iterator[slice]:
+    """Slices that cover `count` rows in pieces small enough to stay in the processor's cache."""
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
+
+
+def count_distinct(points: Floats, enough: int) -> int:
+    """The number of distinct rows, counted no further than `enough`."""
+    # Nearly always the first few rows settle it, which spares a sort of millions.
+    for rows in (points[: 4 * enough], points):
+        ordered = rows[np.lexsort(rows.T)]
+        distinct = min(len(rows), 1) + int((ordered[1:] != ordered[:-1]).any(axis=1).sum())
+        if distinct >= enough:
+            return enough
+    return distinct

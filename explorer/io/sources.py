@@ -1,0 +1,38 @@
+"""Opening whatever the user names: a table or `example:NAME`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from explorer.io.examples import example_named
+from explorer.io.tables import read_table
+from explorer.labs.edits import apply
+from explorer.model.dataset import Dataset
+from explorer.model.document import Document, Edit, Values
+
+FIRST_EXAMPLE = "example:blobs"
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """Data, and whatever else its source has to say. places: where each lab stands on its timeline."""
+
+    dataset: Dataset
+    lab: str | None = None
+    settings: Mapping[str, Values] = field(default_factory=dict)
+    places: Mapping[str, int] = field(default_factory=dict)
+
+    def onto(self, current: Document | None = None) -> Document:
+        """The document to work on next. What the source leaves unsaid is kept from `current`."""
+        document = apply(current or Document(self.dataset), Edit("Open", dataset=self.dataset))
+        lab = self.lab or document.lab
+        for name, values in self.settings.items():
+            document = apply(document, Edit("Open", values, lab=name))
+        return replace(document, lab=lab)
+
+
+def open_source(source: str) -> Opened:
+    if source.startswith("example:"):
+        example = example_named(source.removeprefix("example:"))
+        return Opened(example.dataset(), example.lab, example.settings)
+    return Opened(Dataset.of(read_table(Path(source))))

@@ -1,0 +1,38 @@
+"""Turning an Edit into the next Document."""
+
+from dataclasses import replace
+
+from explorer.labs import lab_named
+from explorer.labs.settings import Loss, changed
+from explorer.model.document import Document, Edit
+
+
+def apply(document: Document, edit: Edit) -> Document:
+    """The document after `edit`; the same object if nothing changes."""
+    dataset = document.dataset if edit.dataset is None else edit.dataset
+    lab = edit.lab or document.lab
+    seed = document.seed if edit.seed is None else edit.seed
+
+    losses: set[Loss] = set()
+    if dataset.space != document.dataset.space:
+        losses |= {"source", "points"}
+    if dataset.table is not document.dataset.table or edit.sample is not None:
+        losses.add("points")
+    if seed != document.seed:
+        losses.add("seed")
+
+    settings = {}
+    for name, values in document.settings.items():
+        declared = lab_named(name).declared
+        settings[name] = {key: value for key, value in values.items() if losses.isdisjoint(declared[key].lost_with)}
+    settings[lab] = changed(lab_named(lab).declared, settings.get(lab, {}), edit.settings)
+    settings = {name: values for name, values in settings.items() if values}
+
+    samples = dict(document.samples) if dataset.table.lineage == document.dataset.table.lineage else {}
+    if edit.sample is not None:
+        samples = {name: size for name, size in (samples | {lab: edit.sample}).items() if size}
+
+    parts = {"dataset": dataset, "lab": lab, "settings": settings, "seed": seed, "samples": samples}
+    if all(getattr(document, name) == part for name, part in parts.items()):
+        return document
+    return replace(document, dataset=dataset, lab=lab, settings=settings, seed=seed, samples=samples)

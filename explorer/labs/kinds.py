@@ -1,0 +1,151 @@
+"""The kinds of value that a setting can hold. Each checks a stored value and parses a typed one."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from explorer.model.dataset import Dataset
+
+Span = Callable[[Dataset], tuple[float, float]]
+
+
+class Kind:
+    """`check` and `parse` raise ValueError or TypeError; `wanted` then tells the user what would do."""
+
+    @property
+    def wanted(self) -> str:
+        raise NotImplementedError
+
+    def check(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def parse(self, text: str) -> Any:
+        return self.check(text)
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def finite(value: Any) -> float:
+    require(isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value))
+    return float(value)
+
+
+@dataclass(frozen=True)
+class Whole(Kind):
+    """span: gives the form a slider over this part of the range."""
+
+    low: int
+    high: int
+    span: Span | None = None
+
+    @property
+    def wanted(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+    def check(self, value: Any) -> int:
+        require(finite(value).is_integer() and self.low <= value <= self.high)
+        return int(value)
+
+    def parse(self, text: str) -> int:
+        return self.check(int(text))
+
+
+@dataclass(frozen=True)
+class Real(Kind):
+    """above: `low` itself is not allowed. span: gives the form a slider, spaced by ratios if `log`."""
+
+    low: float = 0.0
+    high: float = math.inf
+    above: bool = False
+    span: Span | None = None
+    log: bool = False
+
+    @property
+    def wanted(self) -> str:
+        start = f"a number {'above' if self.above else 'of at least'} {self.low:g}"
+        return start if self.high == math.inf else f"{start} and at most {self.high:g}"
+
+    def check(self, value: Any) -> float:
+        require(self.low <= finite(value) <= self.high and not (self.above and value == self.low))
+        return float(value)
+
+    def parse(self, text: str) -> float:
+        return self.check(float(text.replace("−", "-")))
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    wanted = "true or false"
+
+    def check(self, value: Any) -> bool:
+        require(isinstance(value, bool))
+        return bool(value)
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    """options: each stored name, and the words that the form shows for it."""
+
+    options: Mapping[str, str]
+
+    @property
+    def wanted(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+    def check(self, value: Any) -> str:
+        require(value in self.options)
+        return str(value)
+
+
+@dataclass(frozen=True)
+class ColumnName(Kind):
+    wanted = "the name of a column"
+
+    def check(self, value: Any) -> str:
+        require(isinstance(value, str))
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Rows(Kind):
+    """Rows of numbers, all of one length."""
+
+    wanted = 'rows of numbers of one length, such as "1,2;3,4"'
+
+    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
+        rows = tuple(tuple(map(finite, row)) for row in value)
+        require(len({len(row) for row in rows}) == 1 and rows[0])
+        return rows
+
+    def parse(self, text: str) -> tuple[tuple[float, ...], ...]:
+        rows = text.replace("−", "-").strip("; ").split(";")
+        return self.check([[float(cell) for cell in row.split(",")] for row in rows])
+
+
+@dataclass(frozen=True)
+class MatrixFile(Rows):
+    """A distance matrix, which the command line reads from a file."""
+
+
+@dataclass(frozen=True)
+class Custom(Kind):
+    """Plain data of a lab's own, such as its hand edits. `clean` checks it and turns its lists into tuples."""
+
+    description: str
+    clean: Callable[[Any], Any]
+    read: Callable[[str], Any] = json.loads
+
+    @property
+    def wanted(self) -> str:
+        return self.description
+
+    def check(self, value: Any) -> Any:
+        return self.clean(value)
+
+    def parse(self, text: str) -> Any:
+        return self.check(self.read(text))

@@ -1,0 +1,157 @@
+"""What one step shows and says. The window, the presenter and every export draw the same Frame."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from explorer.core.arrays import Floats, Ints
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Ink, Key, Mark
+from explorer.model.prose import Block
+
+
+@dataclass(frozen=True)
+class Axis:
+    """ticks: (value, text) pairs in place of round numbers; () for none. whole: only whole numbers."""
+
+    title: str = ""
+    ticks: Sequence[tuple[float, str]] | None = None
+    whole: bool = False
+
+
+NO_AXIS = Axis(ticks=())
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    text: str
+    ink: Ink
+    symbol: Literal["cluster", "line", "dashed", "box"] = "cluster"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A remark above a plot, with an optional link that the lab's `react` hears as `key`."""
+
+    text: str
+    link: str = ""
+    key: Key | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """Marks on two axes: the points, a curve, bars, a dendrogram or a matrix.
+
+    view: plots with the same view pan and zoom together. None for a plot that does neither.
+    holds_still: keep the first `bounds` seen for this view until the user fits it again.
+    equal: both axes have the same scale.
+    editable: the drawing tools work here, on the dataset.
+    key: the lab hears clicks and double clicks that hit no handle, and drags too with `takes_drags`.
+    legend: () keeps the legend's row free, so that the plot does not move when one appears.
+    rows_at: (position, window) → the dataset's rows that it stands for, to light them elsewhere.
+    light: rows → marks that show them here when they are hovered or selected elsewhere.
+    """
+
+    marks: Sequence[Mark]
+    bounds: Bounds
+    x: Axis = NO_AXIS
+    y: Axis = NO_AXIS
+    title: str = ""
+    legend: Sequence[LegendEntry] | None = None
+    notices: Sequence[Notice] = ()
+    view: Hashable = None
+    zooms: Literal["xy", "x"] = "xy"
+    holds_still: bool = False
+    equal: bool = False
+    editable: bool = False
+    key: Key | None = None
+    takes_drags: bool = False
+    rows_at: Callable[[Floats, Window], Ints] | None = None
+    light: Callable[[Ints], Sequence[Mark]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """Blocks from top to bottom. They shrink a little to fit, and then scroll."""
+
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    marks: Sequence[Mark]
+    bounds: Bounds
+    text: str = ""
+    key: Key | None = None
+    tip: str = ""
+    border: Ink | None = None
+    dimmed: bool = False
+    equal: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """Thumbnails, as large as fit. They scroll once they would be narrower than `smallest` pixels."""
+
+    tiles: Sequence[Tile]
+    smallest: float = 96.0
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Figures side by side or stacked, sized by `weights`. Weight 0 gives a stacked Page the height it needs."""
+
+    direction: Literal["row", "column"]
+    parts: Sequence["Figure"]
+    weights: Sequence[float] = ()
+
+
+Figure: TypeAlias = Plot | Page | Gallery | Split
+
+
+@dataclass(frozen=True)
+class Button:
+    """A command under the lab's settings. With `menu` it offers other buttons instead."""
+
+    text: str
+    key: Key = ()
+    tip: str = ""
+    enabled: bool = True
+    menu: tuple["Button", ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """stage: the large picture. chart: the one beside it. why: about the selected points, under the chart.
+
+    next_step: what the big button does, such as "Move centers".
+    values: what settings left on automatic came to, for the form to show.
+    """
+
+    stage: Figure
+    caption: str
+    next_step: str = "Next step"
+    chart: Figure | None = None
+    why: Page | None = None
+    buttons: tuple[Button, ...] = ()
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Gesture:
+    """What the user did to a handle or a button.
+
+    path: (m, 2) every position since the press. A drag is always reported against the scene in which it began.
+    window: the view of the plot in which it happened, if it did.
+    """
+
+    kind: Literal["click", "double", "drag"]
+    key: Key
+    path: Floats | None = None
+    window: Window | None = None
+
+    @property
+    def at(self) -> Floats:
+        assert self.path is not None, "only gestures inside a plot have a position"
+        position: Floats = self.path[-1]
+        return position

@@ -1,0 +1,82 @@
+"""Text, formulas and small tables. Every string is plain text, never markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from explorer.model.marks import Ink, Key
+
+# A string is set upright; a tuple is its parts in a row.
+Math: TypeAlias = "str | Var | Sub | Sup | Fraction | Root | Inked | tuple[Math, ...]"
+
+
+@dataclass(frozen=True)
+class Var:
+    letters: str
+
+
+@dataclass(frozen=True)
+class Sub:
+    body: Math
+
+
+@dataclass(frozen=True)
+class Sup:
+    body: Math
+
+
+@dataclass(frozen=True)
+class Fraction:
+    above: Math
+    below: Math
+
+
+@dataclass(frozen=True)
+class Root:
+    body: Math
+
+
+@dataclass(frozen=True)
+class Inked:
+    ink: Ink
+    body: Math
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A line may break before any of the terms."""
+
+    terms: Sequence[Math]
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    ink: Ink = "text"
+    size: Literal["small", "body", "title"] = "body"
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    """tint: a wash behind the text. swatch: a cluster's symbol before it. rows: the points it lights on hover."""
+
+    text: str
+    ink: Ink = "text"
+    bold: bool = False
+    tint: Ink | None = None
+    swatch: int | None = None
+    key: Key | None = None
+    tip: str = ""
+    rows: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table whose first row is its heading. align: "l", "c" or "r" for each column; the last repeats."""
+
+    rows: Sequence[Sequence[Cell | str]]
+    align: str = "lr"
+
+
+Block: TypeAlias = Text | Formula | Sheet

@@ -1,0 +1,96 @@
+"""A table as it was read or drawn: every row and column, gaps included."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Literal, Self
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, frozen
+from explorer.core.errors import InputError
+
+ColumnKind = Literal["number", "category", "id"]
+
+_lineages = count()
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """values: (rows,) with NaN for a missing cell. In a column of words they index `levels`."""
+
+    name: str
+    kind: ColumnKind
+    values: Floats
+    levels: tuple[str, ...] | None = None
+
+    def __post_init__(self) -> None:
+        frozen(self.values)
+
+    @classmethod
+    def of_words(cls, name: str, words: Sequence[str | None], kind: ColumnKind = "category") -> Self:
+        codes: dict[str, int] = {}
+        values = [np.nan if word is None else codes.setdefault(word, len(codes)) for word in words]
+        return cls(name, kind, np.array(values, dtype=float), tuple(codes))
+
+    def text(self, row: int) -> str:
+        value = float(self.values[row])
+        if np.isnan(value):
+            return ""
+        return repr(value).removesuffix(".0") if self.levels is None else self.levels[int(value)]
+
+    def codes(self) -> Ints:
+        """0, 1, … for the distinct values, and -1 for a missing one."""
+        known = ~np.isnan(self.values)
+        codes = np.full(len(known), -1)
+        codes[known] = np.unique(self.values[known], return_inverse=True)[1]
+        return codes
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """lineage: shared by a table and its edited versions, so that the view stays put while drawing."""
+
+    columns: tuple[Column, ...]
+    title: str = "Untitled"
+    credit: str = ""
+    lineage: int = field(default_factory=lambda: next(_lineages))
+
+    @classmethod
+    def of_points(cls, points: Floats, names: Sequence[str] = ("x", "y"), title: str = "Untitled") -> Self:
+        pairs = zip(names, points.T, strict=True)
+        return cls(tuple(Column(name, "number", np.array(values, dtype=float)) for name, values in pairs), title)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def __getitem__(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        known = ", ".join(self.names()[:12]) + (", …" if len(self.columns) > 12 else "")
+        raise InputError(f'There is no column "{name}". The columns are {known}.')
+
+    def names(self, *kinds: ColumnKind) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns if not kinds or column.kind in kinds)
+
+    def with_column(self, column: Column) -> Self:
+        """Replace the column of that name, or add it at the end."""
+        return replace(self, columns=tuple(({c.name: c for c in self.columns} | {column.name: column}).values()))
+
+    def with_cells(self, rows: Ints, cells: Mapping[str, Floats]) -> Self:
+        table = self
+        for name, new in cells.items():
+            values = self[name].values.copy()
+            values[rows] = new
+            table = table.with_column(replace(self[name], values=values))
+        return table
+
+    def with_rows(self, cells: Mapping[str, Floats]) -> Self:
+        """Append rows, which are missing in every column not given."""
+        gaps = np.full(len(next(iter(cells.values()))), np.nan)
+        longer = (replace(c, values=np.concatenate([c.values, cells.get(c.name, gaps)])) for c in self.columns)
+        return replace(self, columns=tuple(longer))
+
+    def without_rows(self, rows: Ints) -> Self:
+        return replace(self, columns=tuple(replace(c, values=np.delete(c.values, rows)) for c in self.columns))

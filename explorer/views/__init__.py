@@ -1,0 +1,1 @@
+"""Qt widgets and painters. They know the vocabulary of a Frame and nothing about any algorithm."""

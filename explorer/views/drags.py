@@ -1,0 +1,88 @@
+"""What a held mouse button does on a canvas."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from explorer.controller.controller import Controller
+from explorer.controller.tools import Stroke
+from explorer.core.arrays import Floats
+from explorer.model.document import Edit
+from explorer.model.frame import Gesture, Plot
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Key, Mark
+from explorer.views.viewport import Viewport
+
+
+class Drag:
+    """Positions are read through the viewport of the press, so that a plot that rescales cannot chase the hand."""
+
+    def __init__(self, viewport: Viewport, origin: QPointF) -> None:
+        self.viewport = viewport
+        self.start = viewport.to_units(origin)
+
+    def move(self, pixel: QPointF) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """The button went up."""
+
+    @property
+    def held(self) -> tuple[Key, Floats] | None:
+        return None
+
+    def guide(self) -> Sequence[Mark]:
+        return ()
+
+
+class Pan(Drag):
+    def __init__(self, viewport: Viewport, origin: QPointF, plot: Plot, views: dict[Hashable, Bounds]) -> None:
+        super().__init__(viewport, origin)
+        self._plot, self._views = plot, views
+
+    def move(self, pixel: QPointF) -> None:
+        if self._plot.view is not None:
+            self._views[self._plot.view] = self.viewport.moved(self.start, pixel, 1, self._plot.zooms == "xy")
+
+
+class HandleDrag(Drag):
+    def __init__(self, viewport: Viewport, origin: QPointF, controller: Controller, key: Key, window: Window) -> None:
+        super().__init__(viewport, origin)
+        self._controller, self._key, self._window = controller, key, window
+        self._path = [self.start]
+        controller.begin_drag()
+
+    def move(self, pixel: QPointF) -> None:
+        self._path.append(self.viewport.to_units(pixel))
+        if self._controller.dragging:
+            self._controller.react(Gesture("drag", self._key, np.array(self._path), self._window))
+
+    def finish(self) -> None:
+        self._controller.end_drag()
+
+    @property
+    def held(self) -> tuple[Key, Floats] | None:
+        return (self._key, self._path[-1]) if self._controller.run.stale else None
+
+
+class ToolDrag(Drag):
+    def __init__(self, viewport: Viewport, origin: QPointF, controller: Controller, stroke: Stroke) -> None:
+        super().__init__(viewport, origin)
+        self._controller, self._stroke = controller, stroke
+        controller.begin_drag()
+
+    def move(self, pixel: QPointF) -> None:
+        self._apply(self._stroke.reach(self.viewport.to_units(pixel)))
+
+    def finish(self) -> None:
+        self._apply(self._stroke.finish())
+        self._controller.end_drag()
+
+    def guide(self) -> Sequence[Mark]:
+        return self._stroke.guide()
+
+    def _apply(self, edit: Edit | None) -> None:
+        # Data that finishes opening in mid-stroke ends the drag, and must not be drawn over.
+        if edit and self._controller.dragging:
+            self._controller.edit(edit)

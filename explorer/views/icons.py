@@ -1,0 +1,21 @@
+"""The icon set: outline drawings in assets/icons, inked in the theme's colors."""
+
+from functools import cache
+
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from explorer.assets import ASSETS
+
+
+@cache
+def icon(name: str, color: str) -> QIcon:
+    drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", color.encode())
+    renderer, made = QSvgRenderer(drawing), QIcon()
+    for side in (20, 40, 80):
+        pixmap = QPixmap(side, side)
+        pixmap.fill("transparent")
+        with QPainter(pixmap) as painter:
+            renderer.render(painter)
+        made.addPixmap(pixmap)
+    return made

@@ -1,0 +1,80 @@
+"""Pens, symbols and single lines of text: the strokes that every painter shares."""
+
+import math
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTER = Qt.AlignmentFlag.AlignCenter
+
+# Shares no factor with the number of colors, so that 77 clusters all look different.
+SHAPE_COUNT = 7
+
+
+def pen(color: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
+    if not width:
+        return QPen(Qt.PenStyle.NoPen)
+    made = QPen(QColor(color), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        made.setDashPattern([3, 3.5])
+    return made
+
+
+def write(
+    painter: QPainter, rect: QRectF, text: str, font: QFont, color: QColor | str, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """One line of plain text, cut short with an ellipsis if it is too long."""
+    painter.setFont(font)
+    painter.setPen(QColor(color))
+    fitted = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
+    painter.drawText(rect, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, fitted)
+
+
+def _polygon(corners: list[tuple[float, float]]) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
+    path.closeSubpath()
+    return path
+
+
+def _spiked(radii: tuple[float, ...], turn: float = 0.0) -> QPainterPath:
+    angles = (2 * math.pi * (index / len(radii) + turn) for index in range(len(radii)))
+    return _polygon([(r * math.sin(angle), -r * math.cos(angle)) for r, angle in zip(radii, angles, strict=True)])
+
+
+def _plus(turn: float) -> QPainterPath:
+    arm = [1.2 + 0.43j, 0.43 + 0.43j, 0.43 + 1.2j]
+    corners = [corner * 1j ** (quarter + 4 * turn) for quarter in range(4) for corner in arm]
+    return _polygon([(corner.real, corner.imag) for corner in corners])
+
+
+@cache
+def symbol_path(shape: int | str, radius: float) -> QPainterPath:
+    """A cluster's shape by its number, or a named one, with about the area of a circle of that radius."""
+    path = QPainterPath()
+    match shape if isinstance(shape, str) or shape < 0 else shape % SHAPE_COUNT:
+        case 1:
+            path = _spiked((1.26,) * 4, 1 / 8)
+        case 2:
+            path = _spiked((1.42,) * 3)
+        case 3:
+            path = _spiked((1.28,) * 4)
+        case 4:
+            path = _spiked((1.42,) * 3, 1 / 2)
+        case 5:
+            path = _plus(0)
+        case 6 | "cross":
+            path = _plus(1 / 8)
+        case "star":
+            path = _spiked((1.45, 0.65) * 5)
+        case _:
+            path.addEllipse(QPointF(), 1, 1)
+    return QTransform.fromScale(radius, radius).map(path)
+
+
+def draw_symbol(painter: QPainter, x: float, y: float, shape: int | str, radius: float) -> None:
+    """With the painter's current pen and brush."""
+    painter.drawPath(symbol_path(shape, round(radius * 4) / 4).translated(x, y))

@@ -1,0 +1,129 @@
+"""One set of color, type and spacing tokens for widgets, plots and exports."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
+
+from explorer.assets import ASSETS
+from explorer.model.marks import Ink
+
+GAP = 8
+TYPE_SIZES = {"small": 12, "body": 13, "title": 15}
+
+
+@dataclass(frozen=True)
+class Theme:
+    """paper: behind plots. panel: behind controls. line: borders. grid: the quietest lines. faint: unclustered marks.
+
+    clusters: start with Okabe and Ito's colors, which color-blind viewers can tell apart. weight: scales lines.
+    """
+
+    title: str
+    paper: str
+    panel: str
+    line: str
+    grid: str
+    faint: str
+    muted: str
+    text: str
+    accent: str
+    good: str
+    bad: str
+    warn: str
+    clusters: str
+    weight: float = 1.0
+
+    @cached_property
+    def palette(self) -> NDArray[np.float32]:
+        """(clusters + 1, 3) red, green and blue. The last row is the gray of no cluster."""
+        return np.array([QColor(name).toTuple() for name in (*self.clusters.split(), self.faint)], np.float32)[:, :3]
+
+    def slots(self, clusters: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Rows of `palette` for cluster numbers."""
+        count = len(self.palette) - 1
+        return np.where(clusters < 0, count, clusters % count)
+
+    def color(self, ink: Ink, opacity: float = 1.0) -> QColor:
+        if isinstance(ink, str):
+            color = QColor(getattr(self, ink))
+        else:
+            names = self.clusters.split()
+            color = QColor(self.faint if ink < 0 else names[ink % len(names)])
+        color.setAlphaF(opacity)
+        return color
+
+    def readable(self, ink: Ink) -> QColor:
+        """A cluster's color pulled toward the text's, since a fine fill can be too pale for letters."""
+        color, text = self.color(ink), QColor(self.text)
+        if isinstance(ink, str):
+            return color
+        pairs = (color.red(), text.red()), (color.green(), text.green()), (color.blue(), text.blue())
+        red, green, blue = (round(0.72 * own + 0.28 * other) for own, other in pairs)
+        return QColor(red, green, blue)
+
+    def on(self, background: QColor) -> QColor:
+        brightness = 0.3 * background.redF() + 0.59 * background.greenF() + 0.11 * background.blueF()
+        return QColor("#10141c" if brightness > 0.56 else "#ffffff")
+
+
+THEMES = {
+    "light": Theme(
+        "Light", "#ffffff", "#f5f6f8", "#d9dde4", "#eef0f4", "#a3abb8", "#5d6675", "#1a202b",
+        "#3d55d6", "#0b7a53", "#c62f3e", "#96600a",
+        "#0072b2 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #5b3fa6 #999933 #882255 #44aa99 #6b4c2a",
+    ),
+    "dark": Theme(
+        "Dark", "#14171e", "#1c2029", "#353c4a", "#222733", "#6a7484", "#a0a9b8", "#e9ecf2",
+        "#8ca0ff", "#4fd1a0", "#ff7d87", "#f0b64f",
+        "#3d9be0 #f0ab1f #1fbf92 #e08fbd #f2762e #9fd8fa #a08cf0 #d6d05a #d9527f #7adbc9 #b58e62",
+    ),
+    "contrast": Theme(
+        "High Contrast", "#ffffff", "#ffffff", "#555555", "#dddddd", "#6e6e6e", "#262626", "#000000",
+        "#1226b8", "#005c38", "#b00020", "#6e4300",
+        "#005a9c #c77700 #007a55 #b8478a #b33a00 #2a8fcb #41238f #6f6f00 #6e0f3f #1f8476 #4d3010", 1.4,
+    ),
+}  # fmt: skip
+
+
+@cache
+def font_family() -> str:
+    """The bundled face, so that text fits the same way on every machine."""
+    faces = [QFontDatabase.addApplicationFont(str(path)) for path in sorted((ASSETS / "fonts").glob("*.otf"))]
+    return QFontDatabase.applicationFontFamilies(faces[0])[0]
+
+
+@cache
+def sized_font(pixels: int, bold: bool = False, italic: bool = False) -> QFont:
+    font = QFont(font_family())
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setItalic(italic)
+    # Unhinted text has the same width at every scale, so that a layout holds on screen and in exports.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
+
+
+def text_width(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+@dataclass(frozen=True)
+class Style:
+    """scale: multiplies every size of type, mark and gap. vector: draw points as shapes for as long as is sensible."""
+
+    theme: Theme
+    scale: float = 1.0
+    vector: bool = False
+
+    def font(self, size: str = "small", bold: bool = False) -> QFont:
+        return sized_font(round(TYPE_SIZES[size] * self.scale), bold)
+
+    @property
+    def line_height(self) -> float:
+        return 18 * self.scale
+
+    def stroke(self, width: float) -> float:
+        return width * self.scale * self.theme.weight

@@ -1,0 +1,115 @@
+"""Set up .venv and run the project, with nothing but Python installed.
+
+python packaging/dev.py start [ARGS]    open the app; ARGS go to cluster-explorer
+python packaging/dev.py test [ARGS]     run the tests; ARGS go to pytest
+python packaging/dev.py lint            ruff, strict mypy and the import contracts
+"""
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+# Each library that Qt loads from the system, and its package on Debian and Ubuntu.
+QT_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libxkbcommon.so.0": "libxkbcommon0",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-randr.so.0": "libxcb-randr0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+}
+
+
+def run(*command: str | Path, cwd: Path | None = ROOT) -> None:
+    """Exit with the command's status if it fails."""
+    if status := subprocess.run(command, cwd=cwd, check=False).returncode:
+        raise SystemExit(status)
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def provide_qt_libraries() -> None:
+    if sys.platform != "linux":
+        return
+    missing = {library: package for library, package in QT_LIBRARIES.items() if not _loads(library)}
+    if not missing:
+        return
+    if shutil.which("apt-get") and os.geteuid() == 0:
+        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing.values())
+    elif shutil.which("apt-get"):
+        raise SystemExit(f"Qt needs some system libraries. Run:\n  sudo apt-get install {' '.join(missing.values())}")
+    elif shutil.which("dnf"):
+        provided = " ".join(f"'{library}()(64bit)'" for library in missing)
+        raise SystemExit(f"Qt needs some system libraries. Run:\n  sudo dnf install {provided}")
+    else:
+        raise SystemExit(f"Qt needs some system libraries. Install the packages that hold:\n  {' '.join(missing)}")
+
+
+def prepare(extra: str = "") -> None:
+    """Install the project with one of its extras, unless that is done for this pyproject.toml."""
+    provide_qt_libraries()
+    stamp = VENV / f"installed-{extra or 'app'}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Installing into .venv; this takes a minute, once.", file=sys.stderr)
+    if not shutil.which("pip", path=PROGRAMS):
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    target = f".[{extra}]" if extra else "."
+    run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target)
+    stamp.write_text(wanted)
+
+
+def start(arguments: Sequence[str]) -> None:
+    prepare()
+    run(PROGRAMS / "cluster-explorer", *arguments, cwd=None)
+
+
+def test(arguments: Sequence[str]) -> None:
+    prepare("test")
+    run(PROGRAMS / "python", "-m", "pytest", *(arguments or ["-q", "--numprocesses", "auto"]))
+
+
+def lint(arguments: Sequence[str]) -> None:
+    prepare("lint")
+    run(PROGRAMS / "ruff", "check", ".")
+    run(PROGRAMS / "ruff", "format", "--check", ".")
+    run(PROGRAMS / "mypy")
+    run(PROGRAMS / "lint-imports")
+
+
+COMMANDS: dict[str, Callable[[Sequence[str]], None]] = {"start": start, "test": test, "lint": lint}
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python would be asked to run
+        raise SystemExit("Cluster Explorer needs Python 3.11 or later.")
+    if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
+        raise SystemExit(__doc__)
+    COMMANDS[sys.argv[1]](sys.argv[2:])
