@@ -10,6 +10,11 @@ if TYPE_CHECKING:
 
 LAB_TITLES = {
     "kmeans": "k-means",
+    "linkage": "Linkage",
+    "em": "EM",
+    "distances": "Distances",
+    "axioms": "Kleinberg",
+    "features": "Features",
 }
 
 
