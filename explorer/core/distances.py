@@ -1,0 +1,80 @@
+"""How far apart points are. Every measure works on differences, so a large offset costs no digits."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.core.arrays import Floats, blocks
+from explorer.core.errors import Cure, InputError
+from explorer.core.progress import checkpoint
+
+METRIC_TITLES = {
+    "euclidean": "Euclidean",
+    "manhattan": "Manhattan",
+    "chebyshev": "Chebyshev",
+    "cosine": "Cosine",
+    "sqeuclidean": "Squared Euclidean",
+}
+
+# Two multiples of one vector differ by this much after rounding, yet point the same way.
+COSINE_ZERO = 1e-12
+
+
+class ZeroVector(InputError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"Cosine distance compares directions from the origin, and {name} is the zero vector, which has none. "
+            "Move or remove it, or use another measure.",
+            Cure("Use Euclidean distance", {"metric": "euclidean"}),
+        )
+
+
+def require_directions(points: Floats, describe: Callable[[int], str] = lambda row: f"row {row + 1}") -> None:
+    """Refuse points that cosine distance cannot compare, naming the first."""
+    for row in np.flatnonzero(~points.any(axis=-1))[:1]:
+        raise ZeroVector(describe(int(row)))
+
+
+def prepared(points: Floats, metric: str) -> Floats:
+    """The coordinates that `measure` takes: unit vectors for cosine, and otherwise the points themselves."""
+    if metric != "cosine":
+        return points
+    require_directions(points)
+    # Dividing by the largest coordinate first keeps the squares from overflowing or vanishing.
+    scaled = points / np.abs(points).max(axis=-1, keepdims=True)
+    units: Floats = scaled / np.sqrt((scaled**2).sum(axis=-1, keepdims=True))
+    return units
+
+
+def measure(first: Floats, second: Floats, metric: str) -> Floats:
+    """Distances between `prepared` points, whose shapes (…, d) broadcast: row by row, or many to one."""
+    size = np.abs if metric in ("manhattan", "chebyshev") else np.square
+    combine = np.maximum if metric == "chebyshev" else np.add
+    total: Floats = np.asarray(first[..., 0] - second[..., 0], dtype=np.float64)
+    size(total, out=total)
+    gap = np.empty_like(total)
+    for axis in range(1, first.shape[-1]):
+        np.subtract(first[..., axis], second[..., axis], out=gap)
+        combine(total, size(gap, out=gap), out=total)
+    if metric == "euclidean":
+        np.sqrt(total, out=total)
+    elif metric == "cosine":
+        # For unit vectors 1 − u·v = ‖u − v‖²/2, and this form keeps its digits at small angles.
+        total /= 2
+        total[total < COSINE_ZERO] = 0
+    return total
+
+
+def between(first: Floats, second: Floats, metric: str = "euclidean") -> Floats:
+    """(m, n) distances from each of the m points of `first` to each of the n of `second`."""
+    first, second = prepared(first, metric), np.asfortranarray(prepared(second, metric))
+    distances = np.empty((len(first), len(second)))
+    for rows in blocks(len(first), 1 + 32_768 // (1 + len(second))):
+        checkpoint()
+        distances[rows] = measure(first[rows, None], second, metric)
+    return distances
+
+
+def pairwise(points: Floats, metric: str = "euclidean") -> Floats:
+    """(n, n) distances, exactly symmetric and with a zero diagonal."""
+    return between(points, points, metric)
