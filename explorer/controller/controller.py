@@ -9,7 +9,7 @@ from explorer.controller.live_run import LiveRun
 from explorer.controller.runner import Job, Runner
 from explorer.controller.timeline import Timeline
 from explorer.controller.tools import TOOLS, Tool
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.io.sources import Opened, open_source
 from explorer.labs import LAB_TITLES, lab_named
@@ -18,6 +18,7 @@ from explorer.labs.lab import Lab, NoPoints, Scene
 from explorer.labs.plots import follow_notice
 from explorer.model.document import END, Document, Edit
 from explorer.model.frame import Frame, Gesture
+from explorer.model.marks import Mark
 
 T = TypeVar("T")
 
@@ -52,6 +53,9 @@ class Controller:
         self.tool = TOOLS[0]
         self.selection: tuple[int, ...] = ()
         self.hovered: Sequence[int] | Ints = ()
+        # While a lesson asks for a click, it hears the position and the point there, and may draw on the plot.
+        self.on_pick: Callable[[Floats, int | None], None] | None = None
+        self.overlay: Sequence[Mark] = ()
         self.on_change: list[Callable[[], None]] = []
         self.on_motion: list[Callable[[], None]] = []
         self._runs: dict[str, LiveRun] = {}
@@ -106,8 +110,11 @@ class Controller:
         self.playback.begin(animate=self._drag is None)
         self.refresh()
 
-    def change(self, name: str, value: Any) -> None:
-        self.edit(Edit(f"Change {self.lab.declared[name].label}", {name: value}))
+    def edit_nested(self, edit: Edit) -> None:
+        try:
+            self.edit(self.lab.edit_nested(self.document, edit))
+        except InputError as error:
+            self.report(error)
 
     def choose_lab(self, name: str) -> None:
         self.edit(Edit(f"Switch to {LAB_TITLES[name]}", lab=name))
@@ -194,10 +201,14 @@ class Controller:
                 self._reported = Problem(str(error), f"Open in {LAB_TITLES[other]}", lambda: self.adopt(elsewhere))
             self.announce()
             return
+        self.present(document, f"Open {document.dataset.table.title}", opened.places)
+
+    def present(self, document: Document, name: str, places: Mapping[str, int], rows: tuple[int, ...] = ()) -> None:
+        """Replace the whole document, as one edit that can be undone, and select `rows`."""
         self._drag = None
-        self._commit(document, f"Open {document.dataset.table.title}")
-        self.timeline.places, self.playback.playing = dict(opened.places), False
-        self.playback.begin(animate=False)
+        self.playback.begin(animate=document.dataset is self.document.dataset)
+        self._commit(document, name)
+        self.timeline.places, self.playback.playing, self.selection = dict(places), False, rows
         self.refresh()
 
     def report(self, problem: InputError | Problem) -> None:

@@ -24,7 +24,8 @@ class Timeline:
 
     @property
     def place(self) -> int:
-        return self.places.get(self._current()[0], 0)
+        lab = self._current()[0]
+        return self.places.get(lab, lab_named(lab).first_place)
 
     @property
     def step(self) -> int:

@@ -8,14 +8,19 @@ from explorer.core.errors import InputError
 if TYPE_CHECKING:
     from explorer.labs.lab import Lab
 
-LAB_TITLES = {
-    "kmeans": "k-means",
-    "linkage": "Linkage",
-    "em": "EM",
-    "distances": "Distances",
-    "axioms": "Kleinberg",
-    "features": "Features",
-}
+# Each lab's name, its title, and whether it is a clustering algorithm that Compare can offer.
+_REGISTRY = (
+    ("kmeans", "k-means", True),
+    ("linkage", "Linkage", True),
+    ("em", "EM", True),
+    ("distances", "Distances", False),
+    ("axioms", "Kleinberg", False),
+    ("features", "Features", False),
+    ("compare", "Compare", False),
+)
+
+LAB_TITLES = {name: title for name, title, _ in _REGISTRY}
+ALGORITHMS = {name: title for name, title, clusters in _REGISTRY if clusters}
 
 
 def lab_named(name: str) -> "Lab[Any, Any]":

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -77,6 +77,7 @@ class Lab(ABC, Generic[S, R]):
     settings_class: type[S]
     about: ClassVar[str]
     takes_matrix: ClassVar[bool] = False
+    first_place: ClassVar[int] = 0
 
     @cached_property
     def declared(self) -> Mapping[str, Setting]:
@@ -135,6 +136,21 @@ class Lab(ABC, Generic[S, R]):
     def stride(self, scene: Scene[S, R]) -> int:
         """How many steps one beat of playback covers from here."""
         return 1
+
+    def beats(self, scene: Scene[S, R]) -> list[int]:
+        """The steps that playing shows, from the opening step to the last."""
+        steps, last = [scene.trace.opening], scene.trace.length - 1
+        while steps[-1] < last:
+            steps.append(min(last, steps[-1] + self.stride(replace(scene, step=steps[-1]))))
+        return steps
+
+    def nested(self, document: Document) -> Document | None:
+        """For a lab made of other labs, the one whose settings the form shows under this lab's own."""
+        return None
+
+    def edit_nested(self, document: Document, edit: Edit) -> Edit:
+        """The edit of this lab that makes `edit` in the nested one."""
+        raise NotImplementedError
 
     def traces(self, document: Document) -> Iterator[Trace[R]]:
         data = document.data

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
 from explorer.core.errors import InputError
-from explorer.labs.kinds import Kind, Whole
+from explorer.labs import ALGORITHMS
+from explorer.labs.kinds import Choice, Kind, Whole
 from explorer.model.document import Values
 
 T = TypeVar("T")
@@ -97,5 +98,7 @@ def changed(declared: Mapping[str, Setting], current: Values, changes: Values) -
     return {name: value for name, value in merged.items() if value != declared[name].default}
 
 
+# Heads the form of a lab that is nested in another.
+ALGORITHM = Setting("algorithm", None, Choice(ALGORITHMS), "Algorithm", "For the pane with the colored border")
 # One seed serves every lab, so it lives in the Document and not among a lab's settings.
 SEED = Setting("seed", 0, Whole(0, 2**32 - 1), "Seed", "The same seed gives the same random choices")

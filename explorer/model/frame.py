@@ -66,6 +66,7 @@ class Plot:
     editable: bool = False
     key: Key | None = None
     takes_drags: bool = False
+    border: Ink | None = None
     rows_at: Callable[[Floats, Window], Ints] | None = None
     light: Callable[[Ints], Sequence[Mark]] | None = None
 

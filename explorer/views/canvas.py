@@ -108,7 +108,7 @@ class Canvas(QWidget):
         surface.selected = np.asarray(controller.selection, dtype=np.intp)
         surface.hovered = np.asarray(controller.hovered, dtype=np.intp)
         surface.held = self._drag.held if self._drag else None
-        surface.guides = self._drag.guide() if self._drag else ()
+        surface.guides = [*controller.overlay, *(self._drag.guide() if self._drag else ())]
         if pointer and pointer.viewport and self._draws_on(pointer):
             at, window = pointer.viewport.to_units(pointer.pixel), pointer.viewport.window(surface.style.scale)
             surface.guides = [*surface.guides, *controller.tool.stroke.cursor(at, window)]
@@ -166,6 +166,10 @@ class Canvas(QWidget):
         self.controller.react(Gesture(kind, key, path, window))
 
     def _click(self, hit: _Hit, adding: bool) -> None:
+        if self.controller.on_pick and hit.plot and hit.plot.editable and hit.viewport:
+            self.controller.on_pick(hit.viewport.to_units(hit.pixel), hit.point[1] if hit.point else None)
+            self.update()
+            return
         if hit.key:
             self._send("click", hit.key, hit)
             return

@@ -26,7 +26,7 @@ def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> 
     def total_height(columns: int) -> float:
         return ceil(count / columns) * (tile_size(columns)[1] + gap) - gap
 
-    most = max(1, int((width + gap) / (gallery.smallest * style.scale + gap)))
+    most = max(1, int((width + gap) / (gallery.smallest * (style.scale if style.scrolls else 0.6) + gap)))
     columns = next((columns for columns in range(1, most) if total_height(columns) <= height), most)
     across, down = tile_size(columns)
     pictures: dict[tuple[int, float], QImage] = {}

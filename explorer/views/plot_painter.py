@@ -13,6 +13,7 @@ from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Ink, Key, Labels, Mark, Markers, Points
 from explorer.views.axes import fit_axes, paint_axes
 from explorer.views.mark_painter import MarkPainter
+from explorer.views.pens import pen
 from explorer.views.plot_header import paint_header
 from explorer.views.point_layer import PointLayer
 from explorer.views.targets import Target
@@ -81,6 +82,10 @@ class PlotPainter:
         rect = rect.adjusted(0, paint_header(painter, rect, plot, style, surface.targets), 0, 0)
         self.viewport = viewport = fit_axes(rect, plot, self._bounds(surface), style)
         paint_axes(painter, rect, plot, viewport, style)
+        if plot.border is not None:
+            painter.setPen(pen(style.theme.color(plot.border), style.stroke(1)))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(viewport.rect.adjusted(-0.5, -0.5, 0.5, 0.5), 6 * style.scale, 6 * style.scale)
         if (window := viewport.window(style.scale)) != self._window:
             self._window, self._marks = window, _flattened(plot.marks, window)
         marks = self._marks if self._old_marks is None else tweened(self._old_marks, self._marks, surface.progress)

@@ -112,11 +112,15 @@ def text_width(text: str, font: QFont) -> float:
 
 @dataclass(frozen=True)
 class Style:
-    """scale: multiplies every size of type, mark and gap. vector: draw points as shapes for as long as is sensible."""
+    """scale: multiplies every size of type, mark and gap. vector: draw points as shapes for as long as is sensible.
+
+    scrolls: False where nobody can scroll, as on a projector, so that a long page must shrink instead.
+    """
 
     theme: Theme
     scale: float = 1.0
     vector: bool = False
+    scrolls: bool = True
 
     def font(self, size: str = "small", bold: bool = False) -> QFont:
         return sized_font(round(TYPE_SIZES[size] * self.scale), bold)

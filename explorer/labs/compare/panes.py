@@ -1,0 +1,105 @@
+"""What the Compare lab stores: for each pane an algorithm, a seed and that algorithm's own settings."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from explorer.labs import ALGORITHMS, lab_named
+from explorer.labs.edits import apply
+from explorer.labs.kinds import Choice, Custom, Flag, Whole, require
+from explorer.labs.settings import SEED, checked, setting
+from explorer.model.dataset import Dataset
+from explorer.model.document import Document, Edit
+from explorer.model.words import number
+
+MOST_PANES = 4
+LETTERS = "ABCD"
+
+
+class Pane(NamedTuple):
+    lab: str
+    seed: int
+    values: tuple[tuple[str, Any], ...]
+
+
+def _clean(stored: Any) -> tuple[Pane, ...]:
+    panes = []
+    for lab, seed, values in stored:
+        require(lab in ALGORITHMS)
+        panes.append(Pane(lab, SEED.check(seed), tuple(checked(lab_named(lab).declared, dict(values)).items())))
+    require(2 <= len(panes) <= MOST_PANES)
+    return tuple(panes)
+
+
+_PANES = Custom(f"2 to {MOST_PANES} panes, each [lab, seed, settings]", _clean)
+
+
+@dataclass(frozen=True)
+class Settings:
+    pane: int = setting(0, Whole(0, MOST_PANES - 1), "Pane", "The pane being edited", place="stored", reruns=False)
+    panes: tuple[Pane, ...] = setting(
+        (Pane("kmeans", 0, ()), Pane("linkage", 0, ())),
+        _PANES,
+        "Panes",
+        'As JSON: [["kmeans", 0, {"k": 2}], ["em", 0, {"k": 2}]] gives each its lab, seed and settings',
+        place="command",
+    )
+    by_hand: tuple[Pane, ...] | None = setting(
+        None, _PANES, "Hand edits", "Settings tied to these points", place="stored", lost_with=("source",)
+    )
+    disagreement: bool = setting(
+        False, Flag(), "Mark disagreement", "Ring the points on which the panes differ", place="chips", reruns=False
+    )
+
+    @property
+    def edited(self) -> int:
+        return min(self.pane, len(self.panes) - 1)
+
+    def documents(self, data: Dataset) -> list[Document]:
+        by_hand = {(index, pane.lab): pane.values for index, pane in enumerate(self.by_hand or ())}
+        return [
+            Document(data, pane.lab, {pane.lab: dict(pane.values + by_hand.get((index, pane.lab), ()))}, pane.seed)
+            for index, pane in enumerate(self.panes)
+        ]
+
+
+def stored(documents: list[Document]) -> dict[str, Any]:
+    """The settings that hold these panes. What new data would void is kept apart, so that it can be dropped."""
+
+    def part(document: Document, by_hand: bool) -> Pane:
+        declared, values = lab_named(document.lab).declared, document.settings.get(document.lab, {})
+        kept = (item for item in values.items() if bool(declared[item[0]].lost_with) == by_hand)
+        return Pane(document.lab, document.seed, tuple(kept))
+
+    hands = [part(document, True) for document in documents]
+    return {"panes": [part(d, False) for d in documents], "by_hand": hands if any(p.values for p in hands) else None}
+
+
+def with_pane_edited(settings: Settings, data: Dataset, index: int, edit: Edit) -> dict[str, Any]:
+    documents = settings.documents(data)
+    before = documents[index]
+    if edit.lab and edit.lab != before.lab and "k" in lab_named(edit.lab).declared:
+        # A fair comparison keeps the number of clusters.
+        k = getattr(lab_named(before.lab).settings(before), "k", None)
+        edit = Edit(edit.name, {"k": k} if k else {}, lab=edit.lab)
+    documents[index] = apply(before, Edit(edit.name, edit.settings, lab=edit.lab, seed=edit.seed))
+    return stored(documents) | {"pane": index}
+
+
+def describe(document: Document) -> str:
+    """The algorithm, and the settings that set this pane apart."""
+    lab = lab_named(document.lab)
+    settings, words = lab.settings(document), [ALGORITHMS[document.lab]]
+    chosen = [
+        s for s in lab.declared.values() if s.place in ("main", "more") and (s.shown is None or s.shown(settings))
+    ]
+    for declared in chosen:
+        value = getattr(settings, declared.name)
+        if value is None or (value == declared.default and declared is not chosen[0]):
+            continue
+        if isinstance(declared.kind, Choice):
+            words.append(declared.kind.options[value])
+        elif isinstance(declared.kind, Flag):
+            words.append(declared.label if value else f"no {declared.label}")
+        else:
+            words.append(f"{declared.label.split()[-1]} = {number(value)}")
+    return ", ".join([*words, *([f"seed {document.seed}"] if document.seed else [])])

@@ -1,0 +1,146 @@
+"""A lab's settings and commands, made from its declaration."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QWidget
+
+from explorer.controller.controller import Controller
+from explorer.labs.kinds import Flag
+from explorer.labs.lab import Lab
+from explorer.labs.settings import ALGORITHM, SEED, Setting
+from explorer.model.document import Document, Edit, Values
+from explorer.model.frame import Button, Gesture
+from explorer.views.controls import box, button, flow, icon_button, label, literal
+from explorer.views.fields import Field, field_for
+from explorer.views.theme import GAP
+
+
+@dataclass(frozen=True)
+class _Row:
+    setting: Setting
+    field: Field
+    labelled: bool
+
+
+class LabForm(QWidget):
+    """tabs: the choice of chart, which the panel places over the chart itself.
+
+    edit: makes an edit in the document that this form shows.
+    """
+
+    def __init__(self, controller: Controller, lab: Lab[Any, Any], edit: Callable[[Edit], None], nested: bool) -> None:
+        super().__init__()
+        self._controller, self._lab, self._edit = controller, lab, edit
+        self._seed_shown = 0
+        self._rows: list[_Row] = []
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(12, 10, 12, 10)
+        self._form.setVerticalSpacing(6)
+        self._form.setHorizontalSpacing(GAP)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._algorithm = None
+        if nested:
+            self._form.setContentsMargins(12, 0, 12, 10)
+            self._algorithm = field_for(ALGORITHM, controller, lambda name: edit(Edit("Change Algorithm", lab=name)))
+            self._form.addRow(label(ALGORITHM.label, "muted"), self._algorithm.widget)
+        declared = lab.declared.values()
+        for setting in (setting for setting in declared if setting.place == "main"):
+            self._add(setting)
+        self._seed = field_for(SEED, controller, lambda seed: edit(Edit("Change Seed", seed=seed)))
+        self._seed_row = box(self._seed.widget, 1, icon_button("dice", "Draw a new seed", self._roll), gap=2)
+        self._form.addRow(label(SEED.label, "muted"), self._seed_row)
+        for setting in (setting for setting in declared if setting.place == "more"):
+            self._add(setting)
+        chips = [self._field(setting) for setting in declared if setting.place == "chips"]
+        self._more = button("More", self._toggle_more, "Show or hide the other settings", "link")
+        self._more.setCheckable(True)
+        self._form.addRow(flow(*chips, self._more, gap=4))
+        self._commands = flow()
+        self._form.addRow(self._commands)
+        self._buttons: list[QPushButton] = []
+        self._offered: tuple[Button, ...] = ()
+        tabs = [self._field(setting) for setting in declared if setting.place == "tabs"]
+        self.tabs = box(*tabs, upright=True, look="paper", margins=(6, 6 if tabs else 0))
+
+    def _field(self, setting: Setting, labelled: bool = False) -> QWidget:
+        field = field_for(setting, self._controller, partial(self._change, setting))
+        self._rows.append(_Row(setting, field, labelled))
+        return field.widget
+
+    def _change(self, setting: Setting, value: Any) -> None:
+        self._edit(Edit(f"Change {setting.label}", {setting.name: value}))
+
+    def _add(self, setting: Setting) -> None:
+        is_flag = isinstance(setting.kind, Flag)
+        widget = self._field(setting, labelled=True)
+        name = label("" if is_flag else setting.label, "muted")
+        name.setToolTip(setting.help)
+        self._form.addRow(name, widget)
+
+    def _roll(self) -> None:
+        seed = (self._seed_shown + 1 + secrets.randbelow(9_999)) % 10_000
+        self._edit(Edit("Draw a New Seed", seed=seed))
+
+    def _toggle_more(self) -> None:
+        self._more.setText("Less" if self._more.isChecked() else "More")
+        self._controller.announce()
+
+    def refresh(self, document: Document, automatic: Values, commands: tuple[Button, ...]) -> None:
+        settings, has_more, self._seed_shown = self._lab.settings(document), False, document.seed
+        for row in self._rows:
+            setting = row.setting
+            shown = setting.shown is None or setting.shown(settings)
+            has_more |= shown and setting.place == "more"
+            self._reveal(row.field.widget, shown and (setting.place != "more" or self._more.isChecked()), row.labelled)
+            if shown:
+                value = getattr(settings, setting.name)
+                row.field.show(automatic.get(setting.name) if value is None else value)
+        self._reveal(self._more, has_more, whole_row=False)
+        self._reveal(self._seed_row, self._lab.uses_seed(settings), whole_row=True)
+        if self._algorithm:
+            self._algorithm.show(document.lab)
+        self._seed.show(document.seed)
+        if commands != self._offered:
+            self._offer(commands)
+        self._reveal(self._commands, bool(self._offered), whole_row=True)
+
+    def _reveal(self, widget: QWidget, shown: bool, whole_row: bool) -> None:
+        if whole_row and self._form.isRowVisible(widget) != shown:
+            self._form.setRowVisible(widget, shown)
+        elif not whole_row and widget.isHidden() == shown:
+            widget.setVisible(shown)
+
+    def _offer(self, commands: tuple[Button, ...]) -> None:
+        """Widgets are reused, so that one reached with Tab keeps the focus when its text changes."""
+        self._offered = commands
+        while len(self._buttons) < len(commands):
+            self._buttons.append(button("", partial(self._press, len(self._buttons))))
+            layout = self._commands.layout()
+            assert layout
+            layout.addWidget(self._buttons[-1])
+        for index, widget in enumerate(self._buttons):
+            widget.setVisible(index < len(commands))
+        for widget, command in zip(self._buttons, commands, strict=False):
+            widget.setText(literal(command.text) + "…" * bool(command.menu))
+            widget.setAccessibleName(command.text)
+            widget.setToolTip(command.tip)
+            widget.setEnabled(command.enabled)
+
+    def _press(self, index: int) -> None:
+        command, widget = self._offered[index], self._buttons[index]
+        if not command.menu:
+            self._controller.react(Gesture("click", command.key))
+            return
+        menu = QMenu(widget)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setToolTipsVisible(True)
+        for item in command.menu:
+            action = menu.addAction(literal(item.text), partial(self._controller.react, Gesture("click", item.key)))
+            action.setToolTip(item.tip)
+            action.setEnabled(item.enabled)
+        menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
