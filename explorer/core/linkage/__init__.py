@@ -1,0 +1,1 @@
+"""Agglomerative clustering. `plain` is the definition; the other modules reach the same tree sooner."""

@@ -1,0 +1,17 @@
+"""When two distances count as equal."""
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+
+# 0.3 − 0.2 and 0.2 − 0.1 differ in their last bits, and so do two routes to one average.
+_DROPPED_BITS = 14
+# Distances whose ratio is above this never tie.
+CLEARLY = 1 + 2.0 ** (_DROPPED_BITS - 50)
+
+
+def rounded(distances: Floats) -> Floats:
+    """Distances to about 11 digits. Those that are equal after this are tied."""
+    bits = distances.view(np.int64) + (1 << (_DROPPED_BITS - 1))
+    bits &= -(1 << _DROPPED_BITS)
+    return bits.view(np.float64)
