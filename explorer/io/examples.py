@@ -8,7 +8,7 @@ from typing import Any
 
 from explorer.assets import ASSETS
 from explorer.core.errors import InputError
-from explorer.core.shapes import generate
+from explorer.core.shapes import SHAPES, generate
 from explorer.io.tables import read_table
 from explorer.model.dataset import Dataset
 from explorer.model.document import Values
@@ -38,13 +38,22 @@ class Example:
     def dataset(self) -> Dataset:
         choices = {name: tuple(value) if isinstance(value, list) else value for name, value in self.data.items()}
         if self.generate is None:
-            table = read_table(_FOLDER / f"{self.name}.csv")
+            dataset = Dataset.of(read_table(_FOLDER / f"{self.name}.csv"))
         else:
-            points, classes = generate(**self.generate)
-            levels = tuple(f"group {index + 1}" for index in range(classes.max() + 1))
-            table = Table.of_points(points).with_column(Column("class", "category", classes.astype(float), levels))
-            choices = {"truth": "class"} | choices
-        return Dataset.of(replace(table, title=self.title, credit=self.credit)).choose(**choices)
+            dataset = generated(**self.generate)
+        return dataset.choose(table=replace(dataset.table, title=self.title, credit=self.credit), **choices)
+
+
+def generated(shape: str, count: int, noise: float = 1.0, seed: int = 0) -> Dataset:
+    """A made-up shape, with its groups as the known classes if it has any."""
+    points, classes = generate(shape, count, noise, seed)
+    table = Table.of_points(points, title=SHAPES[shape].title)
+    if not classes.any():
+        return Dataset.of(table)
+    levels = tuple(f"group {index + 1}" for index in range(classes.max() + 1))
+    return Dataset(
+        table.with_column(Column("class", "category", classes.astype(float), levels)), ("x", "y"), truth="class"
+    )
 
 
 def _names() -> list[str]:
