@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self._progress = Progress(controller)
         self._side = SidePanel(controller, self.chart)
         self.splitter = QSplitter(handleWidth=1)
-        self.splitter.addWidget(box(self.banner.widget, self.stage, 1, upright=True, gap=0))
+        self.splitter.addWidget(box(self._side.modes, self.banner.widget, self.stage, 1, upright=True, gap=0))
         self.splitter.addWidget(self._side)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 7)
@@ -82,10 +82,10 @@ class MainWindow(QMainWindow):
         data.setMenu(self.menus.menus["Data"])
         data.setMinimumWidth(76)
         tabs = box(*self._tabs.values(), gap=2)
-        top = box(tabs, 0, self._progress.widget, self._count, data, look="top", margins=(8, 5), gap=10)
+        top = box(tabs, 0, self._progress.widget, self._count, data, look="header", margins=(8, 5), gap=10)
         tools = [action_button(actions[tool.name]) for tool in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
-        strip = box(*tools, 0, *others, upright=True, look="left", margins=(5, 6), gap=2)
+        strip = box(*tools, 0, *others, upright=True, look="strip", margins=(5, 6), gap=2)
         central = box(top, box(strip, self.splitter, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0)
         # A click on any control that takes no focus lands here, and so returns the keys to the timeline.
         central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

@@ -133,6 +133,10 @@ class Lab(ABC, Generic[S, R]):
         """(n, k) soft memberships at this step, if the lab has such a thing."""
         return None
 
+    def facts(self, scene: Scene[S, R]) -> dict[str, Any]:
+        """What a lesson may quote about this step, beyond the keys of `report`."""
+        return {}
+
     def stride(self, scene: Scene[S, R]) -> int:
         """How many steps one beat of playback covers from here."""
         return 1

@@ -11,8 +11,9 @@ from explorer.model.document import Values
 
 T = TypeVar("T")
 
-# In the form; under More; as a toggle chip; as tabs over the chart; only on the command line; only in files.
-Place = Literal["main", "more", "chips", "tabs", "command", "stored"]
+# In the form; under More; as a toggle chip; as tabs over the chart; as tabs over the stage, each with a timeline that
+# starts afresh; only on the command line; only in files.
+Place = Literal["main", "more", "chips", "tabs", "modes", "command", "stored"]
 Loss = Literal["source", "points", "seed"]
 
 

@@ -28,7 +28,7 @@ class _Row:
 
 
 class LabForm(QWidget):
-    """tabs: the choice of chart, which the panel places over the chart itself.
+    """tabs, modes: rows of choices that the panel places over the chart and over the stage.
 
     edit: makes an edit in the document that this form shows.
     """
@@ -66,6 +66,8 @@ class LabForm(QWidget):
         self._offered: tuple[Button, ...] = ()
         tabs = [self._field(setting) for setting in declared if setting.place == "tabs"]
         self.tabs = box(*tabs, upright=True, look="paper", margins=(6, 6 if tabs else 0))
+        modes = [self._field(setting) for setting in declared if setting.place == "modes"]
+        self.modes = box(*modes, upright=True, look="modes" if modes else "", margins=(8, 0))
 
     def _field(self, setting: Setting, labelled: bool = False) -> QWidget:
         field = field_for(setting, self._controller, partial(self._change, setting))
@@ -73,7 +75,9 @@ class LabForm(QWidget):
         return field.widget
 
     def _change(self, setting: Setting, value: Any) -> None:
-        self._edit(Edit(f"Change {setting.label}", {setting.name: value}))
+        self._edit(
+            Edit(f"Change {setting.label}", {setting.name: value}, place=0 if setting.place == "modes" else None)
+        )
 
     def _add(self, setting: Setting) -> None:
         is_flag = isinstance(setting.kind, Flag)

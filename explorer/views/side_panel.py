@@ -31,9 +31,12 @@ class SidePanel(QWidget):
         super().__init__()
         self._controller, self._chart = controller, chart
         self._forms: dict[tuple[str, bool], LabForm] = {}
+        self.modes = QWidget()
+        self._mode_rows = _column(self.modes)
         self._holder = QWidget()
         self._stack = _column(self._holder)
-        self._scroller = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroller = QScrollArea(widgetResizable=True)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroller.setWidget(self._holder)
         self._layout = _column(self)
@@ -53,6 +56,7 @@ class SidePanel(QWidget):
         for form in self._forms.values():
             form.setVisible(form in (main, inner))
             form.tabs.setVisible(form is main)
+            form.modes.setVisible(form is main)
         self._size_forms()
 
     def _form(self, lab: str, edit: Callable[[Edit], None], *, nested: bool) -> LabForm:
@@ -60,6 +64,7 @@ class SidePanel(QWidget):
             form = self._forms[lab, nested] = LabForm(self._controller, lab_named(lab), edit, nested)
             self._stack.insertWidget(-1 if nested else 0, form)
             self._layout.insertWidget(1, form.tabs)
+            self._mode_rows.addWidget(form.modes)
             ink_icons(form, self._chart.surface.style.theme)
         return self._forms[lab, nested]
 

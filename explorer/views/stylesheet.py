@@ -49,9 +49,9 @@ def stylesheet(theme: Theme) -> str:
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 
-    [look="top"] {{ border-bottom: 1px solid {theme.line}; }}
+    [look="header"] {{ border-bottom: 1px solid {theme.line}; }}
     [look="bottom"] {{ border-top: 1px solid {theme.line}; }}
-    [look="left"] {{ border-right: 1px solid {theme.line}; }}
+    [look="strip"] {{ border-right: 1px solid {theme.line}; }}
     [look="paper"] {{ background: {theme.paper}; border-top: 1px solid {theme.line}; }}
     [look="banner"] {{ background: {alarm}; border-bottom: 1px solid {theme.line}; }}
     QLabel[look="muted"] {{ color: {theme.muted}; }}
@@ -87,6 +87,13 @@ def stylesheet(theme: Theme) -> str:
     QPushButton[look="tab"]:checked, QPushButton[look="small tab"]:checked, QToolButton:checked {{
         background: {wash}; color: {theme.accent};
     }}
+    [look="modes"] {{ background: {theme.paper}; border-bottom: 1px solid {theme.grid}; }}
+    QPushButton[look="mode"] {{
+        background: transparent; color: {theme.muted}; border: none; border-bottom: 2px solid transparent;
+        border-radius: 0; padding: 8px 10px 6px;
+    }}
+    QPushButton[look="mode"]:hover {{ color: {theme.text}; }}
+    QPushButton[look="mode"]:checked {{ color: {theme.accent}; border-color: {theme.accent}; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 3px; }}
     QPushButton[look]:focus, QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus {{
         border-color: {theme.text};

@@ -10,13 +10,13 @@ from explorer.core.agreement import adjusted_rand_index
 from explorer.core.arrays import Bools, Ints
 from explorer.core.errors import InputError
 from explorer.core.matching import disagreeing
-from explorer.labs import ALGORITHMS, lab_named
+from explorer.labs import lab_named
 from explorer.labs.compare.panes import LETTERS, MOST_PANES, Settings, describe, stored, with_pane_edited
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.plots import data_notices, data_plot, data_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Edit
-from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Notice, Page, Plot, Split
+from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Page, Plot, Split
 from explorer.model.marks import Mark, Markers, Points
 from explorer.model.prose import Block, Cell, Sheet, Text
 from explorer.model.trace import Trace
@@ -96,7 +96,8 @@ def _pane_mark(mark: Mark, index: int, differing: Bools | None) -> Mark:
 def _grid(plots: Sequence[Plot]) -> Figure:
     if len(plots) == 2:
         return Split("row", plots)
-    return Split("column", [Split("row", plots[:2]), Split("row", [*plots[2:], Page([])][:2])])
+    second: list[Figure] = [*plots[2:], Page([])]
+    return Split("column", [Split("row", plots[:2]), Split("row", second[:2])])
 
 
 def _agreement_sheet(agreement: Agreement) -> Sheet:
