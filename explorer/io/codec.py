@@ -1,0 +1,161 @@
+"""A Document as plain data, and back. What is read is checked, since files are edited by hand and outlive versions.
+
+Plain data is dicts, sequences, strings, numbers and float arrays. A list of numbers may stand for an array.
+"""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar, get_args
+
+import numpy as np
+
+from explorer.core.arrays import Floats, frozen
+from explorer.core.errors import InputError
+from explorer.labs import LAB_TITLES, lab_named
+from explorer.labs.settings import SEED, checked
+from explorer.model.dataset import Dataset
+from explorer.model.document import END, Document, Values
+from explorer.model.projection import Projection
+from explorer.model.table import Column, ColumnKind, Table
+
+T = TypeVar("T")
+Plain = dict[str, Any]
+
+_NOUNS = {str: "text", bool: "true or false", int: "a whole number", dict: "a set of named values"}
+
+
+def _without_gaps(**entries: Any) -> Plain:
+    return {name: value for name, value in entries.items() if value is not None}
+
+
+def dataset_to_plain(dataset: Dataset) -> Plain:
+    table, pinned = dataset.table, dataset.pinned
+    columns = [_without_gaps(name=c.name, kind=c.kind, values=c.values, levels=c.levels) for c in table.columns]
+    return _without_gaps(
+        title=table.title,
+        credit=table.credit,
+        table=columns,
+        columns=dataset.columns,
+        standardize=dataset.standardize,
+        truth=dataset.truth,
+        names=dataset.names,
+        axes=dataset.axes,
+        is_matrix=dataset.is_matrix,
+        sample=dataset.sample,
+        projection=pinned and dict(vars(pinned)),
+    )
+
+
+def document_to_plain(document: Document) -> Plain:
+    return {
+        "lab": document.lab,
+        "seed": document.seed,
+        "settings": {lab: dict(values) for lab, values in document.settings.items()},
+        "samples": dict(document.samples),
+        "data": dataset_to_plain(document.dataset),
+    }
+
+
+def entry(plain: Plain, name: str, kind: type[T], default: T | None = None) -> T:
+    """The entry of that name, which may be left out only if it has a default."""
+    value = plain.get(name, default)
+    if type(value) is not kind:
+        raise InputError(f'"{name}" must be {_NOUNS[kind]}.')
+    return value
+
+
+def entries(plain: Plain, name: str, kind: type[T]) -> tuple[T, ...]:
+    values = plain.get(name, ())
+    if not isinstance(values, list | tuple) or any(type(value) is not kind for value in values):
+        raise InputError(f'"{name}" must be a list, each item of it {_NOUNS[kind]}.')
+    return tuple(values)
+
+
+def counts_by_lab(plain: Plain, name: str, least: int) -> dict[str, int]:
+    counts = entry(plain, name, dict, {})
+    for lab in counts:
+        lab_named(lab)
+        if not least <= entry(counts, lab, int) <= END:
+            raise InputError(f'"{name}" is out of range for {lab}.')
+    return counts
+
+
+def _optional(plain: Plain, name: str, kind: type[T]) -> T | None:
+    return entry(plain, name, kind) if name in plain else None
+
+
+def _array(plain: Plain, name: str, dimensions: int) -> Floats:
+    try:
+        values = np.asarray(plain.get(name)).astype(float, casting="safe", copy=False)
+    except (ValueError, TypeError):
+        raise InputError(f'"{name}" must be numbers.') from None
+    if values.ndim != dimensions or np.isinf(values).any():
+        raise InputError(f'"{name}" must be finite numbers in {"a row" if dimensions == 1 else "rows"}.')
+    return frozen(values)
+
+
+def _column(plain: Plain) -> Column:
+    name, kind, values = entry(plain, "name", str), plain.get("kind", "number"), _array(plain, "values", 1)
+    levels = entries(plain, "levels", str) if "levels" in plain else None
+    if kind not in get_args(ColumnKind) or (kind == "number" and levels is not None):
+        raise InputError(f'Column "{name}" is of no known kind.')
+    if levels is not None and ((values < 0) | (values >= len(levels)) | (values % 1 > 0)).any():
+        raise InputError(f'Column "{name}" refers to words that it does not have.')
+    return Column(name, kind, values, levels)
+
+
+def _projection(plain: Plain, width: int) -> Projection:
+    origin, basis, anchor = _array(plain, "origin", 1), _array(plain, "basis", 2), _array(plain, "anchor", 1)
+    titles = entries(plain, "titles", str)
+    fits = (len(origin), len(anchor), len(titles), basis.shape) == (width, width, 2, (width, 2))
+    if not (fits and np.isfinite([origin, anchor]).all() and (np.abs(basis) < 1.001).all()):
+        raise InputError("The plot's projection does not fit the clustered columns.")
+    note, stretched = entry(plain, "note", str, ""), entry(plain, "stretched", bool, False)
+    return Projection(origin, basis, anchor, (titles[0], titles[1]), note, stretched)
+
+
+def dataset_from_plain(plain: Plain) -> Dataset:
+    columns = tuple(map(_column, entries(plain, "table", dict)))
+    if len({len(column.values) for column in columns}) != 1 or len({c.name for c in columns}) != len(columns):
+        raise InputError("The table needs columns of one length, each with a name of its own.")
+    chosen, axes, sample = entries(plain, "columns", str), entries(plain, "axes", str), _optional(plain, "sample", int)
+    if len(axes) not in (0, 2):
+        raise InputError('"axes" must name two columns.')
+    if sample is not None and sample < 1:
+        raise InputError('"sample" must be at least 1.')
+    is_matrix = entry(plain, "is_matrix", bool, False)
+    return Dataset(
+        Table(columns, entry(plain, "title", str, "Untitled"), entry(plain, "credit", str, "")),
+        () if is_matrix else chosen,
+        standardize=entry(plain, "standardize", bool, False),
+        truth=_optional(plain, "truth", str) or None,
+        names=_optional(plain, "names", str) or None,
+        axes=(axes[0], axes[1]) if axes else None,
+        is_matrix=is_matrix,
+        sample=sample,
+        pinned=_projection(entry(plain, "projection", dict), len(chosen)) if "projection" in plain else None,
+    )
+
+
+def settings_from_plain(plain: Plain) -> Mapping[str, Values]:
+    """For each lab, its settings as they were stored: none is reset or implied by another."""
+    settings = {}
+    for lab in plain:
+        declared = lab_named(lab).declared
+        try:
+            settings[lab] = checked(declared, entry(plain, lab, dict))
+        except InputError as error:
+            raise InputError(f"In the settings of {LAB_TITLES[lab]}: {error}") from None
+    return settings
+
+
+def document_from_plain(plain: Plain) -> Document:
+    """Raises InputError, naming the entry at fault."""
+    lab = entry(plain, "lab", str)
+    lab_named(lab)
+    return Document(
+        dataset_from_plain(entry(plain, "data", dict)),
+        lab,
+        settings_from_plain(entry(plain, "settings", dict, {})),
+        SEED.check(plain.get("seed", SEED.default)),
+        counts_by_lab(plain, "samples", 1),
+    )
