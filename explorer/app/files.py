@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from explorer.app.actions import Action
 from explorer.app.part import Part
+from explorer.io.sources import Opened
 
 
 class _DropFilter(QObject):
@@ -34,6 +35,12 @@ class Files(Part):
     def start(self) -> None:
         self.window.setAcceptDrops(True)
         self.window.installEventFilter(_DropFilter(self))
+
+    def begin(self, opened: Opened) -> None:
+        """The window is a person's own, and was started on this source."""
+
+    def mark_clean(self) -> None:
+        """What is on screen was put there by the app, so closing need not ask about it."""
 
     def refresh(self) -> None:
         self.window.setWindowTitle(f"{self.controller.document.dataset.table.title} – Cluster Explorer")

@@ -10,7 +10,6 @@ from pathlib import Path
 from tokenize import TokenError
 from typing import Any
 
-import numpy as np
 from numpy.lib.format import read_array, write_array
 
 from explorer.core.arrays import Floats
