@@ -1,0 +1,60 @@
+"""Clustering functions in Kleinberg's sense: from a matrix of distances to a partition."""
+
+from dataclasses import dataclass
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.axioms.least_error import MOST_EXACT, best_of_restarts, optimum
+from explorer.core.errors import TooFewPoints
+from explorer.core.linkage.cuts import labels_after, made_for_k, made_within
+from explorer.core.linkage.matrix import link_matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """What a function made of some distances. merges: the tree that a linkage cut."""
+
+    distances: Floats
+    labels: Ints
+    merges: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Function:
+    """method: single, complete, average, median or kmeans. rule: k, distance or fraction. value: k, r or α."""
+
+    method: str
+    rule: str
+    value: float
+    seed: int = 0
+
+    def is_estimated(self, count: int) -> bool:
+        return self.method == "kmeans" and count > MOST_EXACT
+
+    def threshold(self, largest: float) -> float:
+        """The height above which the distance and fraction rules merge no more."""
+        return self.value * largest if self.rule == "fraction" else self.value
+
+    def __call__(self, distances: Floats, rival: Ints | None = None) -> Clustering:
+        """rival: a partition for k-means to try as well, where it cannot try them all."""
+        if self.method != "kmeans":
+            return self.cut(distances, link_matrix(distances, self.method))
+        k, count = int(self.value), len(distances)
+        if k > count:
+            raise TooFewPoints(k, count)
+        if self.is_estimated(count):
+            usable = rival if rival is not None and rival.max() + 1 == k else None
+            return Clustering(distances, best_of_restarts(distances, k, self.seed, usable))
+        return Clustering(distances, optimum(distances, k))
+
+    def cut(self, distances: Floats, merges: Floats) -> Clustering:
+        return Clustering(distances, labels_after(merges, self._made(merges, float(distances.max()))), merges)
+
+    def clusters_when_scaled(self, clustering: Clustering, factors: Floats) -> list[int]:
+        """How many clusters each factor would give. It multiplies the tree's heights, so one tree serves them all."""
+        merges, largest = clustering.merges, float(clustering.distances.max())
+        if merges is None:
+            return [int(self.value)] * len(factors)
+        return [len(merges) + 1 - self._made(merges * (1, 1, factor, 1), factor * largest) for factor in factors]
+
+    def _made(self, merges: Floats, largest: float) -> int:
+        return made_for_k(merges, int(self.value)) if self.rule == "k" else made_within(merges, self.threshold(largest))

@@ -1,0 +1,44 @@
+"""Kleinberg's argument: no output of a scale-invariant, consistent function refines another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, frozen
+from explorer.core.axioms.functions import Function
+from explorer.core.axioms.partitions import together
+from explorer.core.axioms.richness import distances_for
+
+FINE: Ints = frozen(np.array([0, 0, 1, 2]))
+COARSE: Ints = frozen(np.array([0, 0, 0, 1]))
+# What each matrix must give: two by richness, then by consistency and by scale-invariance.
+PROMISED = FINE, COARSE, COARSE, COARSE
+
+
+@dataclass(frozen=True, eq=False)
+class Argument:
+    """matrices: D0 and D1, which give FINE and COARSE; D2, a legal change of D1; and D3 = factor × D2.
+
+    D3 is a legal change of D0 as well, so it would have to give both partitions.
+    """
+
+    matrices: tuple[Floats, Floats, Floats, Floats]
+    factor: float
+
+
+def argue(for_fine: Floats, for_coarse: Floats) -> Argument:
+    distinct = ~np.eye(len(for_fine), dtype=bool)
+    factor = float(for_fine.max() / for_coarse[distinct].min())
+    shrunk = np.where(together(FINE) & distinct, for_fine[distinct].min() / factor, for_coarse)
+    return Argument((for_fine, for_coarse, shrunk, factor * shrunk), factor)
+
+
+def in_round_numbers() -> Argument:
+    distinct = 1 - np.eye(len(FINE))
+    return argue(np.where(together(FINE), 1, 4) * distinct, np.where(together(COARSE), 2, 6) * distinct)
+
+
+def against(function: Function) -> tuple[Argument, list[Ints]]:
+    """The argument on the function's own matrices, and the partition that it really gives for each."""
+    argument = argue(distances_for(function, FINE), distances_for(function, COARSE))
+    return argument, [function(matrix).labels for matrix in argument.matrices]
