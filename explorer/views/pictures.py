@@ -20,6 +20,7 @@ from explorer.model.prose import Text
 from explorer.views.canvas import side_of
 from explorer.views.figure_painter import paint_figure
 from explorer.views.page_layout import lay_page
+from explorer.views.pens import write
 from explorer.views.plot_painter import Surface
 from explorer.views.theme import Style, font_family
 
@@ -50,12 +51,17 @@ class Picture:
     caption: str = ""
     views: Mapping[Hashable, Bounds] = field(default_factory=dict)
     selection: tuple[int, ...] = ()
+    footnote: str = ""
 
     def paint(self, painter: QPainter, left: float = 0, top: float = 0) -> None:
         style = replace(self.style, vector=True, scrolls=False)
         sheet, margin = QRectF(left, top, self.width, self.height), _MARGIN * style.scale
         painter.fillRect(sheet, style.theme.color("paper"))
         room = sheet.adjusted(margin, margin, -margin, -margin)
+        if self.footnote:
+            room.setHeight(room.height() - style.line_height)
+            line = QRectF(room.left(), room.bottom(), room.width(), style.line_height)
+            write(painter, line, self.footnote, style.font(), style.theme.muted)
         if self.caption:
             caption = lay_page(Page([Text(self.caption, size="title")]), room.width(), room.height() / 3, style)
             room.setHeight(room.height() - max(caption.height, _CAPTION_HEIGHT * style.scale) - margin / 2)

@@ -1,0 +1,50 @@
+"""Dialogs that never block: each returns at once, and calls back with the answer."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def file_stem(title: str) -> str:
+    """A title as a file name that every system accepts, without the extension of the file that it came from."""
+    return re.sub(r"[^\w ,()+-]+", " ", re.sub(r"\.[A-Za-z]{2,4}$", "", title))[:48].strip() or "Untitled"
+
+
+def ask_for_file(
+    parent: QWidget, title: str, kinds: Mapping[str, str], then: Callable[[Path], object], save_as: str | Path = ""
+) -> None:
+    """kinds: the name of each kind of file, and its suffixes parted by spaces.
+
+    save_as: the name to suggest for a new file, without a suffix. Leave it out to ask for a file that exists.
+    """
+    dialog = QFileDialog(parent, title)
+    patterns = (" ".join(f"*{suffix}" for suffix in suffixes.split()) or "*" for suffixes in kinds.values())
+    dialog.setNameFilters([f"{kind} ({pattern})" for kind, pattern in zip(kinds, patterns, strict=True)])
+    suffixes = " ".join(kinds.values()).split()
+
+    def chosen(name: str) -> None:
+        path = Path(name)
+        if not save_as or path.suffix.lower() in suffixes:
+            then(path)
+        elif (whole := Path(name + suffixes[0])).exists():
+            # Nobody has agreed to replace this one yet.
+            ask_for_file(parent, title, kinds, then, path)
+        else:
+            then(whole)
+
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffixes[0])
+        dialog.selectFile(f"{save_as}{suffixes[0]}")
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(chosen)
+    present(dialog)

@@ -1,0 +1,76 @@
+"""What can be exported, for the window and the command line alike. Qt is loaded only for pictures."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from explorer.core.errors import InputError
+from explorer.io.atomic import atomic_file, write_atomically
+from explorer.io.labeled_rows import write_labeled_rows
+from explorer.labs import LAB_TITLES, lab_named
+from explorer.labs.lab import Scene
+from explorer.model.dataset import Dataset
+from explorer.model.geometry import Bounds
+from explorer.model.words import counted, listed
+
+SHORTEST_SIDE = 300
+PARTS = {"all": "Plot and chart", "plot": "Plot", "chart": "Chart"}
+
+
+@dataclass(frozen=True)
+class Format:
+    """size: the usual width and height in pixels; None if it holds no picture. longest: the limit on either."""
+
+    title: str
+    size: tuple[int, int] | None
+    longest: int = 8_000
+
+
+FORMATS = {
+    ".png": Format("PNG image", (1920, 1080)),
+    ".svg": Format("SVG drawing", (1280, 720)),
+    ".pdf": Format("PDF page", (1280, 720)),
+    ".gif": Format("GIF of the run", (1280, 720), 2_000),
+    ".html": Format("HTML handout of the run", (1280, 720), 2_000),
+    ".csv": Format("CSV of rows and clusters", None),
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    """size: None for the format's usual one. part: a key of PARTS. views: the zoom, as in `Surface.views`."""
+
+    size: tuple[int, int] | None = None
+    theme: str = "light"
+    part: str = "all"
+    caption: bool = True
+    views: Mapping[Hashable, Bounds] = field(default_factory=dict)
+
+
+def describe_data(data: Dataset) -> str:
+    columns = f" in {listed(data.columns)}" if data.columns else ""
+    return f"{counted(len(data), 'point')}{columns}{', standardized' * data.standardize}"
+
+
+def size_for(suffix: str, look: Look) -> tuple[int, int] | None:
+    """The size of the pictures in a file of this kind, if it has any. Refuses a kind or size that is not offered."""
+    if not (kind := FORMATS.get(suffix.lower())):
+        raise InputError(f'Cannot export to "{suffix}": the name must end in one of {listed(list(FORMATS))}.')
+    if kind.size and look.size and not SHORTEST_SIDE <= min(look.size) <= max(look.size) <= kind.longest:
+        raise InputError(f"Each side of a {suffix} picture must be from {SHORTEST_SIDE} to {kind.longest:,} pixels.")
+    return kind.size and (look.size or kind.size)
+
+
+def export(path: Path, lab: str, scene: Scene[Any, Any], look: Look) -> None:
+    """Write the kind of file that the suffix names. The scene's `later` must answer at once."""
+    if size := size_for(path.suffix, look):
+        from explorer.app.illustrator import Illustrator
+
+        write_atomically(path, Illustrator(lab, scene, look, size).content(path.suffix.lower()))
+        return
+    labels = lab_named(lab).labels(scene)
+    if labels is None:
+        raise InputError(f"The {LAB_TITLES[lab]} lab has no clusters here to write to {path.name}.")
+    with atomic_file(path) as file:
+        write_labeled_rows(file, scene.data, labels, lab_named(lab).shares(scene))

@@ -1,0 +1,123 @@
+"""Pictures of a run: one step, an animation or a handout."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.app.exports import Look, describe_data
+from explorer.core.errors import InputError
+from explorer.core.progress import checkpoint
+from explorer.labs import LAB_TITLES, lab_named
+from explorer.labs.kinds import Choice, ColumnName, Real, Whole
+from explorer.labs.lab import Scene
+from explorer.model.frame import Frame
+from explorer.model.words import number
+from explorer.views.canvas import side_of
+from explorer.views.pictures import Picture, pdf_of, whole_figure
+from explorer.views.theme import THEMES, Style
+from explorer.views.web_page import Illustration, Paragraph, Piece, web_page
+
+MOST_FRAMES = 80
+MOST_HANDOUT_STEPS = 40
+
+# A picture of this size has type of the size in the window. A larger one is the same picture, magnified.
+_PLAIN_SIZE = 1000, 640
+_SMALLEST_SCALE = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Illustrator:
+    lab: str
+    scene: Scene[Any, Any]
+    look: Look
+    size: tuple[int, int]
+
+    def content(self, suffix: str) -> bytes:
+        writers = {
+            ".png": lambda: self.still().png(),
+            ".svg": lambda: self.still().svg().encode(),
+            ".pdf": lambda: pdf_of([self.still()]),
+            ".gif": self._animation,
+            ".html": lambda: self._handout().encode(),
+        }
+        return writers[suffix]()
+
+    def still(self) -> Picture:
+        return self._picture(lab_named(self.lab).frame(self.scene))
+
+    def _picture(self, frame: Frame) -> Picture:
+        look, (width, height) = self.look, self.size
+        figure = {"all": whole_figure(frame), "plot": frame.stage, "chart": side_of(frame)}[look.part]
+        if figure is None:
+            raise InputError("This step has no chart. Export the plot instead.")
+        scale = max(_SMALLEST_SCALE, min(width / _PLAIN_SIZE[0], height / _PLAIN_SIZE[1]))
+        caption = frame.caption if look.caption else ""
+        return Picture(
+            figure, width, height, Style(THEMES[look.theme], scale), caption, look.views, self.scene.selection
+        )
+
+    def _steps(self, most: int) -> tuple[list[int], str]:
+        """The steps to show, and a sentence if they are not all of them."""
+        trace = self.scene.trace
+        if (count := trace.length - trace.opening) <= most:
+            return list(range(trace.opening, trace.length)), ""
+        beats = lab_named(self.lab).beats(self.scene)
+        steps = [beats[index] for index in np.linspace(0, len(beats) - 1, min(most, len(beats))).round().astype(int)]
+        return steps, f"Only {len(steps)} of the run's {count:,} steps are shown."
+
+    def _frames(self, steps: list[int]) -> Iterator[tuple[str, Frame]]:
+        for done, step in enumerate(steps):
+            checkpoint(done / len(steps))
+            place = f"Step {step:,} of {self.scene.trace.length - 1:,}"
+            yield place, lab_named(self.lab).frame(replace(self.scene, step=step))
+
+    def _animation(self) -> bytes:
+        from PIL.Image import Dither, Quantize
+
+        steps, skipping = self._steps(MOST_FRAMES)
+        images = (
+            replace(self._picture(frame), footnote=f"{place}. {skipping}")
+            .pixels()
+            .quantize(method=Quantize.MAXCOVERAGE, dither=Dither.NONE)
+            for place, frame in self._frames(steps)
+        )
+        # Long enough to read a caption, unless there are too many to read. The last one lingers.
+        milliseconds = [1500 if len(steps) <= 30 else 500] * (len(steps) - 1) + [4000]
+        file = io.BytesIO()
+        next(images).save(file, "GIF", save_all=True, append_images=images, duration=milliseconds, loop=0)
+        return file.getvalue()
+
+    def _settings(self) -> Iterator[str]:
+        lab, settings = lab_named(self.lab), self.scene.settings
+        for name, setting in lab.declared.items():
+            value, kind = getattr(settings, name), setting.kind
+            matters = setting.place == "main" or (setting.place == "more" and value != setting.default)
+            if not matters or value is None or (setting.shown and not setting.shown(settings)):
+                continue
+            if isinstance(kind, Choice):
+                yield f"{setting.label}: {kind.options[value]}"
+            elif isinstance(kind, Real):
+                yield f"{setting.label}: {number(value)}"
+            elif isinstance(kind, Whole | ColumnName):
+                yield f"{setting.label}: {value}"
+            elif value is True:
+                yield setting.label
+        if lab.uses_seed(settings):
+            yield f"Seed: {self.scene.seed}"
+
+    def _handout(self) -> str:
+        table, (steps, skipping) = self.scene.data.table, self._steps(MOST_HANDOUT_STEPS)
+        facts = " · ".join([describe_data(self.scene.data), *self._settings()])
+
+        def sections() -> Iterator[list[Piece]]:
+            quiet = (Paragraph(text, "quiet") for text in (facts, table.credit, skipping) if text)
+            yield [Paragraph(f"{lab_named(self.lab).about}."), *quiet]
+            for place, frame in self._frames(steps):
+                picture = replace(self._picture(frame), caption="")
+                caption = [Paragraph(frame.caption)] if self.look.caption else []
+                yield [Paragraph(place, "heading"), *caption, Illustration(picture, f"The picture at {place.lower()}")]
+
+        return web_page(f"{LAB_TITLES[self.lab]} on {table.title}", sections(), THEMES[self.look.theme])

@@ -1,0 +1,57 @@
+"""The original rows as CSV, with each one's cluster."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import count
+from typing import BinaryIO
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.progress import checkpoint
+from explorer.model.dataset import Dataset
+from explorer.model.table import Column
+
+# What a spreadsheet would take for a formula. A signed number or a bare sign is none.
+_FORMULA = re.compile(r"[\t\r\n]|\s*(?![+-][\d.]*\Z)[=+@-]")
+_CELLS_AT_ONCE = 8_000
+
+
+def _as_text(word: str) -> str:
+    return f"'{word}" if _FORMULA.match(word) else word
+
+
+def _cells(column: Column, rows: slice) -> list[str]:
+    values: list[float] = column.values[rows].tolist()
+    if (levels := column.levels) is None:
+        return ["" if value != value else repr(value).removesuffix(".0") for value in values]
+    return ["" if value != value else _as_text(levels[int(value)]) for value in values]
+
+
+def _added_columns(data: Dataset, labels: Ints, shares: Floats | None) -> Iterator[Column]:
+    added: dict[str, Floats] = {"cluster": np.where(labels < 0, np.nan, labels + 1)}
+    if shares is not None:
+        added |= {f"responsibility {cluster + 1}": share for cluster, share in enumerate(shares.T)}
+    taken = set(data.table.names())
+    for name, values in added.items():
+        everywhere = np.full(len(data.table), np.nan)
+        everywhere[data.rows] = values
+        names = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
+        yield Column(next(name for name in names if name not in taken), "number", everywhere)
+
+
+def write_labeled_rows(file: BinaryIO, data: Dataset, labels: Ints, shares: Floats | None) -> None:
+    """Clusters count from 1, as on screen. A row that was skipped, not sampled or not yet assigned has none."""
+    columns = [*data.table.columns, *_added_columns(data, labels, shares)]
+    # Without the byte order mark, Excel misreads accents.
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    writer = csv.writer(text)
+    try:
+        writer.writerow(_as_text(column.name) for column in columns)
+        for rows in blocks(len(data.table), _CELLS_AT_ONCE // len(columns) + 1):
+            checkpoint(rows.start / len(data.table))
+            writer.writerows(zip(*(_cells(column, rows) for column in columns), strict=True))
+    finally:
+        text.detach()
