@@ -44,6 +44,8 @@ class Dataset:
                 raise InputError(f'Column "{name}" holds categories, not numbers, so it cannot be an axis.')
             if self.columns.count(name) > 1:
                 raise InputError(f'Column "{name}" is chosen twice.')
+            if fault := self.table[name].range_fault:
+                raise InputError(fault)
         for name in filter(None, (self.truth, self.names)):
             self.table[name]
         if self.axes and not (len(set(self.axes)) == 2 and set(self.axes) <= set(self.columns)):

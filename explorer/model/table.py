@@ -2,15 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, frozen
 from explorer.core.errors import InputError
+from explorer.model.reading import ColumnKind, Origin
+from explorer.model.words import number
 
-ColumnKind = Literal["number", "category", "id"]
+# Squared distances are summed over millions of points and multiplied together, and must still fit in a float.
+LARGEST = 1e75
 
 _lineages = count()
 
@@ -39,6 +43,19 @@ class Column:
             return ""
         return repr(value).removesuffix(".0") if self.levels is None else self.levels[int(value)]
 
+    @cached_property
+    def range_fault(self) -> str | None:
+        """Why these numbers cannot be clustered, if they cannot."""
+        sizes = np.abs(self.values)
+        size = np.fmax.reduce(sizes, initial=0)
+        if size == 0 or 1 / LARGEST <= size <= LARGEST:
+            return None
+        row = int(np.nanargmax(sizes))
+        found = f'{number(self.values[row])} in row {row + 1:,} of column "{self.name}"'
+        if size > 1:
+            return f"{found} is too large: squared distances would overflow. The limit is 10⁷⁵, so rescale the column."
+        return f"Even {found} is too small: squared distances would vanish. The limit is 10⁻⁷⁵, so rescale the column."
+
     def codes(self) -> Ints:
         """0, 1, … for the distinct values, and -1 for a missing one."""
         known = ~np.isnan(self.values)
@@ -49,12 +66,15 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """lineage: shared by a table and its edited versions, so that the view stays put while drawing."""
+    """lineage: shared by a table and its edited versions, so that the view stays put while drawing.
+    origin: how it was read, if it came from a file or the clipboard.
+    """
 
     columns: tuple[Column, ...]
     title: str = "Untitled"
     credit: str = ""
     lineage: int = field(default_factory=lambda: next(_lineages))
+    origin: Origin | None = None
 
     @classmethod
     def of_points(cls, points: Floats, names: Sequence[str] = ("x", "y"), title: str = "Untitled") -> Self:

@@ -1,0 +1,30 @@
+"""The command line options that overrule how a table is read."""
+
+import argparse
+from typing import get_args
+
+from explorer.core.errors import InputError
+from explorer.model.reading import DECIMALS, SEPARATORS, ColumnKind, Reading
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading a table (by default, worked out from the file)")
+    for option, marks, text in (("separator", SEPARATORS, "between cells"), ("decimal", DECIMALS, "the decimal mark")):
+        names = {mark: name for name, mark in marks.items()}
+        group.add_argument(
+            f"--{option}", type=lambda given, names=names: names.get(given, given), choices=marks, help=text
+        )
+    group.add_argument("--header", action=argparse.BooleanOptionalAction, help="the first row names the columns")
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or by number from 1")
+    group.add_argument("--kind", metavar="COLUMN=KIND", action="append", help="number, category or id; may be repeated")
+    group.add_argument("--skip-bad-lines", action="store_true", help="leave out lines with too many or too few cells")
+
+
+def reading_from(options: argparse.Namespace) -> Reading:
+    kinds = {}
+    for given in options.kind or ():
+        name, _, kind = given.rpartition("=")
+        if not name or kind not in get_args(ColumnKind):
+            raise InputError(f'--kind takes COLUMN=number, COLUMN=category or COLUMN=id, not "{given}".')
+        kinds[name] = kind
+    return Reading(options.separator, options.decimal, options.header, options.sheet, kinds, options.skip_bad_lines)

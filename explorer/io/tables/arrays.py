@@ -1,0 +1,53 @@
+"""NumPy's .npy files."""
+
+from dataclasses import replace
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any
+from warnings import catch_warnings
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.core.errors import InputError
+from explorer.core.progress import checkpoint
+from explorer.io.tables.columns import as_kind, finite
+from explorer.io.tables.contents import Contents, sampled_rows
+from explorer.io.tables.limits import MOST_ROWS, check_shape
+from explorer.model.reading import Reading
+from explorer.model.table import Column, Table
+
+
+def _column(name: str, values: NDArray[Any]) -> Column:
+    checkpoint()
+    if values.ndim == 1 and values.dtype.kind in "biuf":
+        with np.errstate(all="ignore"):
+            return Column(name, "number", finite(np.array(values, dtype=float)))
+    if values.ndim == 1 and values.dtype.kind in "US":
+        words = (word.decode(errors="replace") if isinstance(word, bytes) else word for word in values.tolist())
+        return Column.of_words(name, [word or None for word in words])
+    raise InputError(f"It holds values of type {values.dtype.name}, which are neither real numbers nor words.")
+
+
+def read_array(path: Path, reading: Reading) -> Contents:
+    try:
+        # Mapped, so that its shape is known before any of it is read. Never unpickled.
+        with catch_warnings(action="ignore"):
+            array = np.load(path, mmap_mode="r", allow_pickle=False)
+    except (ValueError, EOFError, SyntaxError, TokenError, TypeError, OverflowError):
+        raise InputError("It is a damaged NumPy file, or one of Python objects instead of numbers.") from None
+    if array.ndim not in (1, 2):
+        raise InputError(f"A table has rows and columns, and this array has {array.ndim} dimensions.")
+    if not array.size:
+        raise InputError("It is empty: there are no rows of data.")
+    fields = array.dtype.names
+    width = len(fields) if fields else array.size // len(array)
+    sampling = reading.sample and len(array) > MOST_ROWS
+    if sampling:
+        array = array[sampled_rows(len(array), width)]
+    check_shape(len(array), width)
+    parts = [array[name] for name in fields] if fields else array.reshape(len(array), width).T
+    table = Table(tuple(map(_column, fields or [str(place + 1) for place in range(width)], parts)))
+    for name, kind in reading.kinds.items():
+        table = table.with_column(as_kind(table[name], kind))
+    return Contents(table.columns, replace(Reading(), sample=sampling))

@@ -1,0 +1,47 @@
+"""How a file becomes a table: what a person may overrule, and what the reader made of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+ColumnKind = Literal["number", "category", "id"]
+
+# "spaces" is any run of them. "aligned" is a run of two or more, so that a cell may hold single ones.
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " ", "aligned": "  "}
+DECIMALS = {"point": ".", "comma": ","}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Whatever is None is worked out from the file.
+
+    separator, decimal: keys of SEPARATORS and DECIMALS.
+    skip_bad_lines: leave out the lines whose cells do not fit the columns.
+    sample: if there are too many rows, keep a seeded sample of them.
+    """
+
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+    kinds: Mapping[str, ColumnKind] = field(default_factory=dict)
+    skip_bad_lines: bool = False
+    sample: bool = False
+
+
+AUTOMATIC = Reading()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """source: a file, or pasted text. found: what was used, with None for what the format does not have.
+
+    notes: a sentence for each thing that was left out or assumed.
+    """
+
+    source: Path | str
+    asked: Reading
+    found: Reading
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
