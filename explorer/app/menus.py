@@ -12,6 +12,9 @@ from explorer.views.controls import literal
 from explorer.views.icons import icon
 from explorer.views.theme import Theme
 
+# macOS moves these to the application's menu. Left alone, it would guess from each action's text.
+_ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
+
 
 class Menus:
     def __init__(self, window: QMainWindow, table: Sequence[Action], after_action: Callable[[], None]) -> None:
@@ -29,6 +32,7 @@ class Menus:
             action = self.actions[entry.name] = QAction(window)
             action.setShortcuts([QKeySequence(key) for key in entry.keys])
             action.setCheckable(entry.checked is not None)
+            action.setMenuRole(_ROLES.get(entry.name, QAction.MenuRole.NoRole))
             action.setIconVisibleInMenu(False)
             action.triggered.connect(partial(self._trigger, entry))
             self._menu(entry.menu).addAction(action)

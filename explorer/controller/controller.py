@@ -16,20 +16,23 @@ from explorer.labs import LAB_TITLES, lab_named
 from explorer.labs.edits import apply
 from explorer.labs.lab import Lab, NoPoints, Scene
 from explorer.labs.plots import follow_notice
+from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Edit
 from explorer.model.frame import Frame, Gesture
 from explorer.model.marks import Mark
+from explorer.model.table import Table
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Problem:
-    """What the banner says, and what its button does."""
+    """What the banner says, and what its button does. others: further buttons, each with its label."""
 
     message: str
     cure_label: str = ""
     cure: Callable[[], None] | None = None
+    others: tuple[tuple[str, Callable[[], None]], ...] = ()
 
 
 @dataclass
@@ -57,6 +60,7 @@ class Controller:
         self.on_pick: Callable[[Floats, int | None], None] | None = None
         self.overlay: Sequence[Mark] = ()
         self.on_change: list[Callable[[], None]] = []
+        self.on_open: list[Callable[[Opened], None]] = []
         self.on_motion: list[Callable[[], None]] = []
         self._runs: dict[str, LiveRun] = {}
         self._drag: _Drag | None = None
@@ -189,6 +193,9 @@ class Controller:
     def open(self, source: str) -> None:
         self.task("open", "Opening", lambda: open_source(source), self.adopt)
 
+    def open_table(self, read: Callable[[], Table]) -> None:
+        self.task("open", "Opening", lambda: Opened(Dataset.of(read())), self.adopt)
+
     def adopt(self, opened: Opened) -> None:
         """Work on newly opened data, unless the lab cannot use it: then the points on screen stay."""
         document = opened.onto(self.document)
@@ -201,7 +208,9 @@ class Controller:
                 self._reported = Problem(str(error), f"Open in {LAB_TITLES[other]}", lambda: self.adopt(elsewhere))
             self.announce()
             return
-        self.present(document, f"Open {document.dataset.table.title}", opened.places)
+        self.present(document, f"Open {document.dataset.table.title}", opened.places, opened.selection)
+        for listener in self.on_open:
+            listener(opened)
 
     def present(self, document: Document, name: str, places: Mapping[str, int], rows: tuple[int, ...] = ()) -> None:
         """Replace the whole document, as one edit that can be undone, and select `rows`."""

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from explorer.controller.runner import Job, Runner
 from explorer.core.errors import InputError
+from explorer.labs.lab import RESULTS_KEPT
 
 T = TypeVar("T")
 
-_RESULTS_KEPT = 24
 _PATIENCE = 0.004
 
 
@@ -59,7 +59,7 @@ class Studies:
         def keep(result: Any, last: bool = True) -> None:
             if last:
                 self._results[key] = result
-                if len(self._results) > _RESULTS_KEPT:
+                if len(self._results) > RESULTS_KEPT:
                     del self._results[next(iter(self._results))]
                 if not self._building:
                     self._on_result()

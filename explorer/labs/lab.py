@@ -19,6 +19,9 @@ R = TypeVar("R")
 T = TypeVar("T")
 
 
+RESULTS_KEPT = 24
+
+
 class Later(Protocol):
     def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None: ...
 
@@ -32,7 +35,8 @@ class AtOnce:
     def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None:
         if key not in self._results:
             self._results[key] = compute()
-        result: T = self._results[key]
+        result: T = self._results.pop(key)
+        self._results = dict([*self._results.items(), (key, result)][-RESULTS_KEPT:])
         return result
 
 

@@ -30,6 +30,7 @@ class Setting:
     resets: tuple[str, ...] = ()
     implies: Callable[[Any], Values] | None = None
     lost_with: tuple[Loss, ...] = ()
+    goes_to: int | None = None
 
     @property
     def option(self) -> str:
@@ -60,6 +61,7 @@ def setting(
     resets: tuple[str, ...] = (),
     implies: Callable[[Any], Values] | None = None,
     lost_with: tuple[Loss, ...] = (),
+    goes_to: int | None = None,
 ) -> T:
     """A field of a lab's frozen settings class. A default of None means automatic.
 
@@ -68,8 +70,22 @@ def setting(
     resets: settings that return to their defaults when this one is set, unless they are set with it.
     implies: given the new value, other values that must go with it.
     lost_with: it returns to its default with new data or columns, with any edit of the points, or with a new seed.
+    goes_to: the place on the timeline to stand at when it is changed in the form.
     """
-    declared = Setting("", default, kind, label, help, place, reruns, shown, resets, implies, lost_with)
+    declared = Setting(
+        "",
+        default,
+        kind,
+        label,
+        help,
+        place,
+        reruns,
+        shown,
+        resets,
+        implies,
+        lost_with,
+        0 if place == "modes" else goes_to,
+    )
     return field(default=default, metadata={"setting": declared})
 
 

@@ -43,6 +43,7 @@ class Plot:
     """Marks on two axes: the points, a curve, bars, a dendrogram or a matrix.
 
     view: plots with the same view pan and zoom together. None for a plot that does neither.
+    top_for: (left, right) → the top that suits them, for a plot that zooms only sideways.
     holds_still: keep the first `bounds` seen for this view until the user fits it again.
     equal: both axes have the same scale.
     editable: the drawing tools work here, on the dataset.
@@ -61,6 +62,7 @@ class Plot:
     notices: Sequence[Notice] = ()
     view: Hashable = None
     zooms: Literal["xy", "x"] = "xy"
+    top_for: Callable[[float, float], float] | None = None
     holds_still: bool = False
     equal: bool = False
     editable: bool = False
@@ -127,6 +129,7 @@ class Frame:
 
     next_step: what the big button does, such as "Move centers".
     values: what settings left on automatic came to, for the form to show.
+    hidden: settings that mean nothing for this data, for the form to leave out.
     """
 
     stage: Figure
@@ -136,6 +139,7 @@ class Frame:
     why: Page | None = None
     buttons: tuple[Button, ...] = ()
     values: Mapping[str, Any] = field(default_factory=dict)
+    hidden: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

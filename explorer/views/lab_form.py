@@ -13,8 +13,8 @@ from explorer.controller.controller import Controller
 from explorer.labs.kinds import Flag
 from explorer.labs.lab import Lab
 from explorer.labs.settings import ALGORITHM, SEED, Setting
-from explorer.model.document import Document, Edit, Values
-from explorer.model.frame import Button, Gesture
+from explorer.model.document import Document, Edit
+from explorer.model.frame import Button, Frame, Gesture
 from explorer.views.controls import box, button, flow, icon_button, label, literal
 from explorer.views.fields import Field, field_for
 from explorer.views.theme import GAP
@@ -75,9 +75,7 @@ class LabForm(QWidget):
         return field.widget
 
     def _change(self, setting: Setting, value: Any) -> None:
-        self._edit(
-            Edit(f"Change {setting.label}", {setting.name: value}, place=0 if setting.place == "modes" else None)
-        )
+        self._edit(Edit(f"Change {setting.label}", {setting.name: value}, place=setting.goes_to))
 
     def _add(self, setting: Setting) -> None:
         is_flag = isinstance(setting.kind, Flag)
@@ -94,11 +92,13 @@ class LabForm(QWidget):
         self._more.setText("Less" if self._more.isChecked() else "More")
         self._controller.announce()
 
-    def refresh(self, document: Document, automatic: Values, commands: tuple[Button, ...]) -> None:
+    def refresh(self, document: Document, frame: Frame | None) -> None:
+        """frame: None for a nested lab, which has none of its own."""
+        automatic, commands, hidden = (frame.values, frame.buttons, frame.hidden) if frame else ({}, (), ())
         settings, has_more, self._seed_shown = self._lab.settings(document), False, document.seed
         for row in self._rows:
             setting = row.setting
-            shown = setting.shown is None or setting.shown(settings)
+            shown = (setting.shown is None or setting.shown(settings)) and setting.name not in hidden
             has_more |= shown and setting.place == "more"
             self._reveal(row.field.widget, shown and (setting.place != "more" or self._more.isChecked()), row.labelled)
             if shown:

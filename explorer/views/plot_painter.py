@@ -109,7 +109,10 @@ class PlotPainter:
             surface.views.setdefault(plot.view, plot.bounds)
         if plot.view in surface.views:
             kept = surface.views[plot.view]
-            return kept._replace(bottom=plot.bounds.bottom, top=plot.bounds.top) if plot.zooms == "x" else kept
+            if plot.zooms == "xy":
+                return kept
+            share = plot.top_for(kept.left, kept.right) / plot.bounds.top if plot.top_for else 1.0
+            return kept._replace(bottom=share * plot.bounds.bottom, top=share * plot.bounds.top)
         return Bounds(*between(np.array(self._old_bounds), np.array(plot.bounds), surface.progress).tolist())
 
     def _paint_points(self, brush: MarkPainter, mark: Points, known: list[PointLayer], surface: Surface) -> None:

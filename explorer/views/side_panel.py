@@ -48,11 +48,11 @@ class SidePanel(QWidget):
         controller = self._controller
         document, frame = controller.document, controller.frame
         main = self._form(document.lab, controller.edit, nested=False)
-        main.refresh(document, frame.values, frame.buttons)
+        main.refresh(document, frame)
         inner = None
         if nested := controller.lab.nested(document):
             inner = self._form(nested.lab, controller.edit_nested, nested=True)
-            inner.refresh(nested, {}, ())
+            inner.refresh(nested, None)
         for form in self._forms.values():
             form.setVisible(form in (main, inner))
             form.tabs.setVisible(form is main)

@@ -1,10 +1,15 @@
 """Problems and progress, shown without blocking anything."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from explorer.controller.controller import Controller
 from explorer.views.controls import box, button, icon_button, label, literal
+
+_MOST_CURES = 3
 
 
 class Banner:
@@ -14,14 +19,14 @@ class Banner:
         self._controller = controller
         self.message = label(wrap=True)
         self.message.setAccessibleName("Problem")
-        self._cure = button("Cure", self._apply_cure)
+        self._cures: list[tuple[str, Callable[[], None]]] = []
+        self._buttons = [button("Cure", partial(self._apply_cure, index)) for index in range(_MOST_CURES)]
         close = icon_button("close", "Dismiss", controller.dismiss)
-        self.widget = box(self.message, 1, self._cure, close, look="banner", margins=(12, 6))
+        self.widget = box(self.message, 1, *self._buttons, close, look="banner", margins=(12, 6))
         self.widget.hide()
 
-    def _apply_cure(self) -> None:
-        if (problem := self._controller.problem) and problem.cure:
-            problem.cure()
+    def _apply_cure(self, index: int) -> None:
+        self._cures[index][1]()
 
     def refresh(self) -> None:
         # The banner moves the plot, which must not happen under the hand.
@@ -31,9 +36,12 @@ class Banner:
         self.widget.setVisible(problem is not None)
         if problem:
             self.message.setText(problem.message)
-            self._cure.setText(literal(problem.cure_label))
-            self._cure.setAccessibleName(problem.cure_label)
-            self._cure.setVisible(problem.cure is not None)
+            self._cures = [(problem.cure_label, problem.cure), *problem.others] if problem.cure else []
+            for made, (text, _) in zip(self._buttons, self._cures, strict=False):
+                made.setText(literal(text))
+                made.setAccessibleName(text)
+            for index, made in enumerate(self._buttons):
+                made.setVisible(index < len(self._cures))
 
 
 class Progress:
