@@ -10,7 +10,6 @@ from explorer.io.atomic import atomic_file, write_atomically
 from explorer.io.labeled_rows import write_labeled_rows
 from explorer.labs import LAB_TITLES, lab_named
 from explorer.labs.lab import Scene
-from explorer.model.dataset import Dataset
 from explorer.model.geometry import Bounds
 from explorer.model.words import counted, listed
 
@@ -48,9 +47,14 @@ class Look:
     views: Mapping[Hashable, Bounds] = field(default_factory=dict)
 
 
-def describe_data(data: Dataset) -> str:
-    columns = f" in {listed(data.columns)}" if data.columns else ""
-    return f"{counted(len(data), 'point')}{columns}{', standardized' * data.standardize}"
+def full_report(lab: str, scene: Scene[Any, Any]) -> dict[str, Any]:
+    """A lab that picks its own rows and columns overrides the common keys."""
+    data = scene.data
+    return {"n": len(data), "skipped": data.skipped, "columns": data.columns} | lab_named(lab).report(scene)
+
+
+def describe_data(report: Mapping[str, Any]) -> str:
+    return counted(report["n"], "point") + (f" in {listed(report['columns'])}" if report["columns"] else "")
 
 
 def size_for(suffix: str, look: Look) -> tuple[int, int] | None:

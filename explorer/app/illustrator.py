@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.app.exports import Look, describe_data
+from explorer.app.exports import Look, describe_data, full_report
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.labs import LAB_TITLES, lab_named
@@ -92,6 +92,8 @@ class Illustrator:
 
     def _settings(self) -> Iterator[str]:
         lab, settings = lab_named(self.lab), self.scene.settings
+        if self.scene.data.standardize:
+            yield "Standardized"
         for name, setting in lab.declared.items():
             value, kind = getattr(settings, name), setting.kind
             matters = setting.place == "main" or (setting.place == "more" and value != setting.default)
@@ -110,7 +112,8 @@ class Illustrator:
 
     def _handout(self) -> str:
         table, (steps, skipping) = self.scene.data.table, self._steps(MOST_HANDOUT_STEPS)
-        facts = " · ".join([describe_data(self.scene.data), *self._settings()])
+        report = full_report(self.lab, replace(self.scene, step=steps[-1]))
+        facts = " · ".join([describe_data(report), *self._settings()])
 
         def sections() -> Iterator[list[Piece]]:
             quiet = (Paragraph(text, "quiet") for text in (facts, table.credit, skipping) if text)

@@ -1,19 +1,20 @@
 """Command line options, made from the labs' declarations, and the Document that they describe."""
 
 import argparse
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 from explorer.core.errors import InputError
 from explorer.io.sources import Opened
 from explorer.io.tables import read_table
-from explorer.labs import lab_named
+from explorer.labs import LAB_TITLES, lab_named
 from explorer.labs.edits import apply
 from explorer.labs.kinds import Choice, Flag, MatrixFile
 from explorer.labs.settings import SEED, Setting
 from explorer.model.dissimilarity import Dissimilarity
-from explorer.model.document import Document, Edit
+from explorer.model.document import Document, Edit, Values
 
 
 class Parser(argparse.ArgumentParser):
@@ -52,7 +53,9 @@ def _offered(lab: str) -> list[Setting]:
 
 
 def add_lab_options(parser: Parser, lab: str) -> None:
-    group = parser.add_argument_group(f"the {lab} lab")
+    # A lab that picks its own columns takes that option over.
+    group = parser.add_argument_group(f"the {lab} lab", conflict_handler="resolve")
+    parser.set_defaults(columns=None)
     for setting in _offered(lab):
         default = "" if setting.default in (None, False) else f" (default: {setting.default})"
         text = f"{setting.help}{default}".replace("%", "%%")
@@ -72,17 +75,35 @@ def _value(setting: Setting, given: str | bool) -> Any:
     return setting.parse(given, setting.option)
 
 
+def _note_losses(before: Document, after: Document, given: Values, labs: Iterable[str]) -> None:
+    """Hand edits belong to the points and the seed that they were made with. Say which the options have undone."""
+    for lab in labs:
+        declared, replaced = lab_named(lab).declared, given if lab == after.lab else {}
+        gone = before.settings.get(lab, {}).keys() - after.settings.get(lab, {}).keys() - replaced.keys()
+        if lost := [setting.label for name, setting in declared.items() if name in gone and setting.lost_with]:
+            print(
+                f"The options do not go with these stored settings of {LAB_TITLES[lab]}, "
+                f"which are back at their defaults: {', '.join(lost)}.",
+                file=sys.stderr,
+            )
+
+
 def document_for(opened: Opened, lab: str, options: argparse.Namespace) -> Document:
-    """What the source says, overridden by the options."""
+    """What the source says, overridden by the options. Options that only repeat a session change nothing."""
+    stored = opened.onto()
     choices: dict[str, Any] = {"standardize": options.standardize, "truth": options.truth}
     if options.columns is not None:
         choices["columns"] = tuple(name.strip() for name in options.columns.split(","))
     if options.matrix:
         choices |= {"is_matrix": True, "columns": ()}
-    choices = {name: choice for name, choice in choices.items() if choice is not None}
-    document = opened.onto()
-    dataset = document.dataset.choose(**choices) if choices else None
+    choices = {name: new for name, new in choices.items() if new not in (None, getattr(stored.dataset, name))}
+    dataset = stored.dataset.choose(**choices) if choices else None
     given = {setting: getattr(options, f"lab.{setting.name}") for setting in _offered(lab)}
     settings = {setting.name: _value(setting, value) for setting, value in given.items() if value is not None}
     seed = None if options.seed is None else SEED.parse(options.seed, "--seed")
-    return apply(document, Edit("Options", settings, dataset, lab, seed))
+    document = apply(stored, Edit("Options", {}, dataset, lab, seed))
+    current = lab_named(lab).settings(document)
+    if not (opened.whole and all(getattr(current, name) == value for name, value in settings.items())):
+        document = apply(document, Edit("Options", settings))
+    _note_losses(stored, document, settings, stored.settings if opened.whole else [lab])
+    return document

@@ -1,20 +1,81 @@
 """`cluster-explorer run`: a lab without a window."""
 
+import argparse
 import json
+import re
 import sys
-import time
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from explorer.app.exports import FORMATS, PARTS, Look, describe_data, export, full_report, size_for
 from explorer.app.options import Parser, add_data_options, add_lab_options, document_for
+from explorer.app.stopwatch import timed
 from explorer.core.agreement import adjusted_rand_index
-from explorer.io.sources import open_source
+from explorer.core.errors import InputError
+from explorer.io.sessions import SUFFIX, Session, is_session, write_session
+from explorer.io.sources import Opened, open_source
 from explorer.labs import LAB_TITLES, lab_named
-from explorer.model.words import counted, listed, number
+from explorer.labs.lab import Scene
+from explorer.model.document import END, Document
+from explorer.model.words import counted, number
 
 
 def print_json(answer: dict[str, Any]) -> None:
     print(json.dumps(answer, allow_nan=False, default=lambda array: array.tolist()))
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
+        raise argparse.ArgumentTypeError(f'give a width and a height in pixels, such as 1920x1080, not "{text}"')
+    return int(sides[1]), int(sides[2])
+
+
+def _add_file_options(parser: Parser) -> None:
+    add = parser.add_argument_group("files to write").add_argument
+    kinds = " ".join(FORMATS)
+    add("--export", metavar="FILE", type=Path, action="append", default=[], help=f"{kinds}; may be given again")
+    add("--save", metavar="FILE", type=Path, help=f"a session ({SUFFIX}) to open in the window")
+    add("--step", metavar="N", type=int, help="the step to export and save (default: a session's own, or the last)")
+    add("--size", metavar="WxH", type=_size, help="of pictures, in pixels")
+    add("--theme", metavar="light|dark|contrast", default=Look.theme, help="the colors of pictures")
+    add("--part", choices=PARTS, metavar="|".join(PARTS), default=Look.part, help="what pictures show")
+    add("--caption", action=argparse.BooleanOptionalAction, default=Look.caption, help="under pictures")
+
+
+def _checked_look(options: argparse.Namespace) -> Look:
+    """Refuse a file that cannot be written before the run, which may be long."""
+    look, source = Look(options.size, options.theme, options.part, options.caption), Path(options.source)
+    if options.save and not is_session(options.save):
+        raise InputError(f"--save writes a session, so the name must end in {SUFFIX}.")
+    for path in options.export:
+        if path.exists() and source.exists() and path.samefile(source):
+            raise InputError(f"Exporting to {path.name} would overwrite the source. Choose another name.")
+        if size_for(path.suffix, look):
+            from explorer.app.headless import painting_application
+            from explorer.views.theme import THEMES
+
+            if look.theme not in THEMES:
+                raise InputError(f'--theme must be one of {", ".join(THEMES)}, not "{look.theme}".')
+            painting_application()
+    return look
+
+
+def _write_files(
+    options: argparse.Namespace, look: Look, opened: Opened, document: Document, last: Scene[Any, Any]
+) -> None:
+    resumed = opened.whole is not None and opened.lab == document.lab
+    place = opened.places.get(document.lab, lab_named(document.lab).first_place if resumed else END)
+    if options.step is not None:
+        if not 0 <= options.step < last.trace.length:
+            raise InputError(f"--step must be from 0 to {last.trace.length - 1:,}, the last step of this run.")
+        place = last.place_of(options.step)
+    selection = opened.selection if resumed and document.dataset is opened.dataset else ()
+    if options.save:
+        write_session(options.save, Session(document, {**opened.places, document.lab: place}, selection))
+    for path in options.export:
+        export(path, document.lab, replace(last, step=last.trace.step_at(place), selection=selection), look)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -22,30 +83,33 @@ def run(arguments: Sequence[str]) -> int:
     about = lab_named(name).about if name else "Run a lab without a window. Name one to see its options"
     parser = Parser("cluster-explorer run", f"{about}.")
     parser.add_argument("lab", metavar="LAB", help=", ".join(LAB_TITLES))
-    parser.add_argument("source", metavar="SOURCE", help="a table, or example:NAME")
+    parser.add_argument("source", metavar="SOURCE", help=f"a table, a session ({SUFFIX}), or example:NAME")
     parser.add_argument("--json", action="store_true", help="print the whole result as one JSON object")
     add_data_options(parser)
     if name:
         add_lab_options(parser, name)
+    _add_file_options(parser)
     options = parser.parse_args(arguments)
     if name is None:
         parser.error("the lab must come first")
+    look = _checked_look(options)
 
-    document = document_for(open_source(options.source), name, options)
+    opened = open_source(options.source)
+    document = document_for(opened, name, options)
     lab, data = lab_named(name), document.data
-    began = time.perf_counter()
-    scene = lab.scene(document)
-    seconds = time.perf_counter() - began
-    answer: dict[str, Any] = {"n": len(data), "skipped": data.skipped, "columns": data.columns, "seconds": seconds}
+    scene, seconds = timed(lambda: lab.scene(document))
+    answer = full_report(name, scene) | {"seconds": seconds}
     if data.classes is not None and (labels := lab.labels(scene)) is not None:
         answer["ari"] = adjusted_rand_index(labels, data.classes)
-    if data.skipped:
-        print(f"{counted(data.skipped, 'row')} skipped for a missing value.", file=sys.stderr)
+    _write_files(options, look, opened, document, scene)
+    if answer["skipped"]:
+        print(f"{counted(answer['skipped'], 'row')} skipped for a missing value.", file=sys.stderr)
+    if data.sample is not None:
+        print(f"The session uses a sample of {len(data):,} from {len(data.complete_rows):,} rows.", file=sys.stderr)
     if options.json:
-        print_json(answer | lab.report(scene))
+        print_json(answer)
         return 0
-    columns = f" in {listed(data.columns)}" if data.columns else ""
-    print(f"{LAB_TITLES[name]} on {data.table.title}: {counted(len(data), 'point')}{columns}")
+    print(f"{LAB_TITLES[name]} on {data.table.title}: {describe_data(answer)}")
     print(lab.summary(scene))
     if "ari" in answer:
         print(f"Adjusted Rand index against {data.truth}: {number(answer['ari'], 3)}")
