@@ -1,0 +1,196 @@
+"""The steps that measure between two points, and each measure's picture."""
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.distances import METRIC_TITLES, pairwise
+from explorer.labs.distances.formulas import GENERAL, coordinates, filled_in
+from explorer.labs.distances.probes import Group, pair_of
+from explorer.labs.distances.stage import origin_of, stage_plot, whole_matrix
+from explorer.labs.distances.state import INKS, DistancesScene
+from explorer.labs.plots import data_points, remark
+from explorer.model.dataset import Dataset
+from explorer.model.frame import Frame, LegendEntry, Page, Split
+from explorer.model.marks import Ink, Labels, Lines, Mark, Markers, Path
+from explorer.model.prose import Block, Cell, Formula, Sheet, Text, Var
+from explorer.model.words import number
+
+_PICTURES = {
+    "euclidean": "straight line",
+    "manhattan": "staircase",
+    "chebyshev": "longer side",
+    "cosine": "angle",
+    "sqeuclidean": "square",
+}
+_USES = {
+    "euclidean": "The ruler's distance. It stays the same when the axes are turned, and k-means and Ward rely on it.",
+    "manhattan": "A taxi's distance on a grid of streets. Every staircase that never turns back is equally long.",
+    "chebyshev": "A king's moves on a chessboard. Only the largest gap counts; the others come free.",
+    "cosine": "It runs from 0 (same direction) through 1 (right angle) to 2 (opposite). Length plays no part, "
+    "which suits texts that are long and short.",
+    "sqeuclidean": "It ranks pairs as Euclidean does, but doubling a gap makes it four times as large. "
+    "k-means adds these up as its error.",
+}
+SHADOW = "The picture is a flat shadow."
+
+
+def _degrees(cosine_distance: float) -> str:
+    # This form of arccos(1 − d) keeps its digits at small angles.
+    return f"{number(np.degrees(2 * np.arcsin(np.sqrt(min(cosine_distance / 2, 1)))), 3)}°"
+
+
+def tag(at: Floats, text: str, ink: Ink) -> Mark:
+    return Labels(at[None], [text], ink, bold=True, backed=True)
+
+
+def origin_marks(data: Dataset) -> list[Mark]:
+    origin = origin_of(data)[None]
+    return [Markers(origin, "muted", "cross", 4), Labels(origin, ["origin"], "muted", "below", 8)]
+
+
+def _angle(data: Dataset, ends: Floats, text: str, ink: Ink) -> list[Mark]:
+    """Rays from the origin to two places, and the arc between them at about half the shorter."""
+    origin = origin_of(data)
+    first, second = (complex(*end) for end in ends - origin)
+    turn = np.angle(first) + np.linspace(0, np.angle(second * first.conjugate()), 41)
+    arc = origin + 0.55 * min(abs(first), abs(second)) * np.column_stack([np.cos(turn), np.sin(turn)])
+    return [
+        Path(np.vstack([origin, arc]), ink, 0, 0.12),
+        Path(np.array([ends[0], origin, ends[1]]), ink, 1.5, dashed=True),
+        Path(arc, ink, 2.5),
+        tag(arc[20], text, ink),
+    ]
+
+
+def _picture(data: Dataset, pair: Group, metric: str) -> list[Mark]:
+    (start, end), ink, distance = pair.plane, INKS[metric], pair.under(metric)
+    gap, text = end - start, number(distance)
+    if np.isnan(distance):
+        return []
+    if data.projection.is_line:
+        # On a line all the pictures would coincide, so each gets a shelf of its own.
+        shelf = np.array([0, 0.16 * (1 + list(INKS).index(metric))])
+        bracket = np.array([start, start + shelf, end + shelf, end])
+        return [Path(bracket, ink, 2, name=metric), tag(start + gap / 2 + shelf, text, ink)]
+    if metric == "cosine":
+        return [*_angle(data, pair.plane, _degrees(distance), ink), *origin_marks(data)]
+    longer = gap * (np.arange(2) == np.abs(gap).argmax())
+    if metric == "chebyshev":
+        sides = [
+            Lines(np.array([start + longer, end]), ink, dashed=True),
+            Lines(start + np.outer([0, 1], longer), ink, 5),
+        ]
+        return [*sides, tag(start + 0.6 * longer, text, ink)]
+    if metric == "manhattan":
+        # It starts along the shorter side, to stay clear of Chebyshev's picture.
+        stairs = start + np.cumsum([(0, 0), *[gap - longer, longer] * 3], axis=0) / 3
+        return [Path(stairs, ink, 3, name=metric), tag(stairs[3:5].mean(axis=0), text, ink)]
+    if metric == "sqeuclidean":
+        side = np.array([-gap[1], gap[0]])
+        square = np.array([start, end, end + side, start + side, start])
+        return [Path(square, ink, 2, 0.12, name=metric), tag(start + (gap + side) / 2, f"area {text}", ink)]
+    return [Path(pair.plane, ink, 3, name=metric), tag(start + 0.6 * gap, text, ink)]
+
+
+def _heading(pair: Group, metric: str, chosen: str) -> Sheet:
+    ink, key, tip = INKS[metric], ("measure", metric), "Use this measure"
+    texts = METRIC_TITLES[metric], number(pair.under(metric))
+    return Sheet([[Cell(t, ink, True, ink if metric == chosen else None, key=key, tip=tip) for t in texts]])
+
+
+def every_measure(scene: DistancesScene) -> Frame:
+    data, pair, chosen = scene.data, pair_of(scene), scene.settings.metric
+    drawn = [metric for metric in METRIC_TITLES if metric != "sqeuclidean" or metric == chosen]
+    pictures = sorted(
+        (m for metric in drawn for m in _picture(data, pair, metric)), key=lambda m: isinstance(m, Labels)
+    )
+    blocks: list[Block] = [coordinates(pair, data.columns)]
+    for metric in METRIC_TITLES:
+        blocks += [_heading(pair, metric, chosen), Formula([("  ", filled_in(pair, metric))])]
+    line, stairs, side = (number(pair.under(metric)) for metric in ("euclidean", "manhattan", "chebyshev"))
+    hint = "Drag P or Q, or Shift-click two points." if pair.rows[0] is None else "Drag either point."
+    caption = (
+        f"How far is {pair.names[0]} from {pair.names[1]}? It is {line} in a straight line, {stairs} by the staircase "
+        f"and {side} along the longer side. {hint}"
+    )
+    legend = [LegendEntry(METRIC_TITLES[metric], INKS[metric], "line") for metric in drawn]
+    return Frame(
+        stage_plot(scene, [data_points(data), *pictures, *pair.marks()], legend, SHADOW), caption, chart=Page(blocks)
+    )
+
+
+def _explanation(pair: Group, metric: str) -> str:
+    distance, (first, second) = pair.under(metric), pair.names
+    if np.isnan(distance):
+        return "A point at the origin has no direction, so there is no angle to measure."
+    text = number(distance)
+    if metric == "cosine":
+        return (
+            f"From the origin, {first} and {second} are {_degrees(distance)} apart, and 1 minus its cosine is {text}."
+        )
+    return {
+        "euclidean": f"The straight line from {first} to {second} is {text} long, by Pythagoras' theorem.",
+        "manhattan": f"Walking along one axis at a time, the gaps from {first} to {second} add up to {text}.",
+        "chebyshev": f"The largest gap between {first} and {second} in any one column is {text}.",
+        "sqeuclidean": f"The square on the line from {first} to {second} has an area of {text}.",
+    }[metric]
+
+
+def _gaps(data: Dataset, pair: Group) -> list[Mark]:
+    """The two sides of the right triangle that has the pair as its hypotenuse."""
+    if len(data.columns) != 2:
+        return []
+    start, end = pair.plane
+    corner = np.array([end[0], start[1]])
+    sides = [(start + corner) / 2, (corner + end) / 2]
+    tags = [tag(middle, number(gap), "muted") for middle, gap in zip(sides, np.abs(end - start), strict=True)]
+    return [Path(np.array([start, corner, end]), "muted", 1.2, dashed=True), *tags]
+
+
+def one_measure(scene: DistancesScene) -> Frame:
+    data, pair, metric = scene.data, pair_of(scene), scene.settings.metric
+    result = f" = {number(pair.under(metric))}"
+    page = Page(
+        [
+            coordinates(pair, data.columns),
+            Text(f"{METRIC_TITLES[metric]} distance", INKS[metric], bold=True),
+            Formula([(Var("d"), " = ", GENERAL[metric])]),
+            Formula([(Var("d"), " = ", filled_in(pair, metric)), result]),
+            Text(_USES[metric], "muted"),
+        ]
+    )
+    gaps = [] if metric in ("cosine", "chebyshev") else _gaps(data, pair)
+    marks = [data_points(data), *gaps, *_picture(data, pair, metric), *pair.marks()]
+    if scene.record.matrix is None:
+        table = whole_matrix(scene, pairwise(data.points[:6], metric)).plot("Among the first 6 points")
+    else:
+        table = whole_matrix(scene, scene.record.matrix).plot("Among all the points")
+    return Frame(
+        stage_plot(
+            scene, marks, [LegendEntry(f"{METRIC_TITLES[metric]}: {_PICTURES[metric]}", INKS[metric], "line")], SHADOW
+        ),
+        f"{METRIC_TITLES[metric]} · {_explanation(pair, metric)}",
+        chart=Split("column", [page, table], [0, 1]),
+    )
+
+
+def look_up(scene: DistancesScene) -> Frame:
+    """For a loaded matrix, where nothing is measured and a distance is simply read."""
+    pair, matrix = pair_of(scene), scene.record.matrix
+    text = number(pair.distances[0, 1])
+    marks = [
+        Path(pair.plane, name="pair"),
+        data_points(scene.data),
+        *pair.marks(),
+        tag(pair.plane.mean(0), text, "accent"),
+    ]
+    first, second = pair.rows
+    assert first is not None and second is not None
+    return Frame(
+        stage_plot(scene, marks),
+        f"The table gives the distances, so no measure is needed: from {pair.names[0]} to {pair.names[1]} is {text}. "
+        "Click a cell, or Shift-click two points.",
+        chart=remark("The table is too large to show.")
+        if matrix is None
+        else whole_matrix(scene, matrix, [(first, second, "accent")]).plot("Distances, from row to column"),
+    )

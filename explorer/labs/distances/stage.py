@@ -1,0 +1,61 @@
+"""The plot that every step of the lab draws on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.labs.distances.state import DistancesScene
+from explorer.labs.matrix_plot import MatrixPicture
+from explorer.labs.plots import data_plot
+from explorer.model.dataset import Dataset
+from explorer.model.frame import LegendEntry, Notice, Plot
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Adaptive, Ink, Mark, Raster
+
+# A field's cells times the data's columns: a few milliseconds of work.
+_MOST_VALUES = 180_000
+
+
+def origin_of(data: Dataset) -> Floats:
+    return data.projection.to_plane(np.zeros(len(data.columns)))
+
+
+def stage_plot(
+    scene: DistancesScene, marks: Sequence[Mark], legend: Sequence[LegendEntry] = (), flat: str = ""
+) -> Plot:
+    """flat: what the picture is, to be said when the points have more than two columns."""
+    data = scene.data
+    plot = data_plot(data, marks, legend)
+    if data.matrix:
+        exact = data.matrix.layout[1] and np.array_equal(data.matrix.values, np.abs(data.matrix.values.T))
+        notice = Notice("No flat map has exactly these distances, so trust the numbers.")
+        return plot if exact else replace(plot, notices=[*plot.notices, notice])
+    if len(data.columns) > 2 and flat:
+        plot = replace(plot, notices=[*plot.notices, Notice(f"{flat} The numbers use every column.")])
+    if scene.settings.metric == "cosine":
+        wider = Bounds.around(np.vstack([plot.bounds.corners(), origin_of(data)]), 0.04)
+        # Angles are seen from the origin, which is worth showing unless that leaves the points a speck.
+        if wider.width < 6 * plot.bounds.width and wider.height < 6 * plot.bounds.height:
+            bounds = wider._replace(bottom=plot.bounds.bottom, top=plot.bounds.top) if plot.zooms == "x" else wider
+            return replace(plot, bounds=bounds, view=(plot.view, "with the origin"))
+    return plot
+
+
+def field(
+    data: Dataset, value_at: Callable[[Floats], Floats | Ints], through: Floats | None, ink: Ink, opacity: float
+) -> Mark:
+    """A value painted all over the plot. With hidden columns, that is a slice `through` a point."""
+
+    def build(window: Window) -> list[Mark]:
+        grid = window.grid(max(1.0, np.sqrt(window.width * window.height * len(data.columns) / _MOST_VALUES)))
+        points = np.asfortranarray(data.projection.lift(grid.reshape(-1, 2), through))
+        return [Raster(value_at(points).reshape(grid.shape[:2]), window.bounds, ink, opacity=opacity)]
+
+    return Adaptive(build)
+
+
+def whole_matrix(scene: DistancesScene, values: Floats, outlined: Sequence[tuple[int, int, Ink]] = ()) -> MatrixPicture:
+    rows = np.arange(len(values))
+    return MatrixPicture(values, [scene.data.name_of(row) for row in rows.tolist()], rows, outlined=outlined)

@@ -1,0 +1,70 @@
+"""The Distances lab's settings, and what its run records."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from explorer.core.arrays import Floats
+from explorer.core.distances import METRIC_TITLES
+from explorer.core.metric_properties import Verdict
+from explorer.labs.kinds import Choice, Rows, Whole
+from explorer.labs.lab import Scene
+from explorer.labs.settings import setting
+
+INKS = {"euclidean": 0, "manhattan": 1, "chebyshev": 2, "cosine": 6, "sqeuclidean": 3}
+SIMILARITIES = {"reciprocal": "1 / (1 + d)", "bell": "Bell curve", "complement": "1 − d"}
+MOST_IN_MATRIX = 200
+
+
+@dataclass(frozen=True)
+class Settings:
+    metric: str = setting("euclidean", Choice(METRIC_TITLES), "Measure", "How to measure between two points")
+    similarity: str = setting(
+        "reciprocal",
+        Choice(SIMILARITIES),
+        "Similarity",
+        "How to turn a distance d into a similarity",
+        place="more",
+        reruns=False,
+    )
+    regions: int = setting(
+        3,
+        Whole(2, 8),
+        "Regions",
+        "How many centers share the plane",
+        place="more",
+        reruns=False,
+        resets=("centers",),
+    )
+    pair: tuple[tuple[float, ...], ...] | None = setting(
+        None, Rows(), "Pair", 'P and Q, such as "1,2;4,6"', place="command", reruns=False, lost_with=("source",)
+    )
+    via: tuple[tuple[float, ...], ...] | None = setting(
+        None, Rows(), "Detour", "R, the stop between P and Q", place="command", reruns=False, lost_with=("source",)
+    )
+    centers: tuple[tuple[float, ...], ...] | None = setting(
+        None,
+        Rows(),
+        "Centers",
+        "The centers of the regions",
+        place="command",
+        reruns=False,
+        implies=lambda centers: {"regions": len(centers)},
+        lost_with=("source",),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """steps: the name of each step. matrix: all the distances, if there are few enough points to show them.
+
+    counted: the points that captions count, which among very many are a sample.
+    verdicts: for each property checked so far.
+    """
+
+    steps: tuple[str, ...]
+    matrix: Floats | None
+    counted: Floats
+    verdicts: Mapping[str, Verdict]
+
+
+DistancesScene = Scene[Settings, Run]
