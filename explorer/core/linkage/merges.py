@@ -5,11 +5,15 @@ from array import array
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.linkage.ties import CLEARLY
 from explorer.core.progress import checkpoint
 
 
 def numbered(pairs: Ints, heights: Floats) -> Floats:
     """The merges made by joining, in turn, the clusters of each of (n − 1, 2) pairs of rows."""
+    # Tied heights may differ in their last digits, and that must not look like an inversion.
+    level = np.maximum.accumulate(heights)
+    heights = np.where(level <= heights * CLEARLY, level, heights)
     count = len(pairs) + 1
     parent = array("q", np.arange(2 * count - 1, dtype=np.int64).tobytes())
     size = array("q", [1]) * (2 * count - 1)

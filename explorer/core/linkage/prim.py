@@ -16,7 +16,7 @@ def prim(items: NDArray[Any], measure: Callable[[Any, NDArray[Any]], Floats]) ->
     count = len(items)
     edges, lengths = np.empty((count - 1, 2), dtype=np.intp), np.empty(count - 1)
     # The first `left` places hold the points outside the tree, each with its best edge into the tree.
-    items, rows, source = items.copy(), np.arange(count), np.zeros(count, dtype=np.intp)
+    items, rows, source = items.copy(order="F"), np.arange(count), np.zeros(count, dtype=np.intp)
     least, exact = np.full(count, np.inf), np.zeros(count)
     place = 0
     for left in range(count - 1, 0, -1):

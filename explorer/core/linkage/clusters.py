@@ -1,0 +1,150 @@
+"""Clusters of weighted points, for the methods that never need a table of all the distances between points.
+
+A cluster is known by the number of its first point.
+"""
+
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.distances import measure
+from explorer.core.progress import checkpoint
+
+
+class Centroids:
+    """For centroid and Ward. A centroid is kept as an offset from the first point, so that it loses no digits.
+
+    `height` and `join` take two clusters, or two arrays of them.
+    """
+
+    def __init__(self, points: Floats, weights: Floats, method: str, metric: str = "euclidean") -> None:
+        self.method, self.metric, self.sizes = method, metric, weights.copy()
+        self._axes = [(np.ascontiguousarray(column), np.zeros(len(points))) for column in points.T]
+
+    def centers(self, clusters: Ints) -> Floats:
+        return np.column_stack([first[clusters] + offset[clusters] for first, offset in self._axes])
+
+    def floor(self, sizes: Any, others: Any) -> Any:
+        """Clusters of at least these sizes are at least this many times as far apart as their centroids."""
+        return (2 * sizes * others / (sizes + others)) ** 0.5 if self.method == "ward" else 1.0
+
+    def height(self, a: Any, b: Any) -> Any:
+        squared = 0.0
+        for first, offset in self._axes:
+            gap = first[a] - first[b] + (offset[a] - offset[b])
+            squared += gap * gap
+        return squared**0.5 * self.floor(self.sizes[a], self.sizes[b])
+
+    def join(self, kept: Any, absorbed: Any) -> None:
+        self.sizes[kept] += self.sizes[absorbed]
+        share = self.sizes[absorbed] / self.sizes[kept]
+        for first, offset in self._axes:
+            offset[kept] += (first[absorbed] - first[kept] + (offset[absorbed] - offset[kept])) * share
+
+
+class CentroidDistances:
+    """Centroids as the greedy method wants them, worked out row by row in place of a table."""
+
+    def __init__(self, centroids: Centroids) -> None:
+        self._centroids, self.sizes = centroids, centroids.sizes
+        self._gone = np.zeros(len(self.sizes))
+
+    def _row(self, cluster: int, others: slice) -> Floats:
+        row: Floats = self._centroids.height(cluster, others) + self._gone[others]
+        return row
+
+    def after(self, cluster: int) -> Floats:
+        return self._row(cluster, slice(cluster + 1, None))
+
+    def merge(self, kept: int, absorbed: int) -> Floats:
+        self._centroids.join(kept, absorbed)
+        self._gone[absorbed] = np.inf
+        return self._row(kept, slice(kept))
+
+
+class Members(Centroids):
+    """For complete and average linkage. Under any norm, neither distance is less than that between the centroids."""
+
+    def __init__(self, points: Floats, weights: Floats, method: str, metric: str) -> None:
+        super().__init__(points, weights, method, metric)
+        self._columns, self._weights = np.ascontiguousarray(points.T), weights
+        self._members = [[row] for row in range(len(points))]
+        self.counts = np.ones(len(points), dtype=np.intp)
+        self._order: Ints | None = None
+
+    def join(self, kept: Any, absorbed: Any) -> None:
+        super().join(kept, absorbed)
+        for a, b in np.array([kept, absorbed]).reshape(2, -1).T.tolist():
+            self._members[a] += self._members[b]
+            self._members[b] = []
+        self.counts[kept] += self.counts[absorbed]
+        self.counts[absorbed], self._order = 0, None
+
+    def _grouped(self) -> tuple[Ints, Ints]:
+        """The points cluster by cluster, and where each cluster starts."""
+        if self._order is None:
+            self._order = np.fromiter(chain.from_iterable(self._members), np.intp, len(self.counts))
+        return self._order, np.cumsum(self.counts) - self.counts
+
+    def _at(self, rows: Any) -> Floats:
+        return self._columns.take(rows, axis=1).T
+
+    def height(self, a: Any, b: Any) -> Any:
+        if isinstance(a, int):
+            own, others = self._members[a], self._members[b]
+            totals = self._totals(own, self._at(others))
+            if self.method == "complete":
+                return totals.max()
+            return totals.dot(self._weights.take(others)) / (self.sizes[a] * self.sizes[b])
+        order, starts = self._grouped()
+        heights, work = np.empty(len(a)), self.counts[a] * self.counts[b]
+        for block in blocks(len(a), 1 + 32_768 * len(a) // (1 + int(work.sum()))):
+            checkpoint()
+            first, second = a[block], b[block]
+            rows = order[_ranges(starts[first], self.counts[first])]
+            spans = self.counts[second].repeat(self.counts[first])
+            own, others = rows.repeat(spans), order[_ranges(starts[second].repeat(self.counts[first]), spans)]
+            distances = measure(self._at(own), self._at(others), self.metric)
+            if self.method == "average":
+                distances *= self._weights[own] * self._weights[others]
+            begins = np.cumsum(work[block]) - work[block]
+            heights[block] = self._pooled(distances, begins, self.sizes[first] * self.sizes[second])
+        return heights
+
+    def _pooled(self, values: Floats, begins: Ints, pairs: Floats) -> Floats:
+        if self.method == "complete":
+            return np.maximum.reduceat(values, begins)
+        return np.add.reduceat(values, begins) / pairs
+
+    def _totals(self, rows: list[int], others: Floats) -> Floats:
+        """For each of `others`, the largest or the weighted sum of its distances to the points in `rows`."""
+        most = 1 + 32_768 // len(others)
+        if len(rows) > most:
+            checkpoint()
+            halves = self._totals(rows[: len(rows) // 2], others), self._totals(rows[len(rows) // 2 :], others)
+            return np.maximum(*halves) if self.method == "complete" else np.add(*halves)
+        distances = measure(self._at(rows)[:, None], others, self.metric)
+        totals: Floats = distances.max(axis=0) if self.method == "complete" else self._weights.take(rows).dot(distances)
+        return totals
+
+    def table(self, clusters: Ints) -> Floats:
+        """The upper triangle of the distances between all the clusters that are left."""
+        order, starts = self._grouped()
+        points, weights, starts, sizes = self._at(order), self._weights[order], starts[clusters], self.sizes[clusters]
+        cells, filled = np.empty(len(clusters) * (len(clusters) - 1) // 2), 0
+        for after, cluster in enumerate(clusters[:-1].tolist(), 1):
+            checkpoint(filled / len(cells))
+            row = self._totals(self._members[cluster], points[starts[after] :])
+            if self.method == "average":
+                row *= weights[starts[after] :]
+            row = self._pooled(row, starts[after:] - starts[after], self.sizes[cluster] * sizes[after:])
+            cells[filled : (filled := filled + len(row))] = row
+        return cells
+
+
+def _ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Several runs of consecutive numbers, end to end."""
+    ends = np.cumsum(lengths)
+    return np.arange(ends[-1]) + (starts - ends + lengths).repeat(lengths)

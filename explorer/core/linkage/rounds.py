@@ -1,0 +1,125 @@
+"""Many merges at once, for complete, average and Ward linkage.
+
+Under these methods a merged cluster is never nearer to a third than the nearer of its parts was. So two clusters that
+are each other's nearest will merge whatever happens elsewhere, and the merges can be put in order afterward.
+"""
+
+from dataclasses import dataclass
+from heapq import heappop, heappush
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.linkage.clusters import Centroids
+from explorer.core.linkage.neighbors import NORMS, Shortest
+from explorer.core.linkage.ties import CLEARLY, rounded
+from explorer.core.progress import checkpoint
+
+_FIRST_NEIGHBORS = 6
+# Every pair up to this many times the least distance is found, so that each round gains some height.
+_LEAST_GAIN = 1.2
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """nearest: each cluster's. close: (m, 2) pairs, among which are all that are nearer than `horizon`."""
+
+    nearest: Ints
+    close: Ints
+    heights: Floats
+    horizon: float
+
+
+def _survey(clusters: Centroids, alive: Ints) -> _Survey:
+    """Find neighbors by their centroids, and widen the search until those not seen are certainly farther."""
+    from scipy.spatial import KDTree
+
+    centers, sizes = clusters.centers(alive), clusters.sizes[alive]
+    rounding = 4 * np.finfo(float).eps * np.abs(centers).sum(axis=1)
+    # A small cluster can be near in Ward's sense from far away, so each order of size is searched apart.
+    scales = np.frexp(sizes / sizes.min())[1] // 4 * (clusters.method == "ward")
+    groups = sorted((np.flatnonzero(scales == scale) for scale in np.unique(scales)), key=len, reverse=True)
+    shortest, least = Shortest(len(alive), alive), np.inf
+    found: list[tuple[Ints, Ints, Floats]] = []
+    trees = [KDTree(centers[group], balanced_tree=False, compact_nodes=False) for group in groups]
+    # In the trees' order, one query finds the memory that the last one left in the cache.
+    everyone = np.concatenate([group[tree.indices] for group, tree in zip(groups, trees, strict=True)])
+    searches = [(group, tree, everyone, 0, _FIRST_NEIGHBORS) for group, tree in zip(groups, trees, strict=True)]
+    for group, tree, asking, seen, wanted in searches:
+        wanted = min(wanted, len(group))
+        beyond, smallest = np.empty(len(asking)), sizes[group].min()
+        for block in blocks(len(asking), 1 + 49_152 // wanted):
+            checkpoint()
+            own = asking[block]
+            gaps, others = tree.query(centers[own], range(1, wanted + 1), p=NORMS[clusters.metric])
+            bounds = (gaps - rounding[own, None]) * np.reshape(clusters.floor(sizes[own], smallest), (-1, 1)) / CLEARLY
+            beyond[block], others = bounds[:, -1], group[others]
+            # A wider search may break ties at the edge of the last one differently.
+            fresh = gaps * CLEARLY >= gaps[:, seen - 1, None] if seen else True
+            needed = np.maximum(shortest.length[own], _LEAST_GAIN * least)
+            worth = fresh & (others != own[:, None]) & (bounds <= needed[:, None])
+            first, second = own.repeat(worth.sum(axis=1)), others[worth]
+            heights = rounded(clusters.height(alive[first], alive[second]))
+            shortest.offer(first, first, second, heights)
+            least = min(least, heights.min(initial=np.inf))
+            close = np.flatnonzero(heights <= np.maximum(shortest.length[first], _LEAST_GAIN * least))
+            found.append((first[close], second[close], heights[close]))
+        unsure = beyond <= np.maximum(shortest.length[asking], _LEAST_GAIN * least)
+        if wanted < len(group) and unsure.any():
+            searches.append((group, tree, asking[unsure], wanted, 3 * wanted))
+    horizon = _LEAST_GAIN * least
+    first, second, heights = map(np.concatenate, zip(*found, strict=True))
+    close = (first < second) & (heights <= horizon)
+    return _Survey(shortest.second, alive[np.column_stack([first[close], second[close]])], heights[close], horizon)
+
+
+def _sweep(clusters: Centroids, survey: _Survey) -> tuple[Ints, Floats]:
+    """Make every merge up to the horizon, one by one. On a grid or a chain, each merge decides the next."""
+    order = np.lexsort((*survey.close.T[::-1], survey.heights))[::-1]
+    waiting = np.column_stack([survey.heights[order], survey.close[order]])
+    pairs, heights = [], []
+    parent: dict[int, int] = {}
+    # The number of merges that had been made when a cluster last grew, and when a pair was last measured.
+    grew: dict[int, int] = {}
+    measured: dict[tuple[int, int], int] = {}
+    queue: list[tuple[float, int, int, int]] = []
+    while queue or len(waiting):
+        if len(waiting) and (not queue or queue[0][:3] >= tuple(waiting[-1].tolist())):
+            checkpoint()
+            for height, a, b in waiting[-256:].tolist():
+                heappush(queue, (height, int(a), int(b), 0))
+            waiting = waiting[:-256]
+        _, a, b, when = heappop(queue)
+        stale = a in parent or b in parent or grew.get(a, 0) > when or grew.get(b, 0) > when
+        while a in parent:
+            a = parent[a]
+        while b in parent:
+            b = parent[b]
+        if not stale:
+            pairs.append((a, b))
+            heights.append(clusters.height(a, b))
+            clusters.join(a, b)
+            parent[b], grew[a] = a, len(pairs)
+        elif a != b:
+            a, b = min(a, b), max(a, b)
+            if measured.get((a, b), 0) < max(grew.get(a, 0), grew.get(b, 0)):
+                measured[a, b] = len(pairs)
+                if (height := clusters.height(a, b)) < survey.horizon * CLEARLY and rounded(height) <= survey.horizon:
+                    heappush(queue, (float(rounded(height)), a, b, len(pairs)))
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2), np.array(heights)
+
+
+def merge_round(clusters: Centroids, alive: Ints) -> tuple[Ints, Floats]:
+    """Make at least one merge among the `alive` clusters. Returns the (kept, absorbed) pairs and their heights."""
+    survey = _survey(clusters, alive)
+    own, nearest = np.arange(len(alive)), survey.nearest
+    mutual = np.flatnonzero((nearest[nearest] == own) & (own < nearest))
+    pairs = alive[np.column_stack([mutual, nearest[mutual]])]
+    heights = clusters.height(*pairs.T)
+    if len(survey.close) < 4 * len(pairs):
+        clusters.join(*pairs.T)
+        return pairs, heights
+    swept, swept_heights = _sweep(clusters, survey)
+    above = rounded(heights) > survey.horizon
+    clusters.join(*pairs[above].T)
+    return np.concatenate([swept, pairs[above]]), np.concatenate([swept_heights, heights[above]])

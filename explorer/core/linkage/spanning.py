@@ -1,0 +1,111 @@
+"""Single linkage on many points by Borůvka's algorithm: in each round, every cluster takes its shortest edge out.
+
+That edge is nearly always among its points' few nearest neighbors. Where it may not be, a k-d tree is searched.
+"""
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.distances import measure
+from explorer.core.linkage.boxes import box_order, by_level
+from explorer.core.linkage.cuts import roots
+from explorer.core.linkage.neighbors import NORMS, Shortest
+from explorer.core.linkage.ties import CLEARLY, rounded
+from explorer.core.progress import checkpoint
+
+_NEIGHBORS = 6
+_PAIRS_AT_ONCE = 16_384
+
+
+class _Forest:
+    """Distinct points in the order of a k-d tree. rows: where each came from. cluster: 0, 1, … for each."""
+
+    def __init__(self, points: Floats, metric: str) -> None:
+        self.metric, self.rows = metric, box_order(points)
+        self.columns = points.T.take(self.rows, axis=1)
+        self.lows, self.highs = by_level(self.columns, np.minimum), by_level(self.columns, np.maximum)
+        self.cluster = np.arange(len(points))
+
+    def lengths(self, first: Ints, second: Ints) -> Floats:
+        return measure(self.columns.take(first, axis=1).T, self.columns.take(second, axis=1).T, self.metric)
+
+    def neighbors(self) -> tuple[list[tuple[Ints, Ints, Floats]], Floats]:
+        """Batches of edges to each point's nearest neighbors, and how far each point's list reaches."""
+        from scipy.spatial import KDTree
+
+        tree = KDTree(self.columns.T, balanced_tree=False)
+        batches, reach = [], np.empty(tree.n)
+        for block in blocks(tree.n, 8192):
+            checkpoint()
+            distances, found = tree.query(tree.data[block], range(1, _NEIGHBORS + 2), p=NORMS[self.metric])
+            reach[block] = distances[:, -1]
+            first, second = np.arange(block.start, block.stop).repeat(_NEIGHBORS), found[:, 1:].ravel()
+            batches.append((first, second, rounded(self.lengths(first, second))))
+        return batches, reach
+
+    def search(self, unsure: Ints, shortest: Shortest) -> None:
+        """Offer every edge from the `unsure` points that could beat their cluster's best, by descending both ends."""
+        cluster, owners = self.cluster, self.cluster[unsure]
+        # The one cluster that a node's points are in, or −1.
+        pure = by_level(cluster, lambda left, right: np.where(left == right, left, -1))
+        limits: dict[int, Floats] = {}
+        bound = shortest.length.copy()
+        pending = [(len(pure) - 1, np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp))]
+        while pending:
+            checkpoint()
+            level, a, b = pending.pop()
+            if level not in limits:
+                limits[level] = np.full(len(pure[level]), -1.0)
+                np.maximum.at(limits[level], unsure >> level, bound[owners])
+            own = pure[level][a]
+            limit = np.minimum(limits[level][a], np.where(own < 0, np.inf, bound[own])) * CLEARLY
+            apart = np.flatnonzero((limit >= 0) & ((own < 0) | (own != pure[level][b])))
+            a, b = a[apart], b[apart]
+            near = np.flatnonzero(self._box_gaps(level, a, b) <= limit[apart])
+            a, b = a[near], b[near]
+            # Any real edge between the two boxes tightens the bound.
+            first, second = a << level, b << level
+            across = np.flatnonzero(cluster[first] != cluster[second])
+            first, second = first[across], second[across]
+            lengths = self.lengths(first, second)
+            np.minimum.at(bound, cluster[first], lengths)
+            if level == 0:
+                shortest.offer(cluster[first], first, second, rounded(lengths))
+                continue
+            a, b = (2 * a[:, None] + [0, 0, 1, 1]).ravel(), (2 * b[:, None] + [0, 1, 0, 1]).ravel()
+            exists = np.maximum(a, b) < len(pure[level - 1])
+            a, b = a[exists], b[exists]
+            pending += [(level - 1, a[block], b[block]) for block in blocks(len(a), _PAIRS_AT_ONCE)]
+
+    def _box_gaps(self, level: int, a: Ints, b: Ints) -> Floats:
+        lows, highs = self.lows[level], self.highs[level]
+        gaps = np.maximum(lows.take(a, axis=1) - highs.take(b, axis=1), lows.take(b, axis=1) - highs.take(a, axis=1))
+        return measure(np.maximum(gaps, 0).T, np.zeros(len(lows)), self.metric)
+
+
+def spanning_tree(points: Floats, metric: str) -> tuple[Ints, Floats]:
+    """The (n − 1, 2) edges of the minimum spanning tree of distinct points, lower row first, and their lengths."""
+    forest = _Forest(points, metric)
+    batches, reach = forest.neighbors()
+    edges, count = [], len(points)
+    while count > 1:
+        checkpoint(1 - np.log(count) / np.log(len(points)))
+        cluster, shortest = forest.cluster, Shortest(count, forest.rows)
+        for index, (first, second, lengths) in enumerate(batches):
+            leaving = np.flatnonzero(cluster[first] != cluster[second])
+            first, second, lengths = batches[index] = first[leaving], second[leaving], lengths[leaving]
+            shortest.offer(cluster[first], first, second, lengths)
+        # The largest cluster would be the slowest to search, and it may as well wait for the others to join it.
+        largest = np.bincount(cluster).argmax()
+        shortest.length[largest] = -1
+        if len(unsure := np.flatnonzero(reach <= shortest.length[cluster] * CLEARLY)):
+            forest.search(unsure, shortest)
+        own, target = np.arange(count), cluster[shortest.second]
+        target[largest] = largest
+        # Two clusters that chose each other chose the same edge.
+        joins = (target[target] != own) | (target < own)
+        edges.append(np.column_stack([shortest.first[joins], shortest.second[joins]]))
+        forest.cluster = (np.cumsum(~joins) - 1)[roots(np.where(joins, target, own))][cluster]
+        count -= len(edges[-1])
+    first, second = np.concatenate(edges).T
+    return np.sort(forest.rows[np.column_stack([first, second])], axis=1), forest.lengths(first, second)

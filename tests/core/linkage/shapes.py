@@ -1,0 +1,42 @@
+"""Point sets that trouble a fast linkage, each made from a count and a random generator."""
+
+import numpy as np
+
+
+def _rings(count, rng, noise=0.05):
+    angles, radii = rng.uniform(0, 2 * np.pi, count), 1 + np.arange(count) % 2 + rng.normal(0, noise, count)
+    return np.column_stack([np.cos(angles), np.sin(angles)]) * radii[:, None]
+
+
+def _grid(count, rng):
+    return np.column_stack(np.divmod(np.arange(count), int(count**0.5))).astype(float)
+
+
+def _honeycomb(count, rng):
+    row, column = _grid(count, rng).T
+    return np.column_stack([column + row % 2 / 2, row * 3**0.5 / 2])
+
+
+TIE_FREE = {
+    "blobs": lambda count, rng: rng.normal(size=(count, 2)) + rng.uniform(0, 12, (8, 2))[np.arange(count) % 8],
+    "islands": lambda count, rng: rng.normal(size=(count, 2)) + rng.uniform(0, 900, (9, 2))[np.arange(count) % 9],
+    "uniform": lambda count, rng: rng.random((count, 2)),
+    "rings": _rings,
+    "collinear": lambda count, rng: rng.random((count, 1)) * [3.0, 4.0],
+    "outlier": lambda count, rng: np.vstack([rng.normal(size=(count - 1, 2)), [1e6, 1e6]]),
+    "chain": lambda count, rng: np.cumsum(1 + np.arange(count) / count)[:, None] * [1.0, 0.0],
+    "one column": lambda count, rng: rng.normal(size=(count, 1)),
+    "four columns": lambda count, rng: rng.normal(size=(count, 4)),
+    "nine columns": lambda count, rng: rng.normal(size=(count, 9)),
+}
+TIED = {
+    "grid": _grid,
+    "shuffled grid": lambda count, rng: rng.permutation(_grid(count, rng)),
+    "decimal grid": lambda count, rng: rng.permutation(_grid(count, rng)) / 10,
+    "far grid": lambda count, rng: rng.permutation(_grid(count, rng)) + 1e12,
+    "honeycomb": _honeycomb,
+    "duplicates": lambda count, rng: rng.normal(size=(count // 4, 2))[rng.integers(count // 4, size=count)],
+    "rounded": lambda count, rng: (rng.normal(size=(count, 2)) * count**0.5 / 5).round(),
+    "even line": lambda count, rng: np.arange(count)[:, None] * [1.0, 2.0],
+}
+SHAPES = TIE_FREE | TIED
