@@ -1,0 +1,62 @@
+"""The curse of dimensionality: what more and more features of pure noise do to distances and to a learner."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.selection.groups import group_count
+from explorer.core.selection.learner import as_numbers
+from explorer.core.selection.problem import Feature, Problem
+from explorer.core.selection.scoring import Method
+
+MOST_NOISE = 200
+MOST_ROWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Crowding:
+    """nearest, farthest: (n,) each row's distances, in units of the mean distance. neighbors: (n,) its nearest row.
+
+    digits: log₁₀ of the rows needed to put one in every combination of levels and quintiles.
+    """
+
+    noise: int
+    nearest: Floats
+    farthest: Floats
+    neighbors: Ints
+    accuracy: float
+    digits: float
+
+    @property
+    def ratio(self) -> float:
+        """Nearest ÷ farthest, averaged over the rows."""
+        return float(np.divide(self.nearest, self.farthest, np.ones(len(self.nearest)), where=self.farthest > 0).mean())
+
+
+class Curse:
+    """rows: the rows measured. A population is drawn from as often as needed, and a large sample is thinned."""
+
+    def __init__(self, problem: Problem, is_population: bool, method: Method, seed: int) -> None:
+        rng = np.random.default_rng(seed)
+        size = MOST_ROWS if is_population else min(len(problem), MOST_ROWS)
+        drawn = problem.take(np.sort(rng.choice(len(problem), size, replace=is_population)))
+        own = [replace(feature, values=drawn.column(index)) for index, feature in enumerate(drawn.features)]
+        noise = [Feature("noise", values) for values in rng.normal(size=(MOST_NOISE, size))]
+        noisy = Problem((*own, *noise), np.arange(size), drawn.classes, drawn.class_count)
+        self.rows, self._width = drawn.rows, problem.width
+        self._score = method.cross_validated(noisy, seed)
+        self._numbers = [as_numbers(feature, feature.values, size) for feature in noisy.features]
+        self._digits = sum(math.log10(group_count(noisy.codes(feature))) for feature in range(problem.width))
+
+    def measure(self, noise: int) -> Crowding:
+        from scipy.spatial.distance import pdist, squareform
+
+        width = self._width + noise
+        pairs = pdist(np.concatenate(self._numbers[:width]).T.copy())
+        distances = squareform(pairs / (pairs.mean() or 1))
+        farthest = distances.max(axis=1)
+        np.fill_diagonal(distances, np.inf)
+        accuracy, digits = self._score(tuple(range(width))), self._digits + noise * math.log10(5)
+        return Crowding(noise, distances.min(axis=1), farthest, distances.argmin(axis=1), accuracy, digits)

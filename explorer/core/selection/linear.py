@@ -1,0 +1,67 @@
+"""Learners with straight boundaries: linear discriminant analysis, and a perceptron with no bias."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.selection.learner import Learner, as_numbers, first_best
+from explorer.core.selection.problem import Feature
+
+# Added to the variances, so that a copy, a constant or a feature that gives the class away can still be solved for.
+_RIDGE = 1e-9
+_BATCH = 256
+_JUDGES = 1_024
+
+
+@dataclass(frozen=True, eq=False)
+class _Centered:
+    """means: (columns, classes). within: (columns, training rows) less their class's mean. asked: the questions."""
+
+    means: Floats
+    within: Floats
+    asked: Floats
+
+
+class Discriminant(Learner[_Centered]):
+    """Each class is a Gaussian, and all have the same covariance."""
+
+    def prepare(self, feature: Feature, values: Floats) -> _Centered:
+        training, size = self.training, len(self.training)
+        numbers = as_numbers(feature, values, size)
+        sums = np.array([np.bincount(training.classes, column[:size], training.class_count) for column in numbers])
+        means = sums / np.maximum(training.class_sizes, 1)
+        return _Centered(means, numbers[:, :size] - means[:, training.classes], numbers[:, size:].copy())
+
+    def guess(self, features: list[_Centered]) -> Ints:
+        means = np.concatenate([feature.means for feature in features])
+        within = np.concatenate([feature.within for feature in features])
+        weights = np.linalg.solve(within @ within.T / within.shape[1] + _RIDGE * np.eye(len(within)), means)
+        with np.errstate(divide="ignore"):
+            bias = np.log(self.training.class_sizes) - (means * weights).sum(axis=0) / 2
+        return first_best(weights.T @ np.concatenate([feature.asked for feature in features]) + bias[:, None])
+
+
+class Perceptron(Learner[Floats]):
+    """One weight vector for each class, so with two it says the second when w·x > 0.
+
+    Nothing is centered, since that would be a bias. The best weights met are the ones kept.
+    """
+
+    def prepare(self, feature: Feature, values: Floats) -> Floats:
+        return as_numbers(feature, values, len(self.training), center=False)
+
+    def guess(self, features: list[Floats]) -> Ints:
+        points, size, classes = np.concatenate(features), len(self.training), self.training.classes
+        indicators = np.eye(self.training.class_count)
+        # Batches take every so-manyth row, since tables are often sorted by class.
+        stride = -(-size // _BATCH)
+        batches = [(points[:, i:size:stride].T.copy(), indicators[classes[i::stride]]) for i in range(stride)]
+        met = np.zeros((self.tuning.updates + 1, len(points), len(indicators)))
+        for update in range(self.tuning.updates):
+            rows, wanted = batches[update % stride]
+            mistakes = wanted - indicators.take(rows.dot(met[update]).argmax(axis=1), axis=0)
+            np.add(met[update], rows.T.dot(mistakes), out=met[update + 1])
+        judges = slice(0, size, -(-size // _JUDGES))
+        right = (first_best(met.transpose(2, 0, 1) @ points[:, judges].copy()) == classes[judges]).sum(axis=1)
+        return first_best(met[right.argmax()].T @ points[:, size:])

@@ -1,0 +1,62 @@
+"""What each part of the lab provides, and the words that they share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from explorer.core.selection.problem import Subset
+from explorer.labs.features.settings import Settings
+from explorer.labs.features.task import Task
+from explorer.labs.lab import Scene
+from explorer.model.dataset import Dataset
+from explorer.model.frame import Frame
+from explorer.model.trace import Trace
+from explorer.model.words import counted, listed, number
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Generic[R]):
+    task: Task
+    work: R
+
+
+FeatureScene = Scene[Settings, Run[R]]
+
+
+class Activity(ABC, Generic[R]):
+    @abstractmethod
+    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[R]]]: ...
+
+    @abstractmethod
+    def frame(self, scene: FeatureScene[R]) -> Frame: ...
+
+    @abstractmethod
+    def chosen(self, scene: FeatureScene[R]) -> Subset:
+        """The features in use at this step."""
+
+    @abstractmethod
+    def facts(self, scene: FeatureScene[R]) -> dict[str, Any]: ...
+
+
+def percent(share: float) -> str:
+    return points(share) + "%"
+
+
+def points(share: float) -> str:
+    """Out of 100. Only a perfect score rounds to 100."""
+    return number(min(100 * share, 99.9) if share < 1 else 100, 3)
+
+
+def short(name: str, letters: int = 20) -> str:
+    return name if len(name) <= letters else name[: letters - 1] + "…"
+
+
+def spelled(task: Task, subset: Subset, letters: int = 60) -> str:
+    """A subset in a sentence: by name as far as there is room."""
+    names = [short(name, 28) for name in task.names(subset)]
+    lists = (listed(names, most) for most in range(min(len(names), 8), 1, -1))
+    fallback = counted(len(names), "feature") if len(names) > 1 else "".join(names) or "no features"
+    return next((text for text in lists if len(text) <= letters), fallback)

@@ -1,0 +1,85 @@
+"""The lab's buttons: adding a column to the table, and taking the chosen features to the clustering labs."""
+
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from explorer.core.selection.problem import MOST_TRUTH_TABLE_ROWS, Subset
+from explorer.labs.features.activity import FeatureScene, short, spelled
+from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS
+from explorer.labs.features.task import Task
+from explorer.model.document import END, Edit
+from explorer.model.frame import Button
+from explorer.model.table import Column, Table
+
+# Past this ratio of spreads, one feature would decide every distance.
+_LOPSIDED = 3.0
+
+
+def _numbers(task: Task, subset: Subset) -> Subset:
+    return tuple(feature for feature in subset if not task.problem.features[feature].is_category)
+
+
+def cluster_button(task: Task, chosen: Subset) -> Button:
+    numbers = _numbers(task, chosen)
+    tip = f"Open k-means on {spelled(task, numbers)}" if numbers else "First select a feature that holds numbers"
+    if numbers and len(numbers) < len(chosen):
+        tip += ". Categories cannot be clustered, so they stay behind"
+    return Button("Cluster these features", ("cluster",), tip, bool(numbers))
+
+
+def to_clustering(scene: FeatureScene[Any], chosen: Subset) -> Edit | None:
+    task, data = scene.record.task, scene.data
+    if not (numbers := _numbers(task, chosen)):
+        return None
+    columns = (task.problem.column(feature) for feature in numbers)
+    spreads = [spread for values in columns if (spread := np.fmax.reduce(values) - np.fmin.reduce(values)) > 0]
+    standardize = data.standardize or bool(spreads and max(spreads) > _LOPSIDED * min(spreads))
+    names = tuple(task.names(numbers))
+    dataset = data.choose(columns=names, truth=task.source.target, standardize=standardize, sample=None)
+    return Edit("Cluster the Selected Features", dataset=dataset, lab="kmeans", place=0)
+
+
+def column_buttons(task: Task) -> tuple[Button, ...]:
+    room = task.problem.width < MOST_FOR_ALL_SUBSETS
+    full = "" if room else f"Relevance has a limit of {MOST_FOR_ALL_SUBSETS} features"
+    copies = tuple(Button(short(name, 40), ("copy", name)) for name in task.names(task.everything))
+    return (
+        Button("Add a copy", (), full or "Add a second column with the same values as a feature", room, copies),
+        Button("Add noise", ("noise",), full or "Add a feature that has nothing to do with the class", room),
+        Button("Add a constant", ("constant",), full or "Add a feature that is always 1", room),
+    )
+
+
+def add_copy(scene: FeatureScene[Any], name: str) -> Edit:
+    table = scene.data.table
+    return _add(scene, "Add a Copy", table, replace(table[name], name=f"copy of {name}"))
+
+
+def add_constant(scene: FeatureScene[Any]) -> Edit:
+    table = scene.data.table
+    return _add(scene, "Add a Constant", table, Column("constant", "number", np.ones(len(table))))
+
+
+def add_noise(scene: FeatureScene[Any]) -> Edit:
+    task, table = scene.record.task, scene.data.table
+    rng = np.random.default_rng([scene.seed, len(table.columns)])
+    if task.is_population and (2 * len(table) <= MOST_TRUTH_TABLE_ROWS):
+        # Random tosses would agree with the class a little. Each row once with 0 and once with 1 is exactly fair.
+        table = replace(table, columns=tuple(replace(c, values=c.values.repeat(2)) for c in table.columns))
+        values = (np.arange(len(table)) % 2).astype(float)
+    elif task.source.is_discrete:
+        values = rng.integers(2, size=len(table)).astype(float)
+    else:
+        values = rng.normal(size=len(table)).round(3)
+    return _add(scene, "Add Noise", table, Column("noise", "number", values))
+
+
+def _add(scene: FeatureScene[Any], action: str, table: Table, column: Column) -> Edit:
+    names = (column.name + f" {number}" * (number > 1) for number in count(1))
+    name = next(name for name in names if name not in table.names())
+    dataset = scene.data.edited(table.with_column(replace(column, name=name)))
+    chosen = scene.settings.columns
+    return Edit(action, {"columns": (*chosen, name)} if chosen else {}, dataset, place=END)

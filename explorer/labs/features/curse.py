@@ -1,0 +1,152 @@
+"""The curse of dimensionality, on the current points."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.progress import checkpoint
+from explorer.core.selection.curse import MOST_NOISE, Crowding, Curse
+from explorer.core.selection.problem import Subset
+from explorer.labs.features.activity import Activity, FeatureScene, Run, percent
+from explorer.labs.features.filtering import ranking_of
+from explorer.labs.features.regions import positions, scatter
+from explorer.labs.features.settings import Settings
+from explorer.labs.features.task import Task
+from explorer.model.dataset import Dataset
+from explorer.model.frame import NO_AXIS, Axis, Frame, LegendEntry, Plot, Split
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Boxes, Ink, Lines, Mark, Markers, Path, Rule
+from explorer.model.trace import Trace
+from explorer.model.words import counted, number
+
+_RUNGS = (0, 1, 2, 5, 10, 20, 50, 100, MOST_NOISE)
+_BINS = 60
+_MOST_LINKS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """rows: the rows of the table that were measured. pair: the features to draw them on."""
+
+    rungs: tuple[Crowding, ...]
+    rows: Ints
+    pair: Subset
+
+
+LadderScene = FeatureScene[Ladder]
+
+
+class CurseOfDimensions(Activity[Ladder]):
+    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Ladder]]]:
+        """With the slider set, the timeline leads up to it and opens there."""
+        curse = Curse(task.problem, task.is_population, task.method, task.seed)
+        pair = tuple(sorted(ranking_of(data, task, task.problem, "gain").order[:2]))
+        ladder, top = Ladder((), curse.rows, pair), MOST_NOISE if settings.noise is None else settings.noise
+        for noise in (*(rung for rung in _RUNGS if rung < top), top):
+            checkpoint()
+            key = "curse", task.key, noise
+            ladder = replace(ladder, rungs=(*ladder.rungs, data.memo(key, partial(curse.measure, noise))))
+            if settings.noise is None:
+                yield Trace(Run(task, ladder), len(ladder.rungs))
+        if settings.noise is not None:
+            yield Trace(Run(task, ladder), len(ladder.rungs), opening=len(ladder.rungs) - 1)
+
+    def frame(self, scene: LadderScene) -> Frame:
+        now = scene.record.work.rungs[scene.step]
+        stage = Split("column", [_neighbors(scene, now), _distances(scene, now)], [3, 2])
+        chart = Split("column", [_shares(scene), _rows_needed(scene)], [6, 5])
+        return Frame(stage, _caption(scene, now), "Add noise", chart, values={"noise": now.noise})
+
+    def chosen(self, scene: LadderScene) -> Subset:
+        return ()
+
+    def facts(self, scene: LadderScene) -> dict[str, Any]:
+        clean, now = scene.record.work.rungs[0], scene.record.work.rungs[scene.step]
+        return {
+            "noise": now.noise,
+            "ratio": now.ratio,
+            "noisy_accuracy": now.accuracy,
+            "clean_ratio": clean.ratio,
+            "clean_accuracy": clean.accuracy,
+            "rows_needed": _large(now.digits),
+        }
+
+
+def _large(digits: float) -> str:
+    """10 to this power, which may be far past the largest float."""
+    if digits < 300:
+        return number(round(10**digits, 6), 3)
+    return "10" + str(round(digits)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _caption(scene: LadderScene, now: Crowding) -> str:
+    heading = counted(now.noise, "noise feature") if now.noise else "No noise"
+    was = f" ({percent(scene.record.work.rungs[0].accuracy)} without noise)" if now.noise else ""
+    return (
+        f"{heading} · A row's nearest neighbor is {percent(now.ratio)} as far as its farthest. The accuracy is "
+        f"{percent(now.accuracy)}{was}. Covering the space takes {_large(now.digits)} rows."
+    )
+
+
+def _neighbors(scene: LadderScene, now: Crowding) -> Plot:
+    task, ladder = scene.record.task, scene.record.work
+    plot, xy = scatter(scene, ladder.pair), positions(task, ladder.pair, ladder.rows)
+    some = np.linspace(0, len(xy) - 1, min(len(xy), _MOST_LINKS)).astype(np.intp)
+    some = some[~np.isnan(xy[some] + xy[now.neighbors[some]]).any(axis=1)]
+    classes = task.problem.classes[np.searchsorted(task.problem.rows, ladder.rows)]
+    inks: list[Ink] = ["muted" if same else "bad" for same in classes[some] == classes[now.neighbors[some]]]
+    links = Lines(np.stack([xy[some], xy[now.neighbors[some]]], axis=1), inks, 1.2, name="links", opacity=0.6)
+    legend = [*(plot.legend or ()), LegendEntry("neighbor of another class", "bad", "line")]
+    return replace(plot, marks=[links, *plot.marks], title="Nearest neighbors, by all the features", legend=legend)
+
+
+def _distances(scene: LadderScene, now: Crowding) -> Plot:
+    reach = max(2.0, 1.05 * float(np.quantile(scene.record.work.rungs[0].farthest, 0.98)))
+    edges = np.linspace(0, reach, _BINS + 1)
+
+    def histogram(distances: Floats, ink: Ink) -> Boxes:
+        counts = np.histogram(distances.clip(max=reach), edges)[0]
+        boxes = np.column_stack([edges[:-1], np.zeros(_BINS), edges[1:], counts / counts.max()])
+        return Boxes(boxes, ink, 0.65, name=f"{ink} bars")
+
+    marks = [histogram(now.nearest, "accent"), histogram(now.farthest, "warn")]
+    legend = [LegendEntry("to the nearest row", "accent", "box"), LegendEntry("to the farthest", "warn", "box")]
+    across = Axis("distance ÷ mean distance")
+    return Plot(marks, Bounds(0, 0, reach, 1.05), across, NO_AXIS, "Near and far close in", legend)
+
+
+def _curve(scene: LadderScene, heights: list[float], ink: Ink) -> list[Mark]:
+    rungs = scene.record.work.rungs[: scene.step + 1]
+    xy = np.column_stack([np.log1p([rung.noise for rung in rungs]), heights[: len(rungs)]])
+    return [Path(xy, ink, name=f"{ink} curve"), Markers(xy[-1:], ink, name=f"{ink} now")]
+
+
+_NOISE_TICKS = [(math.log1p(rung), str(rung)) for rung in _RUNGS]
+_NOISE_SPAN = -0.15, math.log1p(MOST_NOISE) + 0.3
+
+
+def _shares(scene: LadderScene) -> Plot:
+    rungs = scene.record.work.rungs
+    marks = _curve(scene, [100 * rung.accuracy for rung in rungs], "good")
+    marks += _curve(scene, [100 * rung.ratio for rung in rungs], "accent")
+    legend = [LegendEntry("accuracy, %", "good", "line"), LegendEntry("near ÷ far, %", "accent", "line")]
+    return Plot(marks, Bounds(_NOISE_SPAN[0], -4, _NOISE_SPAN[1], 106), Axis(ticks=_NOISE_TICKS), Axis(), "", legend)
+
+
+def _rows_needed(scene: LadderScene) -> Plot:
+    rungs, have = scene.record.work.rungs, len(scene.record.task.problem)
+    top = 2 * math.ceil(max(rungs[scene.step].digits, math.log10(have) + 1) / 2)
+    marks = [
+        Rule("y", math.log10(have), f"{have:,} at hand", "muted", name="have"),
+        *_curve(scene, [rung.digits for rung in rungs], "bad"),
+    ]
+    ticks = [(digits, _large(digits).removeprefix("1×")) for digits in (0, top // 2, top)]
+    bounds = Bounds(_NOISE_SPAN[0], -0.05 * top, _NOISE_SPAN[1], 1.1 * top)
+    return Plot(
+        marks, bounds, Axis("noise features", _NOISE_TICKS), Axis(ticks=ticks), "Rows needed to cover the space"
+    )

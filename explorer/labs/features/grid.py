@@ -1,0 +1,92 @@
+"""A search as a grid of features by rounds, for more features than a lattice can hold."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.selection.problem import Subset
+from explorer.core.selection.searches import Round
+from explorer.labs.features.activity import percent, points, short
+from explorer.labs.features.task import Task
+from explorer.model.frame import Axis, LegendEntry, Plot
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Adaptive, Boxes, Labels, Mark, Raster
+
+MOST_NAMED = 32
+_LEAST_COLUMNS = 4
+_MOST_COLUMNS = {"forward": 6, "backward": 6, "exhaustive": 16, "annealing": 24}
+
+
+def feature_axis(task: Task, order: Sequence[int], marked: Subset) -> Axis:
+    """Features from the top down. Among many, only the marked ones are named."""
+    names = task.names(tuple(order))
+    named = (place for place, feature in enumerate(order) if len(order) <= MOST_NAMED or feature in marked)
+    return Axis(ticks=[(-place, short(names[place], 16)) for place in named])
+
+
+def _cells(cells: Sequence[tuple[int, int]], inset: float = 0.06) -> Floats:
+    """Boxes for (round, feature) pairs."""
+    middles = np.array(cells, dtype=float).reshape(-1, 2) * (1, -1)
+    return np.hstack([middles - 0.5 + inset, middles + 0.5 - inset])
+
+
+def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
+    """The arguments are those of `lattice`. Only the latest rounds are in view."""
+    width, last, stepwise = task.problem.width, len(history) - 1, search in ("forward", "backward")
+    first = max(1, last + 1 - _MOST_COLUMNS[search])
+    columns = max(last + 1 - first, _LEAST_COLUMNS if stepwise else min(width, _MOST_COLUMNS[search]))
+    inside, heat = np.zeros((2, width, columns))
+    scores: dict[tuple[int, int], float] = {}
+    picks: list[tuple[int, int]] = []
+    for column, index in enumerate(range(first, last + 1)):
+        before, now = history[index - 1].held.subset, history[index]
+        if not stepwise:
+            inside[list((now.held if search == "annealing" else now.best).subset), column] = 1
+            picks += [(index, f) for f in set(before) ^ set(now.best.subset) if search == "annealing"]
+            continue
+        changed = [(set(before) ^ set(trial.subset)).pop() for trial in now.tried]
+        found = np.array([trial.score for trial in now.tried])
+        scores |= {(index, feature): score for feature, score in zip(changed, found.tolist(), strict=True)}
+        heat[changed, column] = 0.05 + 0.35 * (found - found.min()) / (np.ptp(found) or 1)
+        inside[list(before) if search == "forward" else [], column] = 1
+        if now.accepted and (decided or index < last):
+            picks.append((index, changed[now.tried.index(now.best)]))
+
+    bounds = Bounds(first - 0.5, 0.5 - width, first + columns - 0.5, 0.5)
+
+    def build(window: Window) -> list[Mark]:
+        if not scores or window.height / width < 14 or window.width / columns < 30:
+            return []
+        return [Labels(np.array(list(scores), dtype=float) * (1, -1), [points(score) for score in scores.values()])]
+
+    sign = "with" if search == "forward" else "without"
+    names = task.names(task.everything)
+    handles = [cell for cell in scores if width <= MOST_NAMED or cell[0] == last]
+    every_cell = [(first + column, f) for column in range(columns) for f in range(width) if width <= MOST_NAMED]
+    marks = [
+        Raster(0.08 * (inside + heat == 0)[::-1], bounds, "faint", smooth=False),
+        Raster(heat[::-1], bounds, "warn", smooth=False),
+        Raster(0.55 * inside[::-1], bounds, smooth=False),
+        Boxes(_cells(every_cell, 0), "paper", 0, 1.5),
+        Boxes(
+            _cells(handles),
+            fill=0,
+            tips=[f"Round {index}, {sign} {names[f]}: {percent(scores[index, f])}" for index, f in handles],
+            keys=[("peek", *(history[index - 1].held.subset if sign == "with" else ()), f) for index, f in handles],
+        ),
+        Boxes(_cells(picks), "accent" if stepwise else "warn", 0, 2.5 if stepwise else 1.5),
+        Adaptive(build),
+    ]
+    title, across, legend = {
+        "forward": ("Accuracy in % with each added", "round", [LegendEntry("kept earlier", "accent", "box")]),
+        "backward": ("Accuracy in % with each dropped", "round", [LegendEntry("dropped earlier", "faint", "box")]),
+        "exhaustive": ("The best subset of each size", "round", [LegendEntry("in the subset", "accent", "box")]),
+        "annealing": ("The subset after each flip", "flip", [LegendEntry("in the subset", "accent", "box")]),
+    }[search]
+    if search != "exhaustive":
+        legend.append(LegendEntry("tried", "warn", "box"))
+    marked = final if final is not None else (*history[-1].held.subset, *(feature for _, feature in picks))
+    every = 1 if stepwise or search == "exhaustive" else 4
+    ticks = [(index, str(index)) for index in range(first, first + columns) if index % every == 0]
+    return Plot(marks, bounds, Axis(across, ticks), feature_axis(task, task.everything, marked), title, legend)

@@ -1,0 +1,96 @@
+"""A search as a walk through the lattice of all subsets, from none at the top to all at the bottom."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.selection.problem import Subset
+from explorer.core.selection.searches import Round, without
+from explorer.labs.features.activity import percent, points, short, spelled
+from explorer.labs.features.task import Task
+from explorer.model.frame import NO_AXIS, Axis, Plot
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Adaptive, Boxes, Labels, Lines, Mark, Markers
+
+MOST_IN_LATTICE = 6
+_TRAIL = 12
+
+
+@cache
+def _nodes(width: int) -> dict[Subset, tuple[float, float]]:
+    levels = [list(combinations(range(width), size)) for size in range(width + 1)]
+    return {s: ((index + 0.5) / len(level), -len(s)) for level in levels for index, s in enumerate(level)}
+
+
+def lattice(task: Task, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
+    """history: the rounds so far. decided: the last has been acted on. final: the result, once it is shown."""
+    width, now = task.problem.width, history[-1]
+    nodes = _nodes(width)
+    before = history[max(0, len(history) - 2)].held.subset
+    held = tuple(sorted(final if final is not None else now.held.subset if decided else before))
+    scores = {tuple(sorted(trial.subset)): trial.score for past in history for trial in past.tried}
+    tried = [tuple(sorted(trial.subset)) for trial in now.tried] if final is None and len(history) > 1 else []
+
+    def at(subsets: Sequence[Subset]) -> Floats:
+        return np.array([nodes[tuple(sorted(subset))] for subset in subsets], dtype=float).reshape(-1, 2)
+
+    def links(pairs: Sequence[tuple[Subset, Subset]]) -> Floats:
+        return at([subset for pair in pairs for subset in pair]).reshape(-1, 2, 2)
+
+    def is_move(first: Subset, second: Subset) -> bool:
+        return len(set(first) ^ set(second)) == 1 or (now.temperature > 0 and first != second)
+
+    def name(subset: Subset) -> str:
+        change = set(subset) ^ set(before)
+        if subset != held and width > 3 and len(change) == 1 and all(is_move(before, other) for other in tried):
+            return ("+ " if len(subset) > len(before) else "− ") + short(task.names(tuple(change))[0], 18)
+        return ", ".join(short(name, max(6, 28 // len(subset))) for name in task.names(subset)) or "none"
+
+    walk = [past.held.subset for past in history[: len(history) - (not decided)]]
+    moves = [pair for pair in pairwise(walk) if is_move(*pair)][-_TRAIL:]
+    probes = [(before, subset) for subset in tried] if all(is_move(before, subset) for subset in tried) else []
+    unscored = [subset for subset in nodes if subset not in scores]
+    labelled = list(dict.fromkeys([held, *(tried if probes else ()), *(nodes if width <= 3 else ())]))
+
+    def build(window: Window) -> list[Mark]:
+        half = np.array([min(21, window.width / 42 if width == 6 else 21), min(11, window.height / (width + 1) / 3.6)])
+
+        def pills(subsets: Sequence[Subset], grow: float = 0) -> Floats:
+            reach = (half + grow) * window.pixel
+            return np.hstack([at(subsets) - reach, at(subsets) + reach])
+
+        tips = [f"{spelled(task, subset, 200)}: {percent(score)}" for subset, score in scores.items()]
+        return [
+            Boxes(pills(list(scores)), "paper"),
+            Boxes(pills(list(scores)), "faint", 0.15, 1, tips, [("peek", *subset) for subset in scores]),
+            Boxes(pills(tried), "warn", 0.12, 1.5),
+            Boxes(pills([held], 1), "accent", 0.2, 2.5, name="held"),
+            Labels(at(list(scores)), [points(score) for score in scores.values()]),
+            Labels(
+                at(labelled),
+                [name(subset) for subset in labelled],
+                ["accent" if subset == held else "warn" if subset in tried else "muted" for subset in labelled],
+                "below",
+                half[1] + 3,
+                backed=True,
+            ),
+        ]
+
+    marks = [
+        Lines(links([(subset, without(subset, f)) for subset in nodes for f in subset]), "faint", opacity=0.3),
+        Lines(links(probes), "warn", 1.5, grows=not decided, name="probes"),
+        Lines(links(moves), "accent", 3),
+        Markers(
+            at(unscored),
+            "faint",
+            radius=3.5,
+            tips=[spelled(task, subset, 200) for subset in unscored],
+            keys=[("peek", *subset) for subset in unscored],
+        ),
+        Adaptive(build),
+    ]
+    sizes = Axis("features", [(-size, str(size)) for size in range(width + 1)])
+    return Plot(marks, Bounds(0, -width - 0.75, 1, 0.4), NO_AXIS, sizes, f"All {len(nodes)} subsets · accuracy in %")

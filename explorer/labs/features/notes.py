@@ -1,0 +1,104 @@
+"""What the viewer must know about the scores, and about one selected point."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.core.selection.problem import Subset
+from explorer.core.selection.relevance import rows_per_group
+from explorer.core.selection.scoring import FOLDS
+from explorer.labs.features.activity import FeatureScene, short
+from explorer.labs.features.relevance import allows_for_chance
+from explorer.labs.features.settings import LEARNERS
+from explorer.labs.features.task import Task
+from explorer.model.frame import Page
+from explorer.model.prose import Cell, Formula, Sheet, Sub, Text, Var
+from explorer.model.words import counted, number
+
+_FEW_ROWS_PER_GROUP = 5
+_MOST_VALUES_SHOWN = 4
+
+
+def basis(scene: FeatureScene[Any], chosen: Subset) -> list[Text]:
+    """How the scores were come by, which rows they rest on, and any reason to doubt them."""
+    task, settings = scene.record.task, scene.settings
+    source, relevance = task.source, settings.activity == "relevance"
+    facts = [_method(scene)]
+    if len(task.problem) + source.skipped < len(scene.data.table):
+        facts.append(f"A sample of {len(task.problem):,} from {len(scene.data.table) - source.skipped:,} rows.")
+    if source.skipped:
+        facts.append(f"{counted(source.skipped, 'row')} with no class skipped.")
+    if source.gaps:
+        facts.append(f"{counted(source.gaps, 'gap')}: filled with the mean, or a value of their own.")
+    lines = [Text(" ".join(facts), "muted", "small")]
+    subset = task.everything if relevance else chosen
+    if subset and (relevance or settings.learner == "bayes") and not task.problem.is_truth_table:
+        rows = scene.later(("groups", source, subset), lambda: rows_per_group(task.problem, subset))
+        if rows is not None and rows < _FEW_ROWS_PER_GROUP:
+            warning = f"The best possible accuracy is optimistic: a group holds only {number(rows, 2)} rows on average."
+            lines.append(Text(warning, "warn", "small"))
+    return lines
+
+
+def _method(scene: FeatureScene[Any]) -> str:
+    task, settings = scene.record.task, scene.settings
+    label, rows = "Exact" if task.is_exact else "Estimated", len(task.problem)
+    if settings.activity == "curse":
+        drawn = f"{len(scene.record.work.rows):,} rows{' drawn from the table' * task.is_population}"
+        return (
+            f"Estimated by cross-validation on {drawn}. "
+            "To cover the space is to put a row in each cell of a grid with 5 steps a side."
+        )
+    if task.is_population:
+        return (
+            f"{label}: the table is taken as the whole population, "
+            f"so the learner is trained and scored on all {rows:,} rows."
+        )
+    if settings.activity == "relevance":
+        chance = " A rise counts only if it clearly beats chance." * allows_for_chance(task, settings)
+        return (
+            f"Estimated from a sample of {rows:,} rows{', cut at quintiles' * (not task.source.is_discrete)}.{chance}"
+        )
+    if settings.learner == "bayes":
+        return (
+            "Estimated on the rows that it learned "
+            f"from{', with measurements cut at quintiles' * (not task.source.is_discrete)}."
+        )
+    blind = task.aside is not None and (settings.activity == "compare" or settings.search != "filter")
+    aside = f"; {rows - len(task.seen):,} more are set aside" * blind
+    return (
+        f"Estimated by {min(FOLDS, rows)}-fold cross-validation on {len(task.seen) if blind else rows:,} rows{aside}."
+    )
+
+
+def _guesses(task: Task, row: int, subsets: tuple[Subset, ...]) -> list[int]:
+    problem = task.problem
+    training = problem if task.is_population else problem.take(np.flatnonzero(problem.rows != row))
+    questions = ({f: problem.features[f].values[row : row + 1] for f in subset} for subset in subsets)
+    return [int(task.method.predict(training, question, 1)[0]) for question in questions]
+
+
+def why(scene: FeatureScene[Any], chosen: Subset) -> Page:
+    """What the learner makes of the selected point, with the features in use and with all of them."""
+    task, data = scene.record.task, scene.data
+    row = int(data.rows[scene.selection[-1]])
+    subsets = tuple(dict.fromkeys((chosen, task.everything)))
+    guesses = scene.later(("why", task.key, row, subsets), lambda: _guesses(task, row, subsets))
+    values = [f"{short(name, 14)} = {_cell(scene, name, row)}" for name in task.names(chosen)[:_MOST_VALUES_SHOWN]]
+    inputs = [f"{value}, " for value in values] + ["…, "] * (len(chosen) > _MOST_VALUES_SHOWN)
+    inputs[-1:] = [text.removesuffix(", ") for text in inputs[-1:]]
+    names = task.source.class_names
+    rows: list[list[Cell | str]] = [[LEARNERS[scene.settings.learner], "class"]]
+    for subset, guess in zip(subsets, guesses or (), strict=False):
+        which = "all features" if subset == task.everything else counted(len(subset), "feature")
+        rows.append([f"Guess from {which}", Cell(short(names[guess]), swatch=guess)])
+    truth = task.problem.classes[task.problem.rows == row].tolist()
+    rows.append(["True class", Cell(short(names[truth[0]]), swatch=truth[0]) if truth else "not known"])
+    formula = Formula([("guess = ", Var("h"), Sub(Var("S")), "("), *inputs, ")"])
+    return Page([Text(f"Why point {data.name_of(scene.selection[-1])}?", bold=True), formula, Sheet(rows, "l")])
+
+
+def _cell(scene: FeatureScene[Any], name: str, row: int) -> str:
+    column = scene.data.table[name]
+    text = column.text(row)
+    return "missing" if not text else short(text) if column.levels else number(column.values[row], 3)

@@ -1,0 +1,143 @@
+"""The data on two features, over the learner's decision regions."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.selection.problem import Feature, Subset
+from explorer.labs.features.activity import FeatureScene, short, spelled
+from explorer.labs.features.task import Task
+from explorer.model.dataset import Dataset
+from explorer.model.frame import NO_AXIS, Axis, LegendEntry, Plot
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Mark, Points, Raster
+from explorer.model.words import number
+
+_CELLS = 220
+_MOST_TICKS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class _Scale:
+    """One axis. A discrete feature has a strip for each level, in which its rows are spread out to be seen.
+
+    feature: None if there is nothing to show, which makes a single strip.
+    """
+
+    feature: Feature | None
+    side: int
+
+    @cached_property
+    def levels(self) -> Floats | None:
+        levels = np.zeros(0) if self.feature is None else self.feature.levels
+        return levels if levels is None or len(levels) else np.full(1, np.nan)
+
+    def places(self, rows: Ints) -> Floats:
+        """NaN for a row that lacks this feature."""
+        values = np.zeros(len(rows)) if self.feature is None else self.feature.values[rows]
+        if self.levels is None:
+            return values
+        # Steps of the plastic number's powers fill a square evenly, and never the same spot twice.
+        spread = 0.64 * (((rows + 1) * (0.7548776662, 0.5698402910)[self.side]) % 1 - 0.5)
+        places: Floats = np.where(np.isnan(values), np.nan, np.searchsorted(self.levels[:-1], values) + spread)
+        return places
+
+    def span(self, around: Bounds) -> tuple[float, float]:
+        return (around[self.side], around[self.side + 2]) if self.levels is None else (-0.5, len(self.levels) - 0.5)
+
+    def cells(self, around: Bounds) -> Floats:
+        """The values at which the learner is asked."""
+        low, high = self.span(around)
+        if self.levels is None:
+            return low + (np.arange(_CELLS) + 0.5) * ((high - low) / _CELLS)
+        return self.levels[np.linspace(0, len(self.levels) - 1, min(len(self.levels), _CELLS)).astype(np.intp)]
+
+    def axis(self, data: Dataset) -> Axis:
+        if self.feature is None:
+            return NO_AXIS
+        if self.levels is None:
+            return Axis(self.feature.name)
+        words = data.table[self.feature.name].levels
+        shown = [(place, level) for place, level in enumerate(self.levels[:_MOST_TICKS]) if not np.isnan(level)]
+        return Axis(self.feature.name, [(p, short(words[int(v)], 12) if words else number(v)) for p, v in shown])
+
+
+def _area(scales: tuple[_Scale, _Scale], around: Bounds) -> Bounds:
+    (left, right), (bottom, top) = (scale.span(around) for scale in scales)
+    return Bounds(left, bottom, right, top)
+
+
+def _regions(task: Task, used: Subset, pair: Subset, scales: tuple[_Scale, _Scale], area: Bounds) -> Ints:
+    grid = np.meshgrid(*(scale.cells(area) for scale in scales))
+    questions = {feature: values.ravel() for feature, values in zip(pair, grid, strict=False) if feature in used}
+    return task.method.predict(task.seen, questions, grid[0].size).reshape(grid[0].shape)
+
+
+def peeked(scene: FeatureScene[Any]) -> Subset:
+    """The features that the user clicked at this step, if any."""
+    task, (step, names) = scene.record.task, scene.settings.peek or (-1, ())
+    known = task.names(task.everything)
+    return tuple(known.index(name) for name in names if name in known) if step == scene.step else ()
+
+
+def class_plot(scene: FeatureScene[Any], subset: Subset, spare: Subset = ()) -> Plot:
+    """The last two features of `subset`, on which the learner is trained. `spare` ones fill any axis left over."""
+    task, data = scene.record.task, scene.data
+    subset = peeked(scene) or subset
+    used = tuple(sorted(subset[-2:]))
+    pair = tuple(sorted([*dict.fromkeys((*used, *spare, *task.everything))][:2]))
+    plot = scatter(scene, pair)
+    scales = _scales(task, pair)
+    # Past the points too, so that a point dragged outward still lands on a region.
+    area = _area(scales, Bounds.around(plot.bounds.corners(), 0.15))
+    regions = scene.later(("regions", task.key, pair, used), lambda: _regions(task, used, pair, scales, area))
+    marks: list[Mark] = []
+    if regions is not None:
+        marks.append(Raster(regions, area, smooth=all(scale.levels is None for scale in scales), opacity=0.2))
+    title = f"Guesses from {spelled(task, used, 22)}" if len(subset) <= 2 else "Guesses from these two alone"
+    editable = tuple(task.names(pair)) == data.columns and all(scale.levels is None for scale in scales)
+    return replace(
+        plot,
+        marks=[*marks, *plot.marks],
+        title=title,
+        view=("features", data.table.lineage, *task.names(pair), *(scale.levels is None for scale in scales)),
+        holds_still=editable,
+        editable=editable and not data.standardize,
+    )
+
+
+def _scales(task: Task, pair: Subset) -> tuple[_Scale, _Scale]:
+    features = task.problem.features
+    return _Scale(features[pair[0]], 0), _Scale(features[pair[1]] if len(pair) > 1 else None, 1)
+
+
+def positions(task: Task, pair: Subset, rows: Ints) -> Floats:
+    """(rows, 2) where these rows of the table are drawn."""
+    return np.column_stack([scale.places(rows) for scale in _scales(task, pair)])
+
+
+def scatter(scene: FeatureScene[Any], pair: Subset) -> Plot:
+    """The rows that have both features, colored by class."""
+    task, data, problem = scene.record.task, scene.data, scene.record.task.problem
+    xy = positions(task, pair, problem.rows)
+    drawn = ~np.isnan(xy[:, 0] + xy[:, 1])
+    classes = np.full(len(data.table), -1)
+    classes[problem.rows] = problem.classes
+    rows, xy, linked = problem.rows[drawn], xy[drawn], False
+    # Points can be selected and dragged only if they are the same rows that the other labs show.
+    if len(rows) <= len(data) <= 2 * len(problem) and np.isin(rows, data.rows, kind="table").all():
+        theirs = xy if len(rows) == len(data) else positions(task, pair, data.rows)
+        if not np.isnan(theirs).any():
+            rows, xy, linked = data.rows, theirs, True
+    label = data.name_of if linked and data.names else None
+    scales = _scales(task, pair)
+    return Plot(
+        [Points(xy, lambda shown: classes[rows[shown]], label=label, linked=linked)],
+        _area(scales, Bounds.around(xy)),
+        scales[0].axis(data),
+        scales[1].axis(data),
+        legend=[LegendEntry(short(name), index) for index, name in enumerate(task.source.class_names)],
+    )

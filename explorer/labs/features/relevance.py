@@ -1,0 +1,181 @@
+"""Strong, weak or irrelevant, one feature at a time, beside what each is worth to the learner."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from explorer.core.selection.bayes import BestPossible
+from explorer.core.selection.problem import TIE, Subset
+from explorer.core.selection.relevance import MOST_SAMPLED_COMPANY, Grade, Verdict, verdicts
+from explorer.core.selection.searches import backward, forward, without
+from explorer.labs.features.activity import Activity, FeatureScene, Run, percent, points, short, spelled
+from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS, last_round
+from explorer.labs.features.regions import class_plot
+from explorer.labs.features.settings import LEARNERS, Settings
+from explorer.labs.features.task import Task, too_wide
+from explorer.model.dataset import Dataset
+from explorer.model.frame import Frame, Page, Plot, Split
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Mark
+from explorer.model.prose import Cell, Sheet
+from explorer.model.trace import Trace
+
+_GRADES: tuple[Grade, ...] = get_args(Grade)
+_INKS: dict[Grade, Ink] = {"strong": "good", "weak": "warn", "irrelevant": "muted"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """before, after: the learner's accuracy on `company`, and with this feature too."""
+
+    verdict: Verdict
+    company: Subset
+    before: float
+    after: float
+
+    @property
+    def is_useful(self) -> bool:
+        return self.after > self.before + TIE
+
+
+Findings = tuple[Finding, ...]
+FindingsScene = FeatureScene[Findings]
+
+
+def allows_for_chance(task: Task, settings: Settings) -> bool:
+    return not task.is_population and (settings.table == "sample" or not task.source.is_discrete)
+
+
+class Relevance(Activity[Findings]):
+    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Findings]]]:
+        problem, sampled = task.problem, allows_for_chance(task, settings)
+        if problem.width > MOST_FOR_ALL_SUBSETS:
+            raise too_wide("Relevance", task.names(task.everything), MOST_FOR_ALL_SUBSETS)
+        findings: Findings = ()
+        yield Trace(Run(task, findings), 1)
+        # Usefulness is judged beside a few features that hold the information, where spare ones cannot hide it.
+        best = BestPossible(problem)
+        search = forward(best, problem.width, min(2, problem.width)) if sampled else backward(best, problem.width)
+        core, score = tuple(sorted(last_round(search).answer.subset)), task.score(problem)
+        for feature, verdict in enumerate(verdicts(problem, np.random.default_rng(task.seed) if sampled else None)):
+            company = without(core, feature)
+            findings += (Finding(verdict, company, score(company), score((*company, feature))),)
+            yield Trace(Run(task, findings), len(findings) + 1)
+
+    def frame(self, scene: FindingsScene) -> Frame:
+        task, step = scene.record.task, scene.step
+        subset = (*scene.record.work[step - 1].verdict.beside[:1], step - 1) if step else ()
+        upcoming = task.names(task.everything)[min(step, task.problem.width - 1)]
+        stage = Split("column", [_board(scene), _evidence(scene)], [1, 0])
+        return Frame(stage, _caption(scene), f"Judge {short(upcoming, 14)}", class_plot(scene, subset))
+
+    def chosen(self, scene: FindingsScene) -> Subset:
+        findings = scene.record.work[: scene.step]
+        return tuple(index for index, finding in enumerate(findings) if finding.verdict.grade != "irrelevant")
+
+    def facts(self, scene: FindingsScene) -> dict[str, Any]:
+        task = scene.record.task
+        found = dict(zip(task.names(task.everything), scene.record.work[: scene.step], strict=False))
+        return {
+            "relevance": {name: finding.verdict.grade for name, finding in found.items()},
+            "shown_by": {name: task.names(finding.verdict.beside) for name, finding in found.items()},
+            "learner_without": {name: finding.before for name, finding in found.items()},
+            "learner_with": {name: finding.after for name, finding in found.items()},
+        } | {grade: [name for name, finding in found.items() if finding.verdict.grade == grade] for grade in _GRADES}
+
+
+def _caption(scene: FindingsScene) -> str:
+    task = scene.record.task
+    if not scene.step:
+        return (
+            "Start · A feature is strongly relevant if the best possible accuracy falls without it, "
+            "and weakly relevant if it helps only when some others are missing."
+        )
+    finding, name = scene.record.work[scene.step - 1], short(task.names((scene.step - 1,))[0])
+    verdict, seems = finding.verdict, "is" if task.is_exact else "seems"
+    before, after = percent(verdict.before), percent(verdict.after)
+    if verdict.grade == "strong":
+        return (
+            f"{name} {seems} strongly relevant · Without it, "
+            f"the best possible accuracy falls from {after} to {before}, whatever the others do."
+        )
+    if verdict.grade == "weak":
+        beside = f"beside {spelled(task, verdict.beside, 36)}" if verdict.beside else "alone"
+        return (
+            f"{name} {seems} weakly relevant · The others can do without it, "
+            f"but {beside} it raises the best possible accuracy from {before} to {after}."
+        )
+    reason = "No subset's best possible accuracy rises with it."
+    if allows_for_chance(task, scene.settings):
+        reason = (
+            f"Beside up to {MOST_SAMPLED_COMPANY} others, or all, it does not clearly beat shuffled copies of itself."
+        )
+    rescue = f" Yet it lifts this learner from {percent(finding.before)} to {percent(finding.after)}."
+    return f"{name} {seems} irrelevant · {reason}{rescue * finding.is_useful}"
+
+
+def _board(scene: FindingsScene) -> Plot:
+    """Each feature is a card that moves to its verdict's lane."""
+    task = scene.record.task
+    grades = [finding.verdict.grade for finding in scene.record.work[: scene.step]]
+    lanes = [1 + _GRADES.index(grade) for grade in grades] + [0] * (task.problem.width - len(grades))
+    slots = np.array([lanes[:feature].count(lane) for feature, lane in enumerate(lanes)])
+    inks: list[Ink] = ["faint", *_INKS.values()]
+    names, middles = task.names(task.everything), np.arange(4) + 0.5
+
+    def build(window: Window) -> list[Mark]:
+        head, tall = 30 * window.pixel[1], window.pixel[1] * min(36, max(19, (window.height - 34) / len(names)))
+        down = max(1, int((1 - head) / tall))
+        across = (-(-np.bincount(lanes) // down))[lanes]
+        spots = np.column_stack(
+            [np.add(lanes, 0.06) + 0.88 * (slots // down + 0.5) / across, 1 - head - tall * (slots % down + 0.5)]
+        )
+        reach = np.column_stack([0.43 / across, np.full(len(names), 0.42 * tall)])
+        texts = [
+            short(name, max(2, int(0.86 * window.width / 4 / n / 7))) for name, n in zip(names, across, strict=True)
+        ]
+        keys = [("peek", feature) for feature in task.everything]
+        return [
+            Boxes(np.array([[x - 0.48, 0, x + 0.48, 1] for x in middles]), inks, 0.08),
+            Labels(
+                np.column_stack([middles, np.full(4, 1 - head / 2)]),
+                ["To judge", "Strong", "Weak", "Irrelevant"],
+                ["muted", *inks[1:]],
+                bold=True,
+            ),
+            Boxes(
+                np.hstack([spots - reach, spots + reach]), [inks[n] for n in lanes], 0.2, 1.2, names, keys, name="cards"
+            ),
+            Labels(spots, texts, name="names"),
+        ]
+
+    return Plot([Adaptive(build)], Bounds(0, 0, 4, 1), title=f"Relevance, {'exact' if task.is_exact else 'estimated'}")
+
+
+def _evidence(scene: FindingsScene) -> Page:
+    task, findings = scene.record.task, scene.record.work[: scene.step]
+    learner = LEARNERS[scene.settings.learner]
+    rows: list[list[Cell | str]] = [["Feature", "Verdict", "Added to", "Best possible, %", f"{learner}, %"]]
+    for feature, name in enumerate(task.names(task.everything)):
+        if feature >= len(findings):
+            rows.append([Cell(short(name), "muted", tip=name), *[""] * 4])
+            continue
+        finding, verdict = findings[feature], findings[feature].verdict
+        beside = spelled(task, verdict.beside, 26) if verdict.grade == "weak" else "all the others"
+        use = "useful" if finding.is_useful else "no use"
+        rows.append(
+            [
+                Cell(short(name), bold=feature == scene.step - 1, tip=name),
+                Cell(verdict.grade, _INKS[verdict.grade], tint=_INKS[verdict.grade]),
+                Cell(beside, key=("peek", *verdict.beside[:1], feature), tip=spelled(task, verdict.beside, 200)),
+                f"{points(verdict.before)} → {points(verdict.after)}",
+                Cell(
+                    f"{use}: {points(finding.before)} → {points(finding.after)}",
+                    "accent" if finding.is_useful else "muted",
+                    tip=f"The learner's accuracy on {spelled(task, finding.company, 200)}, and then with {name} too",
+                ),
+            ]
+        )
+    return Page([Sheet(rows, "lclr")])

@@ -1,0 +1,239 @@
+"""A wrapper search, round by round."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.core.selection.problem import TIE, Subset
+from explorer.core.selection.searches import Round, acceptance
+from explorer.labs.features.activity import Activity, FeatureScene, Run, percent, points, short, spelled
+from explorer.labs.features.grid import grid
+from explorer.labs.features.lattice import MOST_IN_LATTICE, lattice
+from explorer.labs.features.outcome import Outcome, last_round, rounds, verdict_on
+from explorer.labs.features.regions import class_plot
+from explorer.labs.features.settings import Settings
+from explorer.labs.features.task import Task, check_keep
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.frame import Axis, Frame, LegendEntry, Plot, Split
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Mark, Markers, Path, Rule
+from explorer.model.trace import Trace
+from explorer.model.words import counted, number
+
+_MOST_DOTS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """unseen: for each round, its answer's score on the rows set aside, if the search never sees them.
+
+    paces: steps for each round: trying and then deciding, or both at once.
+    """
+
+    paces: int
+    rounds: tuple[Round, ...] = ()
+    unseen: tuple[float, ...] = ()
+    outcome: Outcome | None = None
+
+    @property
+    def length(self) -> int:
+        return 1 + self.paces * (len(self.rounds) - 1) + (self.outcome is not None)
+
+
+@dataclass(frozen=True, eq=False)
+class _Moment:
+    """history: the rounds up to this step. decided: the last has been acted on. outcome: only at the last step."""
+
+    history: tuple[Round, ...]
+    decided: bool
+    outcome: Outcome | None
+
+    @property
+    def settled(self) -> tuple[Round, ...]:
+        return self.history if self.decided else self.history[:-1]
+
+    @property
+    def before(self) -> Round:
+        return self.history[max(0, len(self.history) - 2)]
+
+
+WalkScene = FeatureScene[Walk]
+
+
+def _moment(scene: WalkScene) -> _Moment:
+    walk = scene.record.work
+    if walk.outcome and scene.step == walk.length - 1:
+        return _Moment(walk.rounds, True, walk.outcome)
+    return _Moment(walk.rounds[: 1 - (-scene.step // walk.paces)], scene.step % walk.paces == 0, None)
+
+
+class Wrapping(Activity[Walk]):
+    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Walk]]]:
+        check_keep(task, settings.keep)
+        # The Bayes-optimal score is defined on the whole table, so its test on unseen rows takes a second search.
+        rehearses, unseen = settings.learner == "bayes", task.unseen_score()
+        walk = Walk(1 if settings.search == "annealing" else 2)
+        for now in rounds(task, task.problem if rehearses else task.seen, settings):
+            tested = (unseen(now.answer.subset),) if unseen and not rehearses else ()
+            walk = replace(walk, rounds=(*walk.rounds, now), unseen=walk.unseen + tested)
+            yield Trace(Run(task, walk), walk.length)
+        outcome = Outcome(*now.answer, now.evaluations)
+        if unseen:
+            blind = last_round(rounds(task, task.seen, settings)) if rehearses else now
+            outcome = replace(outcome, unseen=unseen(blind.answer.subset), rehearsed=rehearses)
+        walk = replace(walk, outcome=outcome)
+        yield Trace(Run(task, walk), walk.length)
+
+    def frame(self, scene: WalkScene) -> Frame:
+        task, moment, search = scene.record.task, _moment(scene), scene.settings.search
+        now, width = moment.history[-1], task.problem.width
+        final = moment.outcome.selected if moment.outcome else None
+        if width <= MOST_IN_LATTICE:
+            walk = lattice(task, moment.history, moment.decided, final)
+        else:
+            walk = grid(task, search, moment.history, moment.decided, final)
+        subset = final if final is not None else (now.held if moment.decided else now.best).subset
+        runners_up = sorted(now.tried[:width], key=lambda trial: -trial.score)[:3]
+        data = class_plot(scene, subset, tuple(feature for trial in runners_up for feature in trial.subset[-1:]))
+        if 3 < width <= MOST_IN_LATTICE:
+            stage = Split("column", [walk, data], [width + 2, 6])
+        else:
+            stage = Split("row", [walk, data], [4, 6] if width < 3 else [1, 1])
+        return Frame(stage, _caption(scene, moment), _next_step(scene, moment), _curve(scene, moment))
+
+    def chosen(self, scene: WalkScene) -> Subset:
+        return _moment(scene).settled[-1].answer.subset
+
+    def facts(self, scene: WalkScene) -> dict[str, Any]:
+        moment, names = _moment(scene), scene.record.task.names
+        now, held = moment.history[-1], moment.settled[-1].answer
+        return {
+            "round": len(moment.history) - 1,
+            "tried": len(now.tried),
+            "best_tried": names(now.best.subset),
+            "best_tried_accuracy": now.best.score,
+            "held": names(held.subset),
+            "held_accuracy": held.score,
+            "evaluations_so_far": now.evaluations,
+        }
+
+    def move_threshold(self, scene: WalkScene, height: float) -> Edit:
+        lead = height / 100 - _moment(scene).before.held.score
+        threshold = round(min(1, max(0, lead if scene.settings.search == "forward" else -lead)), 3)
+        return Edit("Move the Threshold", {"threshold": threshold})
+
+
+def _next_step(scene: WalkScene, moment: _Moment) -> str:
+    walk, search = scene.record.work, scene.settings.search
+    if walk.outcome and scene.step >= walk.length - 2:
+        return "Show the result" if walk.outcome.unseen is None else "Test the result"
+    if not moment.decided:
+        verb = "Drop the least missed" if search == "backward" else "Keep the best"
+        return verb if moment.history[-1].accepted else "Compare"
+    moves = {"forward": "Try adding each", "backward": "Try dropping each", "exhaustive": "Try the next size"}
+    return moves.get(search, "Swap two" if scene.settings.keep else "Flip a feature")
+
+
+def _caption(scene: WalkScene, moment: _Moment) -> str:
+    task, settings, now = scene.record.task, scene.settings, moment.history[-1]
+    if outcome := moment.outcome:
+        cost = counted(outcome.evaluations, "subset")
+        return f"Result · {spelled(task, outcome.selected, 56)}, after trying {cost}. {verdict_on(task, outcome)}"
+    if len(moment.history) == 1:
+        if not now.held.subset:
+            return (
+                "Start · With no features, the best guess is the commonest class: right "
+                f"{percent(now.held.score)} of the time."
+            )
+        source = "a random subset, " if settings.search == "annealing" else ""
+        return f"Start · With {source}{spelled(task, now.held.subset)}, the accuracy is {percent(now.held.score)}."
+    if settings.search == "annealing":
+        return _flip_caption(task, moment)
+    heading, held, best = f"Round {len(moment.history) - 1}", moment.before.held, now.best
+    if settings.search == "exhaustive":
+        winner = f"{spelled(task, best.subset)}, with {percent(best.score)}"
+        if not moment.decided:
+            tried = f"{counted(len(now.tried), 'subset')} of {counted(len(best.subset), 'feature')}"
+            return f"{heading} · Tried {tried}. The best is {winner}."
+        if now.accepted:
+            return f"{heading} · The best so far is now {winner}."
+        return f"{heading} · That does not beat {spelled(task, held.subset)}, with {percent(held.score)}."
+    name, adding = _changed(task, held.subset, best.subset), settings.search == "forward"
+    if not moment.decided:
+        tried = f"Tried {'adding' if adding else 'dropping'} {counted(len(now.tried), 'feature')}"
+        level = len(now.tried) > 1 and best.score - min(trial.score for trial in now.tried) <= TIE
+        best_one = f"The best is {name}, with" if adding else f"The least missed is {name}, which leaves"
+        return (
+            f"{heading} · {tried}{', one at a time' * (len(now.tried) > 1)}. "
+            f"{'Each gives' if level else best_one} {percent(best.score)}."
+        )
+    change = best.score - held.score
+    if now.accepted:
+        moved = f"{'rose' if change > 0 else 'fell'} from {percent(held.score)} to" if abs(change) > TIE else "stays at"
+        return f"{heading} · {'Added' if adding else 'Dropped'} {name}. The accuracy {moved} {percent(best.score)}."
+    size = (
+        f"{'gains' if change > 0 else 'loses'} {points(abs(change))} points" if abs(change) > TIE else "gains nothing"
+    )
+    rule = f"A feature must gain more than {points(settings.threshold)} to join"
+    if not adding:
+        rule = f"That is more than the threshold of {points(settings.threshold)}"
+    return f"{heading} · At best, {'adding' if adding else 'dropping'} {name} {size}. {rule}, so the search stops."
+
+
+def _changed(task: Task, old: Subset, new: Subset) -> str:
+    return short(task.names(tuple(set(old) ^ set(new)))[0], 28)
+
+
+def _flip_caption(task: Task, moment: _Moment) -> str:
+    held, now = moment.before.held, moment.history[-1]
+    added, dropped = set(now.best.subset) - set(held.subset), set(held.subset) - set(now.best.subset)
+    move = "Adding" if added else "Dropping"
+    if added and dropped:
+        move = f"Swapping {_changed(task, (), tuple(dropped))} for"
+    flip = f"Flip {len(moment.history) - 1} · {move} {_changed(task, (), tuple(added or dropped))}"
+    loss = held.score - now.best.score
+    if loss <= TIE:
+        return f"{flip} gives {percent(now.best.score)}, which is {'better' if loss < -TIE else 'no worse'}: accepted."
+    odds = acceptance(loss, now.temperature)
+    chance = f"a {percent(odds)} chance" if odds >= 0.001 else "almost no chance"
+    luck = "accepted" if now.accepted else "turned down"
+    return f"{flip} loses {points(loss)} points. At temperature {number(now.temperature, 2)} that has {chance}: {luck}."
+
+
+def _curve(scene: WalkScene, moment: _Moment) -> Plot:
+    walk, settings, settled = scene.record.work, scene.settings, moment.settled
+    annealing, last = settings.search == "annealing", len(moment.history) - 1
+    own = np.array([(index, 100 * past.held.score) for index, past in enumerate(settled)])
+    marks: list[Mark] = [Path(own, width=1.2 if annealing else 2, name="own")]
+    legend = [LegendEntry("the search's own", "accent", "line")]
+    if annealing:
+        marks.append(Path(np.array([(i, 100 * past.answer.score) for i, past in enumerate(settled)]), "text", 1.5))
+        legend.append(LegendEntry("best so far", "text", "line"))
+    elif last and not moment.outcome:
+        tried = np.unique([100 * trial.score for trial in moment.history[-1].tried])
+        tried = tried[:: -(len(tried) // _MOST_DOTS + 1)]
+        marks.append(Markers(np.column_stack([np.full(len(tried), last), tried]), "warn", radius=3, opacity=0.7))
+    unseen = np.array([(index, 100 * score) for index, score in enumerate(walk.unseen[: len(settled)])])
+    if moment.outcome and moment.outcome.unseen is not None and moment.outcome.rehearsed:
+        unseen = np.array([(last, 100 * moment.outcome.unseen)])
+    if len(unseen):
+        marks += [Path(unseen, "good", dashed=True, name="unseen"), Markers(unseen[-1:], "good", name="unseen now")]
+        legend.append(LegendEntry("on unseen rows", "good", "dashed"))
+    marks.append(Markers(own[-1:], radius=5, name="now"))
+    heights = [100 * score for score in (*walk.unseen, *(past.best.score for past in walk.rounds), _final_unseen(walk))]
+    if settings.search in ("forward", "backward") and not settings.keep and not moment.outcome:
+        lead = settings.threshold if settings.search == "forward" else -settings.threshold
+        bar = 100 * min(1, max(0, moment.before.held.score + lead))
+        marks.append(Rule("y", bar, f"threshold {points(settings.threshold)}", "muted", ("threshold",), name="bar"))
+        heights.append(bar)
+    low = max(0, 10 * ((min(heights) - 8) // 10))
+    end = max(2, len(walk.rounds) - 1)
+    bounds = Bounds(-0.04 * end, low - 1, 1.06 * end, 100 + 0.1 * (100 - low))
+    return Plot(marks, bounds, Axis("flip" if annealing else "round", whole=True), Axis(), "Accuracy in %", legend)
+
+
+def _final_unseen(walk: Walk) -> float:
+    return 1.0 if walk.outcome is None or walk.outcome.unseen is None else walk.outcome.unseen
