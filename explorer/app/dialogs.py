@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QVBoxLayout, QWidget
 
 
 def present(dialog: QDialog) -> None:
@@ -19,13 +19,18 @@ def file_stem(title: str) -> str:
 
 
 def ask_for_file(
-    parent: QWidget, title: str, kinds: Mapping[str, str], then: Callable[[Path], object], save_as: str | Path = ""
+    parent: QWidget,
+    title: str,
+    kinds: Mapping[str, str],
+    then: Callable[[Path], object],
+    save_as: str | Path = "",
+    folder: str | Path = "",
 ) -> None:
     """kinds: the name of each kind of file, and its suffixes parted by spaces.
 
     save_as: the name to suggest for a new file, without a suffix. Leave it out to ask for a file that exists.
     """
-    dialog = QFileDialog(parent, title)
+    dialog = QFileDialog(parent, title, str(folder))
     patterns = (" ".join(f"*{suffix}" for suffix in suffixes.split()) or "*" for suffixes in kinds.values())
     dialog.setNameFilters([f"{kind} ({pattern})" for kind, pattern in zip(kinds, patterns, strict=True)])
     suffixes = " ".join(kinds.values()).split()
@@ -48,3 +53,29 @@ def ask_for_file(
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(chosen)
     present(dialog)
+
+
+def ask_to_save(
+    parent: QWidget,
+    subject: str,
+    save: Callable[[], object],
+    discard: Callable[[], object],
+    cancel: Callable[[], object] = lambda: None,
+) -> None:
+    buttons = QMessageBox.StandardButton
+    question = QMessageBox(QMessageBox.Icon.NoIcon, "Unsaved Work", "", buttons.Save | buttons.Cancel, parent)
+    question.addButton(buttons.Discard).setText("Don’t Save")
+    question.setTextFormat(Qt.TextFormat.PlainText)
+    question.setText(f"Save {subject}?")
+    question.setInformativeText("If you do not, the changes will be lost.")
+    question.setDefaultButton(buttons.Save)
+    answers = {buttons.Save: save, buttons.Discard: discard}
+    question.finished.connect(lambda _: answers.get(question.standardButton(question.clickedButton()), cancel)())
+    present(question)
+
+
+def framed(parent: QWidget, title: str, content: QWidget) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    QVBoxLayout(dialog).addWidget(content)
+    return dialog

@@ -19,20 +19,26 @@ PARTS = {"all": "Plot and chart", "plot": "Plot", "chart": "Chart"}
 
 @dataclass(frozen=True)
 class Format:
-    """size: the usual width and height in pixels; None if it holds no picture. longest: the limit on either."""
+    """size: the usual width and height in pixels; None if it holds no picture."""
 
     title: str
+    about: str
     size: tuple[int, int] | None
-    longest: int = 8_000
+    whole_run: bool = False
+
+    @property
+    def longest(self) -> int:
+        """The limit on either side, in pixels. A run's pictures are all in memory at once."""
+        return 2_000 if self.whole_run else 8_000
 
 
 FORMATS = {
-    ".png": Format("PNG image", (1920, 1080)),
-    ".svg": Format("SVG drawing", (1280, 720)),
-    ".pdf": Format("PDF page", (1280, 720)),
-    ".gif": Format("GIF of the run", (1280, 720), 2_000),
-    ".html": Format("HTML handout of the run", (1280, 720), 2_000),
-    ".csv": Format("CSV of rows and clusters", None),
+    ".png": Format("PNG image", "This step, for slides and documents.", (1920, 1080)),
+    ".svg": Format("SVG drawing", "This step as shapes and text that you can edit.", (1280, 720)),
+    ".pdf": Format("PDF page", "This step, sharp at any size, for print and LaTeX.", (1280, 720)),
+    ".gif": Format("Animated GIF", "The whole run, one step after another.", (1280, 720), whole_run=True),
+    ".html": Format("HTML handout", "The whole run on one page, to read or print.", (1280, 720), whole_run=True),
+    ".csv": Format("CSV table", "Every row as it was read, with its cluster at this step.", None),
 }
 
 

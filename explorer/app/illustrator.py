@@ -1,7 +1,7 @@
 """Pictures of a run: one step, an animation or a handout."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -36,7 +36,7 @@ class Illustrator:
     size: tuple[int, int]
 
     def content(self, suffix: str) -> bytes:
-        writers = {
+        writers: dict[str, Callable[[], bytes]] = {
             ".png": lambda: self.still().png(),
             ".svg": lambda: self.still().svg().encode(),
             ".pdf": lambda: pdf_of([self.still()]),

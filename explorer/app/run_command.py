@@ -98,7 +98,8 @@ def run(arguments: Sequence[str]) -> int:
     document = document_for(opened, name, options)
     lab, data = lab_named(name), document.data
     scene, seconds = timed(lambda: lab.scene(document))
-    answer = full_report(name, scene) | {"seconds": seconds}
+    answer = full_report(name, scene)
+    answer["seconds"] = seconds
     if data.classes is not None and (labels := lab.labels(scene)) is not None:
         answer["ari"] = adjusted_rand_index(labels, data.classes)
     _write_files(options, look, opened, document, scene)

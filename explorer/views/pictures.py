@@ -27,7 +27,6 @@ from explorer.views.theme import Style, font_family
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_MARGIN = 14
 # Two lines are always kept for a caption, so that the plot holds still from step to step.
 _CAPTION_HEIGHT = 38
 _DOTS_PER_INCH = 96
@@ -52,10 +51,11 @@ class Picture:
     views: Mapping[Hashable, Bounds] = field(default_factory=dict)
     selection: tuple[int, ...] = ()
     footnote: str = ""
+    margin: float = 14
 
     def paint(self, painter: QPainter, left: float = 0, top: float = 0) -> None:
         style = replace(self.style, vector=True, scrolls=False)
-        sheet, margin = QRectF(left, top, self.width, self.height), _MARGIN * style.scale
+        sheet, margin = QRectF(left, top, self.width, self.height), self.margin * style.scale
         painter.fillRect(sheet, style.theme.color("paper"))
         room = sheet.adjusted(margin, margin, -margin, -margin)
         if self.footnote:
@@ -69,9 +69,10 @@ class Picture:
         surface = Surface(style, dict(self.views), selected=np.asarray(self.selection, dtype=np.intp))
         paint_figure(painter, room, self.figure, surface)
 
-    def image(self) -> QImage:
-        image = QImage(self.width, self.height, QImage.Format.Format_ARGB32_Premultiplied)
+    def image(self, zoom: float = 1.0) -> QImage:
+        image = QImage(round(zoom * self.width), round(zoom * self.height), QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
+            painter.scale(image.width() / self.width, image.height() / self.height)
             self.paint(painter)
         return image
 

@@ -1,0 +1,93 @@
+"""Copies of unsaved work. Each window writes its own, and holds a lock that tells the others that it is alive."""
+
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+from explorer.app.dialogs import file_stem
+from explorer.io.sessions import SUFFIX, Session
+
+DAYS_KEPT = 30
+
+# Stands for the window in the name of a copy that has been offered back and passed over.
+_PASSED = "passed"
+
+
+@dataclass(frozen=True)
+class Orphan:
+    """A copy whose window is gone. Its name is WINDOW-NUMBER-TITLE."""
+
+    path: Path
+    saved_at: float
+
+    @property
+    def title(self) -> str:
+        return self.path.stem.split("-", 2)[2]
+
+    @property
+    def when(self) -> str:
+        return time.strftime("%b %d at %H:%M", time.localtime(self.saved_at))
+
+    @property
+    def passed(self) -> bool:
+        return self.path.name.startswith(_PASSED)
+
+    def move(self, path: Path) -> None:
+        # Another window may have been quicker.
+        with suppress(OSError):
+            self.path.replace(path)
+
+    def pass_over(self) -> None:
+        self.move(self.path.with_stem(f"{_PASSED}-{secrets.token_hex(4)}-{self.title}"))
+
+
+def remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+class Autosaves:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._window = folder, secrets.token_hex(6)
+        self._own_lock = self._lock(self._window)
+
+    def _lock(self, window: str) -> QLockFile:
+        lock = QLockFile(str(self._folder / f"{window}.lock"))
+        # However old, a lock holds for as long as its process lives.
+        lock.setStaleLockTime(0)
+        return lock
+
+    def _is_gone(self, window: str) -> bool:
+        lock = self._lock(window)
+        if gone := lock.tryLock(0):
+            lock.unlock()
+        return gone
+
+    def reserve(self, session: Session) -> Path:
+        """The name of this window's copy. The lock is taken now, so that a window with nothing to lose leaves none."""
+        if not self._own_lock.isLocked():
+            # If this fails, so will writing, which says why.
+            with suppress(OSError):
+                self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            self._own_lock.tryLock(0)
+        table = session.document.dataset.table
+        return self._folder / f"{self._window}-{table.lineage}-{file_stem(table.title)}{SUFFIX}"
+
+    def orphans(self) -> list[Orphan]:
+        """The newest first. Those passed over, and drafts cut short by a crash, are deleted once they are old."""
+        found, old = [], time.time() - DAYS_KEPT * 86_400
+        with suppress(OSError):
+            for path in (*self._folder.glob(f"*-*-*{SUFFIX}"), *self._folder.glob(".*.part")):
+                copy = Orphan(path, path.stat().st_mtime)
+                if copy.saved_at < old and (copy.passed or path.suffix != SUFFIX):
+                    remove(path)
+                elif path.suffix == SUFFIX and self._is_gone(path.name.split("-")[0]):
+                    found.append(copy)
+        return sorted(found, key=lambda orphan: -orphan.saved_at)
+
+    def close(self) -> None:
+        self._own_lock.unlock()

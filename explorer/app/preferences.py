@@ -1,0 +1,60 @@
+"""What the app remembers from one start to the next."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
+
+from explorer.views.theme import THEMES
+
+if TYPE_CHECKING:
+    from explorer.app.window import MainWindow
+
+HOME_VARIABLE = "CLUSTER_EXPLORER_HOME"
+_MOST_RECENT = 10
+
+
+def home_folder() -> Path:
+    """Where preferences and autosaves are kept."""
+    usual = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation))
+    return Path(os.environ.get(HOME_VARIABLE) or usual / "cluster-explorer")
+
+
+class Preferences:
+    """A value that makes no sense is passed over, so that no damage to this file can keep the window from opening."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self._stored = stored = QSettings(str(home_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+        if isinstance(geometry := stored.value("geometry"), QByteArray):
+            window.restoreGeometry(geometry)
+        if (theme := str(stored.value("theme"))) in THEMES and theme != window.theme_name:
+            window.set_theme(theme)
+        window.controller.playback.motion = stored.value("motion") not in (False, "false")
+        self._noted = self._choices()
+
+    def _choices(self) -> dict[str, object]:
+        return {"theme": self._window.theme_name, "motion": self._window.controller.playback.motion}
+
+    def refresh(self) -> None:
+        """Only what changed here is written, so that it stands against another open window."""
+        before, self._noted = self._noted, self._choices()
+        for name, value in self._noted.items() - before.items():
+            self._stored.setValue(name, value)
+
+    @property
+    def recent(self) -> list[Path]:
+        stored = self._stored.value("recent", [], list)
+        return [Path(name) for name in stored if name and isinstance(name, str)] if isinstance(stored, list) else []
+
+    def add_recent(self, path: Path) -> None:
+        self._stored.sync()
+        self._stored.setValue("recent", list(dict.fromkeys(map(str, (path, *self.recent))))[:_MOST_RECENT])
+
+    def clear_recent(self) -> None:
+        self._stored.remove("recent")
+
+    def close(self) -> None:
+        self._stored.setValue("geometry", self._window.saveGeometry())
+        self._stored.sync()

@@ -1,0 +1,99 @@
+"""Which of a window's work is on the disk, and which is not."""
+
+import weakref
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.io.sessions import Session
+from explorer.labs import lab_named
+from explorer.model.document import Document
+from explorer.model.table import Table
+
+# Settings in these places only choose what to look at.
+_VIEWING = ("chips", "tabs", "modes")
+
+
+@dataclass(frozen=True)
+class _Substance:
+    """What would be a loss, which the current lab and step are not. It does not keep a large table alive."""
+
+    table: weakref.ref[Table]
+    choices: tuple[object, ...]
+
+
+def _substance(document: Document) -> _Substance:
+    data = document.dataset
+    settings = {
+        (lab, name): value
+        for lab, values in document.settings.items()
+        for name, value in values.items()
+        if lab_named(lab).declared[name].place not in _VIEWING
+    }
+    reading = data.columns, data.standardize, data.truth, data.names, data.is_matrix
+    return _Substance(weakref.ref(data.table), (reading, settings, document.seed))
+
+
+@dataclass(eq=False)
+class Work:
+    """One table and all that was done to it.
+
+    kept: as it was opened or last saved; None for recovered work, which is in no file of the user's.
+    session: as it is now; None once it has left the screen with nothing to lose.
+    path: the session file that Save writes.
+    """
+
+    lineage: int
+    kept: _Substance | None
+    session: Session | None = None
+    path: Path | None = None
+    unsaved: bool = False
+
+    @property
+    def name(self) -> str:
+        assert self.session, "only work that is on screen or unsaved is spoken of"
+        return self.path.name if self.path else self.session.document.dataset.table.title
+
+
+class Ledger:
+    """Work is told apart by its table's lineage, so after undoing an Open, Save writes the earlier file again."""
+
+    def __init__(self, session: Session) -> None:
+        self._works: dict[int, Work] = {}
+        self.current = self._work_for(session.document)
+        self.current.session = session
+
+    @property
+    def unsaved(self) -> list[tuple[Work, Session]]:
+        """The work on screen comes first."""
+        works = sorted(self._works.values(), key=lambda work: work is not self.current)
+        return [(work, work.session) for work in works if work.unsaved and work.session]
+
+    def _work_for(self, document: Document) -> Work:
+        lineage = document.dataset.table.lineage
+        if lineage not in self._works:
+            self._works[lineage] = Work(lineage, _substance(document))
+        return self._works[lineage]
+
+    def follow(self, session: Session) -> None:
+        before, self.current = self.current, self._work_for(session.document)
+        self.current.session = session
+        self._judge(self.current)
+        self._judge(before)
+
+    def _judge(self, work: Work) -> None:
+        if work.session is None:
+            return
+        now, kept = _substance(work.session.document), work.kept
+        work.unsaved = now != kept
+        # Trying settings on one example and moving on to the next is browsing.
+        browsed = kept is not None and kept.table == now.table and work.path is None
+        if work is not self.current and (browsed or not work.unsaved):
+            work.session, work.unsaved = None, False
+
+    def keep(self, work: Work, document: Document | None, path: Path | None) -> None:
+        """`document` is what there is no need to save, and `path` is the file that belongs to this work alone."""
+        for other in self._works.values():
+            if other.path == path:
+                other.path = None
+        work.kept, work.path = document and _substance(document), path
+        self._judge(work)
