@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import threading
+import uuid
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -14,6 +15,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.app.cli import main
+from explorer.app.preferences import HOME_VARIABLE
 from explorer.app.window import MainWindow
 from tests.documents import document_of
 from tests.driver import Driver
@@ -30,6 +32,14 @@ def pytest_configure(config):
 @pytest.fixture(scope="session")
 def qapp_args():
     return ["cluster-explorer", "-style", "fusion"]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Preferences and autosaves go here, also for any program that the test starts."""
+    folder = tmp_path_factory.getbasetemp() / f"home-{uuid.uuid4().hex}"
+    monkeypatch.setenv(HOME_VARIABLE, str(folder))
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -43,7 +43,12 @@ class Exporting:
     def _scene(self, *, whole_run: bool) -> Callable[[], Scene[Any, Any]]:
         """This moment, for a worker. A run that has not got far enough is done again there."""
         controller, run = self.controller, self.controller.run
-        lab, document, place, rows = controller.lab, controller.document, controller.timeline.place, controller.selection
+        lab, document, place, rows = (
+            controller.lab,
+            controller.document,
+            controller.timeline.place,
+            controller.selection,
+        )
         shown = None if run.stale or (whole_run and not run.finished) else run.scene
         return lambda: replace(shown or lab.scene(document, place), later=AtOnce(), selection=rows)
 

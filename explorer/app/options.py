@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from explorer.app.reading_options import add_reading_options
 from explorer.core.errors import InputError
 from explorer.io.sources import Opened
 from explorer.io.tables import read_table
@@ -46,6 +47,7 @@ def add_data_options(parser: Parser) -> None:
     group.add_argument("--truth", metavar="COLUMN", help="known classes to compare with")
     group.add_argument("--matrix", action="store_true", help="SOURCE is a square table of distances")
     group.add_argument("--seed", metavar="N", help="for random choices (default: 0)")
+    add_reading_options(parser)
 
 
 def _offered(lab: str) -> list[Setting]:
@@ -98,8 +100,8 @@ def document_for(opened: Opened, lab: str, options: argparse.Namespace) -> Docum
         choices |= {"is_matrix": True, "columns": ()}
     choices = {name: new for name, new in choices.items() if new not in (None, getattr(stored.dataset, name))}
     dataset = stored.dataset.choose(**choices) if choices else None
-    given = {setting: getattr(options, f"lab.{setting.name}") for setting in _offered(lab)}
-    settings = {setting.name: _value(setting, value) for setting, value in given.items() if value is not None}
+    given = [(setting, getattr(options, f"lab.{setting.name}")) for setting in _offered(lab)]
+    settings = {setting.name: _value(setting, value) for setting, value in given if value is not None}
     seed = None if options.seed is None else SEED.parse(options.seed, "--seed")
     document = apply(stored, Edit("Options", {}, dataset, lab, seed))
     current = lab_named(lab).settings(document)

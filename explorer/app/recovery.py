@@ -37,7 +37,9 @@ class Recovery:
     def refresh(self) -> None:
         """Further edits do not put the timer back, or someone who never pauses would never be covered."""
         unsaved = dict(self._ledger.unsaved)
-        if not (self._timer.isActive() or self._writes.busy) and unsaved != {w: s for w, (_, s) in self._copies.items()}:
+        if not (self._timer.isActive() or self._writes.busy) and unsaved != {
+            w: s for w, (_, s) in self._copies.items()
+        }:
             table = self._controller.document.dataset.table
             self._timer.start(_DELAY_MILLISECONDS + len(table) * len(table.columns) // _CELLS_PER_MILLISECOND)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from explorer.app.exports import FORMATS, PARTS, Look, describe_data, export, full_report, size_for
 from explorer.app.options import Parser, add_data_options, add_lab_options, document_for
+from explorer.app.reading_options import reading_from
 from explorer.app.stopwatch import timed
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.errors import InputError
@@ -94,7 +95,7 @@ def run(arguments: Sequence[str]) -> int:
         parser.error("the lab must come first")
     look = _checked_look(options)
 
-    opened = open_source(options.source)
+    opened = open_source(options.source, reading_from(options))
     document = document_for(opened, name, options)
     lab, data = lab_named(name), document.data
     scene, seconds = timed(lambda: lab.scene(document))
@@ -103,6 +104,8 @@ def run(arguments: Sequence[str]) -> int:
     if data.classes is not None and (labels := lab.labels(scene)) is not None:
         answer["ari"] = adjusted_rand_index(labels, data.classes)
     _write_files(options, look, opened, document, scene)
+    for note in data.table.origin.notes if data.table.origin else ():
+        print(note, file=sys.stderr)
     if answer["skipped"]:
         print(f"{counted(answer['skipped'], 'row')} skipped for a missing value.", file=sys.stderr)
     if data.sample is not None:

@@ -10,12 +10,14 @@ import numpy as np
 
 from explorer.core.arrays import Floats, frozen
 from explorer.core.errors import InputError
+from explorer.io.tables.limits import check_shape
 from explorer.labs import LAB_TITLES, lab_named
 from explorer.labs.settings import SEED, checked
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Values
 from explorer.model.projection import Projection
-from explorer.model.table import Column, ColumnKind, Table
+from explorer.model.reading import ColumnKind
+from explorer.model.table import Column, Table
 
 T = TypeVar("T")
 Plain = dict[str, Any]
@@ -117,6 +119,7 @@ def dataset_from_plain(plain: Plain) -> Dataset:
     columns = tuple(map(_column, entries(plain, "table", dict)))
     if len({len(column.values) for column in columns}) != 1 or len({c.name for c in columns}) != len(columns):
         raise InputError("The table needs columns of one length, each with a name of its own.")
+    check_shape(len(columns[0].values), len(columns))
     chosen, axes, sample = entries(plain, "columns", str), entries(plain, "axes", str), _optional(plain, "sample", int)
     if len(axes) not in (0, 2):
         raise InputError('"axes" must name two columns.')

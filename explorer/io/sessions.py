@@ -17,11 +17,11 @@ from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.atomic import atomic_file
 from explorer.io.codec import Plain, counts_by_lab, document_from_plain, document_to_plain, entries
+from explorer.io.tables.limits import MOST_BYTES
 from explorer.model.document import END, Document
 
 SUFFIX = ".cxs"
 FORMAT = 1
-MOST_BYTES = 500_000_000
 
 _KIND = "Cluster Explorer session"
 _INDEX = "session.json"

@@ -10,6 +10,7 @@ from explorer.io.tables import read_table
 from explorer.labs.edits import apply
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit, Values
+from explorer.model.reading import Reading
 
 FIRST_EXAMPLE = "example:blobs"
 
@@ -40,7 +41,8 @@ class Opened:
         return replace(document, lab=lab)
 
 
-def open_source(source: str) -> Opened:
+def open_source(source: str, reading: Reading | None = None) -> Opened:
+    """reading: what to overrule in the way that a table is read."""
     if source.startswith("example:"):
         example = example_named(source.removeprefix("example:"))
         return Opened(example.dataset(), example.lab, example.settings)
@@ -49,4 +51,4 @@ def open_source(source: str) -> Opened:
         session = read_session(path)
         whole = session.document
         return Opened(whole.dataset, whole.lab, {}, session.places, session.selection, whole, path)
-    return Opened(Dataset.of(read_table(path)), path=path)
+    return Opened(Dataset.of(read_table(path, reading or Reading())), path=path)
