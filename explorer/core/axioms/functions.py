@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.least_error import MOST_EXACT, best_of_restarts, optimum
 from explorer.core.errors import TooFewPoints
@@ -49,12 +51,13 @@ class Function:
     def cut(self, distances: Floats, merges: Floats) -> Clustering:
         return Clustering(distances, labels_after(merges, self._made(merges, float(distances.max()))), merges)
 
-    def clusters_when_scaled(self, clustering: Clustering, factors: Floats) -> list[int]:
+    def clusters_when_scaled(self, clustering: Clustering, factors: Floats) -> Ints:
         """How many clusters each factor would give. It multiplies the tree's heights, so one tree serves them all."""
         merges, largest = clustering.merges, float(clustering.distances.max())
         if merges is None:
-            return [int(self.value)] * len(factors)
-        return [len(merges) + 1 - self._made(merges * (1, 1, factor, 1), factor * largest) for factor in factors]
+            return np.full(len(factors), int(self.value))
+        made = [self._made(merges * (1, 1, factor, 1), factor * largest) for factor in factors]
+        return len(merges) + 1 - np.array(made, dtype=np.intp)
 
     def _made(self, merges: Floats, largest: float) -> int:
         return made_for_k(merges, int(self.value)) if self.rule == "k" else made_within(merges, self.threshold(largest))

@@ -154,8 +154,8 @@ def freedom(plane: Floats, labels: Ints) -> Floats:
     return (widest_gap - np.pi).clip(0)
 
 
-def islands(labels: Ints, plane: Floats, tightness: float) -> Floats:
-    """A sketch of equally distant clusters: discs 1 apart around a circle, each `tightness` wide, on its own side."""
+def _islands(labels: Ints, plane: Floats) -> Floats:
+    """Equally distant clusters, as discs 1 apart around a circle, each on the side where it lies in `plane`."""
     sizes, middle = np.bincount(labels), plane.mean(axis=0)
     count = len(sizes)
     centroids = _centroids(plane - middle, labels)
@@ -165,6 +165,19 @@ def islands(labels: Ints, plane: Floats, tightness: float) -> Floats:
     ring = 0.5 / np.sin(np.pi / count) if count > 1 else 0.0
     rank = np.tril(together(labels), -1).sum(axis=1)
     # Turning by the golden angle fills a disc evenly, as a sunflower does.
-    disc = 0.6 * tightness * np.sqrt((rank + 0.5) / sizes[labels]) * np.exp(2.39996j * rank) * (sizes[labels] > 1)
+    disc = 0.3 * np.sqrt((rank + 0.5) / sizes[labels]) * np.exp(2.39996j * rank) * (sizes[labels] > 1)
     places = ring * np.exp(1j * seats[labels]) + disc
     return np.column_stack([places.real, places.imag])
+
+
+def sketched(distances: Floats, labels: Ints, like: Floats) -> Layout:
+    """A picture of distances built for the clusters `labels`, in the room that `like` takes. It has no scale."""
+    plane, exact = _islands(labels, like), False
+    if len(labels) <= _FEW and (layout := fitted(distances, plane * distances.max())).exact:
+        plane, exact = layout.plane, True
+    low, high = plane.min(axis=0), plane.max(axis=0)
+    # A line of points has no height, but its plot does.
+    room = np.ptp(like, axis=0)
+    room = np.where(room > 0, room, room.max() / 2)
+    scale = 1 / ((high - low) / room).max()
+    return Layout(distances, (plane - (low + high) / 2) * scale + (like.min(axis=0) + like.max(axis=0)) / 2, exact)

@@ -37,7 +37,9 @@ def partition_counts(count: int) -> tuple[int, ...]:
     ways = [1]
     for _ in range(count):
         # The next object joins one of k clusters, or starts the k-th.
-        ways = [k * joining + starting for k, (joining, starting) in enumerate(zip([*ways, 0], [0, *ways], strict=True))]
+        ways = [
+            k * joining + starting for k, (joining, starting) in enumerate(zip([*ways, 0], [0, *ways], strict=True))
+        ]
     return tuple(ways)
 
 

@@ -26,7 +26,8 @@ class Push:
     def values(self, before: Clustering) -> Floats:
         rows, columns = self.pairs.T
         within = before.labels[rows] == before.labels[columns]
-        return before.distances[rows, columns] * np.where(within, 1 / self.strength, self.strength)
+        values: Floats = before.distances[rows, columns] * np.where(within, 1 / self.strength, self.strength)
+        return values
 
     def size(self, before: Clustering) -> tuple[int, float]:
         """The smaller change is the one to fewer pairs, and then the one by less."""

@@ -93,6 +93,6 @@ def try_change(function: Function, before: Clustering, changed: Floats) -> Trial
 
 def breaking_factor(function: Function, before: Clustering) -> float | None:
     """The power of two nearest to 1 that changes the number of clusters, if there is one."""
-    factors = 2.0 ** np.outer(np.arange(1, 100), [1, -1]).ravel()
-    differs = np.array(function.clusters_when_scaled(before, factors)) != before.labels.max() + 1
+    factors = np.array([2.0 ** (sign * power) for power in range(1, 100) for sign in (1, -1)])
+    differs = function.clusters_when_scaled(before, factors) != before.labels.max() + 1
     return float(factors[differs.argmax()]) if differs.any() else None

@@ -1,0 +1,275 @@
+"""Consistency: make the clusters clearer, by slider, by hand or by search, and see whether they stay."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.axioms.geometry import Layout, legal_region
+from explorer.core.axioms.search import STRONGEST
+from explorer.labs.axioms import stage
+from explorer.labs.axioms.changes import SAMPLE_SHRINK, Experiment, as_cells, chosen_cluster, experiments
+from explorer.labs.axioms.claims import exactness, is_secret, ruling, statement
+from explorer.labs.axioms.consistency_words import (
+    CHECKED,
+    CLUSTERED,
+    JUDGED,
+    NEXT_STEPS,
+    ConsistencyScene,
+    caption,
+    tally_sheet,
+)
+from explorer.labs.axioms.objects import subject_of
+from explorer.labs.axioms.settings import CHANGES, Settings
+from explorer.labs.axioms.witnesses import witness_menu
+from explorer.labs.lab import Lab
+from explorer.labs.matrix_plot import MatrixPicture
+from explorer.model.dataset import Dataset
+from explorer.model.document import END, Edit
+from explorer.model.frame import Axis, Button, Figure, Frame, Gesture, Page, Plot, Split
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Adaptive, Boxes, Ink, Lines, Mark, Markers, Raster, Rule
+from explorer.model.prose import Block, Text
+from explorer.model.trace import Trace
+from explorer.model.words import counted, number
+
+_MOST_RED_LINES, _MOST_OUTLINES, _MOST_IN_MENU = 600, 40, 12
+_PIXELS_TO_DOUBLE = 60
+_MARGIN = 0.18
+_NO_PAIRS: Ints = np.zeros((0, 2), dtype=np.intp)
+
+
+def _shown(scene: ConsistencyScene) -> Layout:
+    change = scene.record.change
+    return change.final if change and scene.step else scene.record.subject.objects.layout
+
+
+def _edited(scene: ConsistencyScene) -> Ints:
+    return scene.record.change.pairs if scene.record.change and scene.step else _NO_PAIRS
+
+
+def _offenders(scene: ConsistencyScene) -> Ints:
+    trial = scene.record.trial
+    return trial.audit.offenders if trial and trial.audit and scene.step >= CHECKED else _NO_PAIRS
+
+
+def _selected(scene: ConsistencyScene) -> list[int]:
+    return list(dict.fromkeys(scene.record.subject.objects.of_row[list(scene.selection)].tolist()))
+
+
+def _point_in_hand(scene: ConsistencyScene) -> int | None:
+    """The selected point, the last one dragged, or else the one in company that has the most room."""
+    change, labels = scene.record.change, scene.record.subject.before.labels
+    if len(selected := _selected(scene)) == 1:
+        return selected[0]
+    if change and len(change.dragged):
+        return int(change.dragged[-1])
+    room = scene.record.freedom * np.where(np.bincount(labels)[labels] > 1, 1, 1e-6)
+    return int(room.argmax()) if room.any() else None
+
+
+def _pair_in_hand(scene: ConsistencyScene) -> tuple[int, int] | None:
+    pair = selected if len(selected := _selected(scene)) == 2 else _edited(scene)[-1:].ravel().tolist()
+    return (pair[0], pair[1]) if pair else None
+
+
+def _legal_range(scene: ConsistencyScene, first: int, second: int) -> tuple[float, float]:
+    before = scene.record.subject.before
+    old = float(before.distances[first, second])
+    return (old / STRONGEST, old) if before.labels[first] == before.labels[second] else (old, old * STRONGEST)
+
+
+def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
+    """Where the point in hand may go, and where the dragged ones came from."""
+    change, layout, index = scene.record.change, _shown(scene), _point_in_hand(scene)
+    if index is None or (change and scene.step and change.final is not change.moved):
+        return []
+
+    def region(window: Window) -> list[Mark]:
+        grid = window.grid(1.5)
+        legal = legal_region(scene.record.subject.before, layout, index, grid[0, :, 0], grid[:, 0, 1])
+        return [Raster(np.where(legal, 0.3, 0.0), window.bounds, "good")]
+
+    marks: list[Mark] = [Adaptive(region), Markers(layout.plane[[index]], "good", radius=13, hollow=True, name="hand")]
+    if change and scene.step and len(change.dragged):
+        origins = change.slid.plane[change.dragged]
+        trails = np.stack([origins, layout.plane[change.dragged]], axis=1)
+        marks += [Lines(trails, "text", 1.5, dashed=True, name="trails"), Markers(origins, "muted", hollow=True)]
+    return marks
+
+
+def _sides(scene: ConsistencyScene) -> tuple[stage.Side, stage.Side]:
+    subject, trial, layout = scene.record.subject, scene.record.trial, _shown(scene)
+    before = stage.before_side(subject)
+    after = stage.Side("Changed" if scene.step else "Drag a point within the green", layout, before.colors)
+    if trial and scene.step >= CLUSTERED:
+        after = stage.after_side(subject.objects, layout, trial.after.labels, before.colors)
+    offenders, edited = _offenders(scene)[:_MOST_RED_LINES], _edited(scene)[-_MOST_OUTLINES:]
+    red = Lines(layout.plane[offenders], "bad", 2 if len(offenders) < 20 else 1, opacity=0.8)
+    under = [*_drag_marks(scene), Lines(layout.plane[edited], "warn", 2.5, name="edited"), red]
+    before = replace(before, under=[Lines(before.layout.plane[edited], "warn", 2.5, name="edited")])
+    return before, replace(after, under=under, key=("point",))
+
+
+def _matrices(scene: ConsistencyScene) -> list[MatrixPicture]:
+    left, right = stage.matrices(scene.record.subject.objects, *_sides(scene))
+
+    def outlines(pairs: Ints, ink: Ink) -> list[tuple[int, int, Ink]]:
+        return [(i, j, ink) for i, j in np.vstack([pairs, pairs[:, ::-1]]).tolist()]
+
+    edited = outlines(_edited(scene)[-_MOST_OUTLINES:], "warn")
+    red = outlines(_offenders(scene)[:_MOST_OUTLINES], "bad")
+    return [replace(left, outlined=edited), replace(right, outlined=edited + red, key=("cell",), takes_drags=True)]
+
+
+def _stage(scene: ConsistencyScene) -> Split:
+    objects, change = scene.record.subject.objects, scene.record.change
+    start, planes = objects.layout.plane, [objects.layout.plane]
+    growth = 1.0
+    if change:
+        planes.append(change.final.plane)
+        # A drag leaves the view alone. Any other change that outgrows the margin fits it again.
+        undragged = change.slid if change.final is change.moved else change.final
+        reach = np.ptp(np.vstack([start, undragged.plane]), axis=0).max() / (np.ptp(start, axis=0).max() or 1)
+        growth = max(1.0, round(float(reach) - _MARGIN, 2))
+    bounds = Bounds.around(np.vstack(planes), _MARGIN / growth)
+    plots = [stage.points_plot(scene.data, objects, side, bounds, ("consistency", growth)) for side in _sides(scene)]
+    above, below = stage.remarks(scene.data, objects), stage.in_a_row(_matrices(scene))
+    return stage.stage(above, plots, below, below_leads=not _shown(scene).exact)
+
+
+def _dial(scene: ConsistencyScene, first: int, second: int) -> Plot:
+    """One distance on a number line, with its legal range shaded."""
+    subject, (low, high) = scene.record.subject, _legal_range(scene, first, second)
+    old, now = float(subject.before.distances[first, second]), float(_shown(scene).distances[first, second])
+    end, names = max(1.25 * old if high == old else 4 * old, 1.1 * now), subject.objects.names
+    marks = [
+        Boxes(np.array([[low, 0, min(high, end), 1]]), "good", 0.25),
+        Rule("x", now, number(now, 3), "text", ("distance", first, second)),
+    ]
+    title = f"{names[first]} to {names[second]} may only {'shrink' if high == old else 'grow'}"
+    return Plot(marks, Bounds(0, 0, end, 1), Axis(), title=title, key=("distance", first, second), takes_drags=True)
+
+
+def _chart(scene: ConsistencyScene) -> Figure:
+    subject, trial, search = scene.record.subject, scene.record.trial, scene.record.search
+    blocks: list[Block] = statement("consistency")
+    if trial and scene.step == JUDGED:
+        secret = is_secret(scene.settings, subject.function, "consistency")
+        blocks = ruling("consistency", subject.function, trial.verdict, secret)
+    if trial and trial.audit and scene.step >= CHECKED:
+        blocks.append(tally_sheet(trial.audit))
+    if search and not trial:
+        blocks.append(Text(f"Searching: {counted(search.tried, 'legal change')} tried…", "muted", "small"))
+    page = Page([*blocks, *exactness(subject.function, len(subject.objects))])
+    pair = _pair_in_hand(scene)
+    return Split("column", [page, _dial(scene, *pair)], [0, 1]) if pair else page
+
+
+def _buttons(scene: ConsistencyScene) -> tuple[Button, ...]:
+    labels = scene.record.subject.before.labels
+    sizes, only = np.bincount(labels), chosen_cluster(scene.settings, labels)
+    largest = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_IN_MENU]).tolist()
+    choices = [Button(f"Cluster {c + 1}: {counted(int(sizes[c]), 'point')}", ("cluster", c + 1)) for c in largest]
+    return (
+        Button("Find a counterexample", ("search",), "Search these points for a legal change that breaks the clusters"),
+        Button("Reset", ("reset",), "Put the distances back", scene.settings.has_change),
+        Button(
+            "All clusters" if only is None else f"Cluster {only + 1}",
+            tip="What the two sliders act on",
+            menu=(Button("All clusters", ("cluster", None)), *choices),
+        ),
+        witness_menu(),
+    )
+
+
+def _move_point(scene: ConsistencyScene, row: int, path: Floats) -> Edit:
+    objects, change = scene.record.subject.objects, scene.record.change
+    index, kept = objects.of_row[row], _kept(scene)
+    rest = change.slid if change and scene.step else objects.layout
+    offset = _shown(scene).plane[index] + path[-1] - path[0] - rest.plane[index]
+    others = [move for move in kept["moved"] or () if objects.of_row[int(move[0])] != index]
+    moved = [*others, (row, *offset.tolist())]
+    return Edit("Drag Point", kept | {"moved": moved, "cells": None, "against": None}, place=END, selection=())
+
+
+def _set_distance(scene: ConsistencyScene, first: int, second: int, value: float) -> Edit:
+    objects, edited = scene.record.subject.objects, _edited(scene)
+    others = edited[~np.isin(edited, (first, second)).all(axis=1)]
+    legal = np.clip(float(f"{value:.3g}"), *_legal_range(scene, first, second))
+    values = np.append(_shown(scene).distances[*others.T], legal)
+    cells = as_cells(objects, np.vstack([others, [first, second]]), values)
+    return Edit("Edit Distance", _kept(scene) | {"cells": cells}, place=END, selection=())
+
+
+def _kept(scene: ConsistencyScene) -> dict[str, Any]:
+    """The settings behind the change on screen, which is what a hand edit builds on."""
+    kept = {name: getattr(scene.settings, name) if scene.step else None for name in CHANGES}
+    return kept | {"shrink": SAMPLE_SHRINK} if _shows_sample(scene) else kept
+
+
+def _shows_sample(scene: ConsistencyScene) -> bool:
+    search = scene.record.search
+    return bool(scene.step and search and not search.found)
+
+
+def _drag_cell(scene: ConsistencyScene, path: Floats, window: Window) -> Edit | None:
+    """Up or to the right is longer."""
+    cell = _matrices(scene)[1].cell_at(path[0], window)
+    if cell is None or cell[0] == cell[1]:
+        return None
+    pixels = float(((path[-1] - path[0]) / window.pixel).sum())
+    return _set_distance(scene, *cell, _shown(scene).distances[cell] * 2 ** (pixels / _PIXELS_TO_DOUBLE))
+
+
+class Consistency(Lab[Settings, Experiment]):
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Experiment]]:
+        for experiment in experiments(data, subject_of(data, settings, seed), settings, seed):
+            yield Trace(experiment, len(NEXT_STEPS) if experiment.trial else 1)
+
+    def frame(self, scene: ConsistencyScene) -> Frame:
+        searches = not (scene.step or scene.settings.has_change)
+        return Frame(
+            _stage(scene),
+            caption(scene),
+            "Let the lab try" if searches else NEXT_STEPS[scene.step],
+            _chart(scene),
+            buttons=_buttons(scene),
+            values={"shrink": SAMPLE_SHRINK if _shows_sample(scene) else 1.0, "stretch": 1.0},
+        )
+
+    def react(self, scene: ConsistencyScene, gesture: Gesture) -> Edit | None:
+        match gesture.kind, gesture.key:
+            case "drag", ("point", row) if gesture.path is not None:
+                return _move_point(scene, row, gesture.path)
+            case "drag", ("cell",) if gesture.path is not None and gesture.window:
+                return _drag_cell(scene, gesture.path, gesture.window)
+            case _, ("distance", first, second):
+                return _set_distance(scene, first, second, gesture.at[0])
+            case _, ("cluster", cluster):
+                return Edit("Choose Cluster", {"cluster": cluster})
+            case _, ("search",):
+                return Edit("Find a Counterexample", dict.fromkeys(CHANGES), place=0, play=True, selection=())
+            case _, ("reset",):
+                return Edit("Reset Distances", dict.fromkeys(CHANGES), place=0)
+        return None
+
+    def labels(self, scene: ConsistencyScene) -> Ints:
+        subject, trial = scene.record.subject, scene.record.trial
+        return (trial.after if trial and scene.step >= CLUSTERED else subject.before).labels[subject.objects.of_row]
+
+    def report(self, scene: ConsistencyScene) -> dict[str, Any]:
+        subject, trial, search = scene.record.subject, scene.record.trial, scene.record.search
+        assert trial and trial.audit
+        return subject.report(trial.verdict, trial.after, witness=trial.verdict == "violated") | {
+            "illegal_pairs": subject.objects.rows[trial.audit.offenders],
+            "tried": search.tried if search else 0,
+        }
+
+    def facts(self, scene: ConsistencyScene) -> dict[str, Any]:
+        trial = scene.record.trial
+        assert trial and trial.audit
+        pairs = {"pairs": int(trial.audit.tally.sum()), "pairs_changed": trial.audit.changed}
+        return scene.record.subject.facts(trial.after) | pairs | {"pairs_illegal": len(trial.audit.offenders)}

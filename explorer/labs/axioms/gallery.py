@@ -1,0 +1,54 @@
+"""Every partition of a few points, lit if the function gives it on the distances built for it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.axioms.functions import Function
+from explorer.core.axioms.partitions import all_partitions, together
+from explorer.core.axioms.richness import distances_for
+from explorer.labs.axioms.claims import spelled
+from explorer.labs.axioms.objects import Objects
+from explorer.model.frame import Gallery, Tile
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Lines, Markers
+
+MOST_IN_GALLERY = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """partitions: one in each row. reached: which of them the function gave."""
+
+    partitions: Ints
+    reached: Bools
+    tiles: list[Tile]
+
+    def gallery(self, target: Ints) -> Gallery:
+        chosen = (self.partitions == target).all(axis=1)
+        tiles = [replace(tile, border="accent") if chosen[index] else tile for index, tile in enumerate(self.tiles)]
+        return Gallery(tiles, smallest=26)
+
+
+def _tile(objects: Objects, plane: Floats, labels: Ints, reached: bool) -> Tile:
+    pairs, few = np.argwhere(np.triu(together(labels), 1)), len(labels) < 5
+    marks = [
+        Lines(plane[pairs], labels[pairs[:, 0]], 2 if few else 1.2),
+        Markers(plane, labels, "cluster", 4 if few else 2.2),
+    ]
+    tip = f"{spelled(objects.names, labels)}: {'reached' if reached else 'out of reach'}"
+    return Tile(marks, Bounds.around(plane, 0.2), key=("target", *labels.tolist()), tip=tip, dimmed=not reached)
+
+
+def reach_of(objects: Objects, function: Function) -> Reach:
+    count = len(objects)
+    partitions = all_partitions(count)
+    reached = [np.array_equal(function(distances_for(function, target)).labels, target) for target in partitions]
+    # Around a circle no link hides a point, however the points themselves lie.
+    offsets = objects.layout.plane - objects.layout.plane.mean(axis=0)
+    bearings = np.arctan2(offsets[:, 1], offsets[:, 0])
+    seats = bearings.min() + 2 * np.pi * np.argsort(np.argsort(bearings, kind="stable")) / count
+    plane = np.column_stack([np.cos(seats), np.sin(seats)])
+    tiles = [_tile(objects, plane, labels, lit) for labels, lit in zip(partitions, reached, strict=True)]
+    return Reach(partitions, np.array(reached), tiles)

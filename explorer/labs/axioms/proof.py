@@ -1,0 +1,166 @@
+"""The proof, one matrix at a time, and then the step at which a real function gives way."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.axioms.functions import Function
+from explorer.core.axioms.proof import COARSE, FINE, PROMISED, Argument, against, in_round_numbers
+from explorer.labs.axioms.claims import AXIOMS, STATEMENTS, called, spelled
+from explorer.labs.axioms.settings import Settings
+from explorer.labs.lab import Lab, Scene
+from explorer.labs.matrix_plot import MatrixPicture
+from explorer.model.dataset import Dataset
+from explorer.model.frame import Frame, LegendEntry, Page, Plot, Split
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Boxes, Ink, Labels
+from explorer.model.prose import Block, Text
+from explorer.model.trace import Trace
+from explorer.model.words import number
+
+_NAMES = tuple("abcd")
+_FINE, _COARSE = spelled(_NAMES, FINE), spelled(_NAMES, COARSE)
+_NEXT_STEPS = (
+    "Use richness",
+    "Richness again",
+    "Use consistency",
+    "Use scale",
+    "Look back at D0",
+    "Conclude",
+    "Try a real function",
+    "Done",
+)
+_LOOK_BACK, _CONTRADICTION, _REAL = 5, 6, 7
+_ORIGINS = "by richness", "by richness", "D1, with ab shrunk", "D2 × {factor}"
+_LEANS_ON = "richness", "richness", "consistency", "scale"
+# The largest distance of the round matrices, for an automatic r to follow.
+_LARGEST = 12.0
+
+
+@dataclass(frozen=True, eq=False)
+class Proof:
+    """own: the argument on the function's own matrices. given: what the function gives for each of those."""
+
+    argument: Argument
+    function: Function
+    own: Argument
+    given: list[Ints]
+
+    @property
+    def breaks_at(self) -> int:
+        """The first matrix whose promise is not kept. If all four are, it is the look back from D3 to D0."""
+        return next((index for index, labels in enumerate(self.given) if (labels != PROMISED[index]).any()), 4)
+
+    @property
+    def gives_up(self) -> str:
+        return (*_LEANS_ON, "consistency")[self.breaks_at]
+
+
+ProofScene = Scene[Settings, Proof]
+
+
+def _changed_cells(old: Floats, new: Floats, ink: Ink) -> list[tuple[int, int, Ink]]:
+    return [(row, column, ink) for row, column in np.argwhere(old != new).tolist()]
+
+
+def _waiting(index: int) -> Plot:
+    marks = [Boxes(np.array([[0.1, 0.08, 0.9, 0.92]]), "faint", 0.1), Labels(np.full((1, 2), 0.5), ["?"], "muted")]
+    return Plot(marks, Bounds(0, 0, 1, 1), title=f"D{index}", legend=())
+
+
+def _panel(scene: ProofScene, index: int) -> Plot:
+    proof, step = scene.record, scene.step
+    if index >= step:
+        return _waiting(index)
+    argument = proof.own if step == _REAL else proof.argument
+    matrices, labels = argument.matrices, proof.given[index] if step == _REAL else PROMISED[index]
+    notes = [LegendEntry(_ORIGINS[index].format(factor=number(argument.factor)), "faint", "line")]
+    title, outlined = f"D{index} gives {spelled(_NAMES, labels)}", []
+    border: Ink | None = "accent" if index == step - 1 or (step == _LOOK_BACK and index in (0, 3)) else None
+    if index == 2:
+        outlined = _changed_cells(matrices[1], matrices[2], "warn")
+    if index == 3 and step in (_LOOK_BACK, _CONTRADICTION):
+        title, labels = f"D3 gives {_FINE}", FINE
+        notes.append(LegendEntry("D0, stretched between", "warn", "line"))
+        outlined = _changed_cells(matrices[0], matrices[3], "warn")
+    if index == 3 and step == _CONTRADICTION:
+        title, border = f"D3 gives {_COARSE} and {_FINE}", "bad"
+    if step == _REAL and index == min(proof.breaks_at, 3):
+        border = "bad"
+    top = max(float(matrix.max()) for matrix in matrices)
+    picture = MatrixPicture(matrices[index], _NAMES, clusters=labels, outlined=outlined, top=top)
+    return replace(picture.plot(title), legend=notes, border=border)
+
+
+def _gives_way(proof: Proof) -> str:
+    index = min(proof.breaks_at, 3)
+    given, wanted = spelled(_NAMES, proof.given[index]), spelled(_NAMES, PROMISED[index])
+    how = (
+        f"no distances make it give {wanted}",
+        f"no distances make it give {wanted}",
+        f"D2 is a legal change of D1, yet it gives {given}",
+        f"D3 is D2 in other units, yet it gives {given}",
+        f"D3 is a legal change of D0, yet it gives {given}, not {_FINE}",
+    )[proof.breaks_at]
+    return f"{called(proof.function)}, on matrices made for it, gives up {AXIOMS[proof.gives_up].lower()}: {how}."
+
+
+def _captions(proof: Proof) -> tuple[str, ...]:
+    (_, coarse, shrunk, _), factor = proof.argument.matrices, number(proof.argument.factor)
+    was, now = number(coarse[0, 1]), number(shrunk[0, 1])
+    return (
+        "Assume that some function is rich, consistent and scale-invariant. Four points are enough to catch it out.",
+        f"Richness · Every partition comes from some distances, so some matrix gives {_FINE}. Call it D0.",
+        f"Richness · Some other matrix, D1, gives {_COARSE}: the same partition, with c joined to a and b.",
+        f"Consistency · Shrink ab from {was} to {now}. That is within a cluster, so D2 must still give {_COARSE}.",
+        f"Scale-invariance · Multiply every distance by {factor}. Only the units changed, so D3 must give {_COARSE}.",
+        f"Consistency · Compare D3 with D0: ab is no longer, and no other pair is shorter. So D3 must give {_FINE}.",
+        f"Contradiction · D3 cannot give both {_COARSE} and {_FINE}. So no function can have all three axioms.",
+        _gives_way(proof),
+    )
+
+
+def _outline(scene: ProofScene) -> Page:
+    if not scene.step:
+        blocks: list[Block] = [Text("Assume all three", size="title", bold=True)]
+        for axiom, name in AXIOMS.items():
+            blocks += [Text(name, bold=True), Text(STATEMENTS[axiom], "muted")]
+        return Page(blocks)
+    lines = (
+        f"Richness: D0 gives {_FINE}.",
+        f"Richness: D1 gives {_COARSE}.",
+        f"Consistency from D1: D2 gives {_COARSE}.",
+        f"Scale-invariance from D2: D3 gives {_COARSE}.",
+        f"Consistency from D0: D3 gives {_FINE}.",
+        "Steps 4 and 5 contradict each other.",
+    )
+    real = scene.step == _REAL
+    current = scene.record.breaks_at + 1 if real else scene.step
+    steps = [
+        Text(f"{step}.  {line}", "muted" if step != current else "bad" if real else "text", bold=step == current)
+        for step, line in enumerate(lines[: scene.step], 1)
+    ]
+    ending = [Text(f"{called(scene.record.function)} escapes at step {current}. Try another function.")] * real
+    return Page([Text("The argument", size="title", bold=True), *steps, *ending])
+
+
+class Impossibility(Lab[Settings, Proof]):
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Proof]]:
+        function = replace(settings, k=min(settings.k, len(FINE))).function(_LARGEST, seed)
+        yield Trace(Proof(in_round_numbers(), function, *against(function)), len(_NEXT_STEPS))
+
+    def frame(self, scene: ProofScene) -> Frame:
+        # Clockwise, so that the argument ends beside where it began.
+        rows = [Split("row", [_panel(scene, index) for index in pair]) for pair in ((0, 1), (3, 2))]
+        caption, values = _captions(scene.record)[scene.step], {"distance": scene.record.function.value}
+        return Frame(Split("column", rows), caption, _NEXT_STEPS[scene.step], _outline(scene), values=values)
+
+    def summary(self, scene: ProofScene) -> str:
+        return "\n".join(_captions(scene.record))
+
+    def report(self, scene: ProofScene) -> dict[str, Any]:
+        argument = scene.record.argument
+        return {"matrices": argument.matrices, "factor": argument.factor, "gives_up": scene.record.gives_up}

@@ -1,0 +1,264 @@
+"""Richness: paint any partition, and ask for distances that make the function give it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import log10
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.axioms.functions import Clustering, Function
+from explorer.core.axioms.geometry import Layout, sketched
+from explorer.core.axioms.partitions import canonical, cluster_count, partition_counts
+from explorer.core.axioms.richness import (
+    distances_for,
+    missed_size,
+    most_pairs_across,
+    needs_long_pair,
+    reachable_count,
+    two_distances,
+)
+from explorer.core.axioms.trials import Verdict
+from explorer.core.errors import Cure, InputError
+from explorer.labs.axioms import stage
+from explorer.labs.axioms.claims import called, exactness, is_secret, ruling, spelled, statement
+from explorer.labs.axioms.gallery import MOST_IN_GALLERY, Reach, reach_of
+from explorer.labs.axioms.objects import Objects, Subject, subject_of
+from explorer.labs.axioms.settings import Settings
+from explorer.labs.lab import Lab, Scene
+from explorer.model.dataset import Dataset
+from explorer.model.document import END, Edit
+from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Page, Split
+from explorer.model.geometry import Bounds, Window
+from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.trace import Trace
+from explorer.model.words import counted, number
+
+_NEXT_STEPS = "Build distances", "Cluster them", "Give the verdict", "Done"
+_BUILT, _CLUSTERED, _JUDGED = 1, 2, 3
+_BRUSH_PIXELS = 20
+_BRUSHES = 6
+_GALLERY_SAMPLE = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """paint: the target in the colors that it was painted in. result: what the function makes of `layout`."""
+
+    subject: Subject
+    paint: Ints
+    layout: Layout
+    result: Clustering
+
+    @property
+    def reached(self) -> bool:
+        return np.array_equal(self.result.labels, canonical(self.paint))
+
+    @property
+    def missed(self) -> int | None:
+        return missed_size(self.subject.function, len(self.paint))
+
+    @property
+    def verdict(self) -> Verdict:
+        return "proved" if self.missed is None else "violated"
+
+    @property
+    def counts(self) -> dict[str, int]:
+        count = len(self.paint)
+        reachable = reachable_count(self.subject.function, count)
+        return {"reachable_count": reachable, "partition_count": sum(partition_counts(count))}
+
+
+RichnessScene = Scene[Settings, Attempt]
+
+
+def _paint(subject: Subject, target: tuple[int, ...] | None) -> Ints:
+    objects = subject.objects
+    if target is None:
+        # Stripes that ignore the data, to start from something that no function would choose by itself.
+        stripes = int(subject.function.value) if subject.function.rule == "k" else min(3, len(objects))
+        plane = objects.layout.plane
+        return np.argsort(np.lexsort((plane[:, 0], plane[:, 1]))) * stripes // len(objects)
+    labels, cure = np.array(target), Cure("Drop the target", {"target": None})
+    if len(labels) != len(objects.of_row):
+        given, wanted = counted(len(labels), "label"), counted(len(objects.of_row), "point")
+        raise InputError(f"The target has {given}, and the data has {wanted}.", cure)
+    twins = objects.rows[objects.of_row]
+    for row in np.flatnonzero(labels != labels[twins])[:1]:
+        raise InputError(
+            f"Rows {twins[row] + 1} and {row + 1} coincide, so they are one object, but the target parts them.", cure
+        )
+    return (labels if 0 <= labels.min() <= labels.max() < 1000 else canonical(labels))[objects.rows]
+
+
+def _many(count: int) -> str:
+    """Counts of partitions outgrow a float."""
+    if count < 10**7:
+        return f"{count:,}"
+    power = int(log10(count))
+    return f"{count / 10**power:.1f}×10" + str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def _why_not(function: Function, count: int, clusters: int) -> str:
+    if function.rule == "k":
+        return f"It always gives {counted(int(function.value), 'cluster')}, never {clusters}."
+    if function.value == 1:
+        return "With α = 1 every merge is made, so there is always one cluster."
+    if function.method == "average" and count > 2:
+        pairs = f"{most_pairs_across(count):,}"
+        return f"The largest distance is averaged over at most {pairs} pairs, so one cluster needs α > 1/{pairs}."
+    return "One cluster needs the last merge, and that is at the largest distance, above α of it."
+
+
+def _verdict(scene: RichnessScene) -> str:
+    attempt, function = scene.record, scene.record.subject.function
+    count, missed = len(attempt.paint), attempt.missed
+    if not attempt.reached:
+        return f"Violated · No distances give this target. {_why_not(function, count, cluster_count(attempt.paint))}"
+    if is_secret(scene.settings, function, "richness"):
+        return "Reached · These distances give exactly this target. Could you paint one that no distances give?"
+    if missed is None:
+        every = _many(attempt.counts["partition_count"])
+        return f"Proved · These distances give exactly the target, and all {every} partitions can be reached this way."
+    return f"Reached, but not rich · These distances give this target. Now paint one with {counted(missed, 'cluster')}."
+
+
+def _caption(scene: RichnessScene) -> str:
+    attempt, function = scene.record, scene.record.subject.function
+    names = attempt.subject.objects.names
+    if scene.step == _JUDGED:
+        return _verdict(scene)
+    if scene.step == _CLUSTERED:
+        outcome = "exactly the target" if attempt.reached else "which is not the target"
+        return f"Cluster them · {called(function)} gives {spelled(names, attempt.result.labels)}, {outcome}."
+    if scene.step == _BUILT:
+        if needs_long_pair(function, attempt.paint):
+            return "Build distances · Two close halves, and one long pair across them to raise the cut above the rest."
+        within, across = map(number, two_distances(function))
+        return (
+            f"Build distances · Forget where the points were: {within} within the target's clusters, {across} between."
+        )
+    return f"{called(function)} · Paint any clusters you like on the left. Are there distances for which it gives them?"
+
+
+def _palette(scene: RichnessScene) -> Sheet:
+    brush = scene.settings.brush
+    brushes = sorted({*range(1, _BRUSHES), max(brush, _BRUSHES)})
+    cells = [
+        Cell(str(b), bold=b == brush, tint=b - 1 if b == brush else None, swatch=b - 1, key=("brush", b))
+        for b in brushes
+    ]
+    return Sheet([[Cell("Paint with", "muted"), *cells]], "l")
+
+
+def _reach(scene: RichnessScene) -> Reach | None:
+    objects, function = scene.record.subject.objects, scene.record.subject.function
+    if len(objects) > MOST_IN_GALLERY or is_secret(scene.settings, function, "richness"):
+        return None
+    return scene.later(("gallery", function), lambda: reach_of(objects, function))
+
+
+def _sides(scene: RichnessScene) -> tuple[stage.Side, stage.Side]:
+    attempt, objects = scene.record, scene.record.subject.objects
+    target = stage.Side(
+        f"Target: {spelled(objects.names, attempt.paint)}", objects.layout, attempt.paint, editable=True
+    )
+    if not scene.step:
+        now = attempt.subject.before.labels
+        return target, stage.Side(f"It now gives {spelled(objects.names, now)}", objects.layout, now)
+    if scene.step == _BUILT:
+        return target, stage.Side("New distances", attempt.layout, attempt.paint)
+    return target, stage.after_side(objects, attempt.layout, attempt.result.labels, attempt.paint)
+
+
+def _figures(scene: RichnessScene) -> tuple[Split, Figure]:
+    """The gallery, where there is one, takes the matrices' place, and the new distances go to the side."""
+    attempt, objects, function = scene.record, scene.record.subject.objects, scene.record.subject.function
+    sides, bounds = _sides(scene), Bounds.around(objects.layout.plane, 0.14)
+    # The new distances have units of their own, so the picture has no axes.
+    left, right = (
+        replace(stage.points_plot(scene.data, objects, side, bounds, "richness"), x=NO_AXIS, y=NO_AXIS)
+        for side in sides
+    )
+    plots = [replace(left, key=("paint",), takes_drags=True), right]
+    above = [_palette(scene), *stage.remarks(scene.data, objects)]
+    pictures, secret = stage.matrices(objects, *sides, one_scale=False), is_secret(scene.settings, function, "richness")
+
+    words: list[Block] = statement("richness")
+    if scene.step == _JUDGED:
+        words = ruling("richness", function, attempt.verdict, secret and attempt.reached)
+    if not secret:
+        reachable, every = map(_many, attempt.counts.values())
+        words.append(Text(f"It can reach {reachable} of the {every} partitions of {len(objects)} points.", bold=True))
+    page = Page([*words, *exactness(function, len(objects))])
+    if reach := _reach(scene):
+        chart = Split("column", [page, pictures[1].plot()], [0, 1])
+        return stage.stage(above, plots, reach.gallery(canonical(attempt.paint)), below_leads=True), chart
+    return stage.stage(above, plots, stage.in_a_row(pictures), below_leads=not sides[1].layout.exact), page
+
+
+def _brushed(objects: Objects, path: Floats, window: Window) -> Ints:
+    """The objects within the brush's reach of a stroke, however fast the hand went."""
+    spots, starts = (objects.layout.plane - path[0]) / window.pixel, (path - path[0]) / window.pixel
+    strides = np.diff(starts, axis=0, append=starts[-1:])
+    offsets = spots[:, None] - starts
+    along = ((offsets * strides).sum(axis=2) / (strides**2).sum(axis=1).clip(1e-9)).clip(0, 1)
+    return np.flatnonzero((((offsets - along[..., None] * strides) ** 2).sum(axis=2) <= _BRUSH_PIXELS**2).any(axis=1))
+
+
+def _aim(name: str, objects: Objects, paint: Ints) -> Edit:
+    return Edit(name, {"target": paint[objects.of_row].tolist()}, place=END, selection=())
+
+
+class Richness(Lab[Settings, Attempt]):
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Attempt]]:
+        subject = subject_of(data, settings, seed)
+        paint = _paint(subject, settings.target)
+        target = canonical(paint)
+        distances = distances_for(subject.function, target)
+        layout = sketched(distances, target, subject.objects.layout.plane)
+        yield Trace(Attempt(subject, paint, layout, subject.function(distances, target)), len(_NEXT_STEPS))
+
+    def frame(self, scene: RichnessScene) -> Frame:
+        buttons = [Button("Fill", ("fill",), "Paint every point with the brush")]
+        if len(scene.record.paint) > MOST_IN_GALLERY:
+            tip = f"Take a sample of {_GALLERY_SAMPLE} points, which is few enough to show every partition"
+            buttons.append(Button("Show every partition", ("gallery",), tip))
+        figure, chart = _figures(scene)
+        return Frame(figure, _caption(scene), _NEXT_STEPS[scene.step], chart, buttons=tuple(buttons))
+
+    def react(self, scene: RichnessScene, gesture: Gesture) -> Edit | None:
+        objects, paint, color = scene.record.subject.objects, scene.record.paint.copy(), scene.settings.brush - 1
+        match gesture.key:
+            case ("paint",) if gesture.path is not None and gesture.window:
+                paint[touched := _brushed(objects, gesture.path, gesture.window)] = color
+                return _aim("Paint Target", objects, paint) if len(touched) else None
+            case ("fill",):
+                return _aim("Fill Target", objects, np.full(len(paint), color))
+            case ("target", *labels):
+                return _aim("Choose Target", objects, np.array(labels))
+            case ("brush", brush):
+                return Edit("Change Brush", {"brush": brush})
+            case ("gallery",):
+                return Edit("Take a Sample", sample=_GALLERY_SAMPLE)
+        return None
+
+    def labels(self, scene: RichnessScene) -> Ints:
+        attempt = scene.record
+        return (attempt.result.labels if scene.step >= _CLUSTERED else attempt.paint)[attempt.subject.objects.of_row]
+
+    def summary(self, scene: RichnessScene) -> str:
+        if scene.settings.target is not None:
+            return _verdict(scene)
+        reachable, every = map(_many, scene.record.counts.values())
+        function = called(scene.record.subject.function)
+        return f"{scene.record.verdict.capitalize()} · {function} can reach {reachable} of the {every} partitions."
+
+    def report(self, scene: RichnessScene) -> dict[str, Any]:
+        attempt, aimed = scene.record, scene.settings.target is not None
+        report = attempt.subject.report(attempt.verdict, attempt.result if aimed and attempt.reached else None)
+        return report | attempt.counts | ({"reachable": attempt.reached} if aimed else {})
+
+    def facts(self, scene: RichnessScene) -> dict[str, Any]:
+        return scene.record.subject.facts(scene.record.result) | {"reachable": scene.record.reached}

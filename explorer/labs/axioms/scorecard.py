@@ -1,0 +1,183 @@
+"""The scorecard: every function against every axiom, to read or, as a challenge, to predict."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from explorer.labs.axioms.claims import AXIOMS, CELLS, INKS, ROWS, STATEMENTS, SYMBOLS, statement, why_proved
+from explorer.labs.axioms.objects import objects_of
+from explorer.labs.axioms.scores import Scores, experiment, scores
+from explorer.labs.axioms.settings import METHODS, Settings
+from explorer.labs.axioms.stage import remarks
+from explorer.labs.lab import Lab, Scene
+from explorer.labs.stopping import RULES
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.frame import Button, Frame, Gesture, Page
+from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.trace import Trace
+from explorer.model.words import counted
+
+# Each step demands one more axiom, and the rows that lack it drop out.
+_NEXT_STEPS = "Demand scale-invariance", "Demand richness", "Demand consistency", "Done"
+_WORDS = {"proved": "✓ proved", "violated": "✗ violated", "not-found": "? not found"}
+_MEANINGS = {
+    "proved": "A theorem says that it always holds.",
+    "violated": "A counterexample breaks it. Click the cell to watch.",
+    "not-found": "A search of these points found none, which proves nothing.",
+}
+
+CardScene = Scene[Settings, Scores]
+
+
+def _cells_of(row: int) -> range:
+    return range(len(AXIOMS) * row, len(AXIOMS) * (row + 1))
+
+
+def _guesses(scene: CardScene) -> dict[int, bool]:
+    return {index: holds for index, holds in scene.settings.guesses if index in scene.record}
+
+
+def _verdicts(scene: CardScene) -> dict[int, str]:
+    """Those that the viewer may see."""
+    visible = _guesses(scene) if scene.settings.challenge else scene.record
+    return {index: scene.record[index].verdict for index in visible}
+
+
+def _standing(scene: CardScene) -> list[int]:
+    """The rows not yet ruled out."""
+    verdicts, demanded = _verdicts(scene), len(AXIOMS) if scene.settings.challenge else scene.step
+    return [r for r in range(len(ROWS)) if all(verdicts.get(i) != "violated" for i in _cells_of(r)[:demanded])]
+
+
+def _judged_guesses(scene: CardScene) -> dict[int, bool]:
+    """Whether each prediction was right. A search that found nothing settles none."""
+    verdicts = _verdicts(scene)
+    return {i: holds == (verdicts[i] == "proved") for i, holds in _guesses(scene).items() if verdicts[i] != "not-found"}
+
+
+def _cell(scene: CardScene, index: int, standing: bool) -> Cell:
+    (method, rule, axiom), challenge = CELLS[index], scene.settings.challenge
+    if index not in scene.record:
+        return Cell("searching…\n", "muted")
+    if index not in _verdicts(scene):
+        asked = index == scene.step
+        text = "Does it hold?\nPredict it" if asked else "?\n"
+        return Cell(text, "accent" if asked else "muted", asked, "accent" if asked else None, key=("ask", index))
+    verdict = scene.record[index].verdict
+    note, tip = "watch it break" if verdict == "violated" else "which proves nothing", _MEANINGS[verdict]
+    if verdict == "proved":
+        reason = why_proved(axiom, method, rule)
+        note, tip = reason.short, reason.full
+    right = _judged_guesses(scene).get(index) if challenge else None
+    heading = _WORDS[verdict] + ("" if right is None else ", as you said" if right else ", surprise!")
+    tint = INKS[verdict] if standing or challenge else None
+    return Cell(f"{heading}\n{note}", INKS[verdict], tint=tint, key=("show", index), tip=tip)
+
+
+def _sheet(scene: CardScene) -> Sheet:
+    standing = _standing(scene)
+    rows: list[list[Cell | str]] = [["Function", *(Cell(name, bold=True) for name in AXIOMS.values())]]
+    for row, (method, rule) in enumerate(ROWS):
+        name = Cell(f"{METHODS[method]}\n{RULES[rule]}", "text" if row in standing else "faint", row in standing)
+        rows.append([name, *(_cell(scene, index, row in standing) for index in _cells_of(row))])
+    return Sheet(rows, "lc")
+
+
+def _question(index: int) -> str:
+    method, rule, axiom = CELLS[index]
+    name = METHODS[method] if method == "kmeans" else f"{METHODS[method].lower()}, stopped by {SYMBOLS[rule]},"
+    return f"Does {name} have {AXIOMS[axiom].lower()}?"
+
+
+def _outcome(scene: CardScene) -> str:
+    left = len(_standing(scene))
+    if not left:
+        return f"None of the {len(ROWS)} functions has all three, and no other function does: the Proof tab shows why."
+    if scene.settings.challenge:
+        return f"{counted(left, 'function')} could still have all three."
+    return f"{counted(left, 'function')} left, but only for want of a counterexample. None has three proofs."
+
+
+def _challenge_caption(scene: CardScene) -> str:
+    judged, index = _judged_guesses(scene), scene.step
+    tally = f"{sum(judged.values())} of {len(judged)} right. " if judged else ""
+    if index not in _guesses(scene):
+        return f"{_question(index)} Experiment if you like, then predict. {tally}{_outcome(scene)}"
+    verdict = scene.record[index].verdict
+    method, rule, axiom = CELLS[index]
+    meaning = why_proved(axiom, method, rule).full if verdict == "proved" else _MEANINGS[verdict]
+    return (
+        f"{({True: 'Right', False: 'No', None: 'Undecided'})[judged.get(index)]} · {meaning} {tally}{_outcome(scene)}"
+    )
+
+
+def _caption(scene: CardScene) -> str:
+    if scene.settings.challenge:
+        return _challenge_caption(scene)
+    if not scene.step:
+        return f"{len(ROWS)} functions, three reasonable demands. Does any row meet them all? Click a cell to see why."
+    if scene.step == len(AXIOMS):
+        return f"Consistency too · {_outcome(scene)}"
+    demand = "Scale-invariance" if scene.step == 1 else "Richness too"
+    return f"{demand} · {len(_standing(scene))} of the {len(ROWS)} functions are left."
+
+
+def _guide(scene: CardScene) -> Page:
+    if scene.settings.challenge:
+        return Page([Text(_question(scene.step), "accent", "title", bold=True), *statement(CELLS[scene.step][2])])
+    blocks: list[Block] = []
+    for axiom, name in AXIOMS.items():
+        blocks += [Text(name, bold=True), Text(STATEMENTS[axiom], "muted")]
+    key: list[list[Cell | str]] = [[Cell(_WORDS[v], ink), _MEANINGS[v]] for v, ink in INKS.items() if v in _WORDS]
+    return Page([*blocks, Sheet([["", ""], *key], "l")])
+
+
+def _buttons(scene: CardScene) -> tuple[Button, ...]:
+    if not scene.settings.challenge:
+        return ()
+    open_ = scene.step in scene.record and scene.step not in _guesses(scene)
+    return (
+        Button("It holds", ("predict", True), "Predict that it always holds, and reveal the cell", open_),
+        Button("It breaks", ("predict", False), "Predict that it can be broken, and reveal the cell", open_),
+        Button("Experiment", ("experiment",), "Try it on the points first"),
+    )
+
+
+class Scorecard(Lab[Settings, Scores]):
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Scores]]:
+        for known in scores(data, settings, seed):
+            yield Trace(known, len(CELLS) if settings.challenge else len(_NEXT_STEPS))
+
+    def frame(self, scene: CardScene) -> Frame:
+        page = Page([*(remarks(scene.data, objects_of(scene.data)) if scene.settings.here else ()), _sheet(scene)])
+        next_step = "Next question" if scene.settings.challenge else _NEXT_STEPS[scene.step]
+        return Frame(page, _caption(scene), next_step, _guide(scene), buttons=_buttons(scene))
+
+    def react(self, scene: CardScene, gesture: Gesture) -> Edit | None:
+        match gesture.key:
+            case ("show", index):
+                return scene.record[index].show
+            case ("ask", index):
+                return Edit("Ask", place=index)
+            case ("predict", holds):
+                return Edit("Predict", {"guesses": (*scene.settings.guesses, (scene.step, holds))})
+            case ("experiment",):
+                return experiment(*CELLS[scene.step])
+        return None
+
+    def summary(self, scene: CardScene) -> str:
+        lines = [f"{'':30}" + "".join(f"{name:18}" for name in AXIOMS.values())]
+        for row, (method, rule) in enumerate(ROWS):
+            verdicts = "".join(f"{scene.record[index].verdict:18}" for index in _cells_of(row))
+            lines.append(f"{METHODS[method]:18}{rule:12}{verdicts}")
+        return "\n".join(line.rstrip() for line in lines)
+
+    def report(self, scene: CardScene) -> dict[str, Any]:
+        rows = [
+            {"method": method, "rule": rule} | {CELLS[i][2]: scene.record[i].verdict for i in _cells_of(row)}
+            for row, (method, rule) in enumerate(ROWS)
+        ]
+        return {"scorecard": rows}
+
+    def facts(self, scene: CardScene) -> dict[str, Any]:
+        return {"functions": len(ROWS), "functions_left": len(_standing(scene))}
