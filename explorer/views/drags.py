@@ -3,16 +3,20 @@
 from collections.abc import Hashable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication
 
 from explorer.controller.controller import Controller
 from explorer.controller.tools import Stroke
 from explorer.core.arrays import Floats
-from explorer.model.document import Edit
+from explorer.core.errors import InputError
 from explorer.model.frame import Gesture, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Key, Mark
 from explorer.views.viewport import Viewport
+
+# An edit copies the table, which up to this size fits in one frame.
+_MOST_LIVE_CELLS = 150_000
 
 
 class Drag:
@@ -66,23 +70,38 @@ class HandleDrag(Drag):
         return (self._key, self._path[-1]) if self._controller.run.stale else None
 
 
+def _shift_held() -> bool:
+    return bool(QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
+
+
 class ToolDrag(Drag):
+    """The data follows the hand. If that would be slow, or would redraw a sample, a preview follows it instead."""
+
     def __init__(self, viewport: Viewport, origin: QPointF, controller: Controller, stroke: Stroke) -> None:
         super().__init__(viewport, origin)
-        self._controller, self._stroke = controller, stroke
+        self._controller, self._stroke = controller, stroke.meant(_shift_held())
+        data = stroke.press.data
+        self._live = len(data.table) * len(data.table.columns) <= _MOST_LIVE_CELLS and data.sample is None
+        self._applied = False
         controller.begin_drag()
 
     def move(self, pixel: QPointF) -> None:
-        self._apply(self._stroke.reach(self.viewport.to_units(pixel)))
+        try:
+            if self._stroke.reach(self.viewport.to_units(pixel), _shift_held()) and self._live:
+                self._apply()
+        except InputError as error:
+            self._controller.report(error)
 
     def finish(self) -> None:
-        self._apply(self._stroke.finish())
+        if not self._applied:
+            self._apply()
         self._controller.end_drag()
 
     def guide(self) -> Sequence[Mark]:
-        return self._stroke.guide()
+        return [*(() if self._live else self._stroke.preview()), *self._stroke.guide()]
 
-    def _apply(self, edit: Edit | None) -> None:
+    def _apply(self) -> None:
         # Data that finishes opening in mid-stroke ends the drag, and must not be drawn over.
-        if edit and self._controller.dragging:
+        if self._controller.dragging and (edit := self._stroke.edit()):
+            self._applied = True
             self._controller.edit(edit)

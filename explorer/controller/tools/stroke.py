@@ -1,0 +1,95 @@
+"""What the drawing tools share. Each press makes one Stroke, which turns the hand's path into an Edit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.geometry import Window, ellipse
+from explorer.model.marks import Mark, Markers, Path
+
+_MOST_GHOSTS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Press:
+    """Where a stroke began, or would begin. row: the point under the pointer, if any."""
+
+    data: Dataset
+    at: Floats
+    window: Window
+    row: int | None
+    selection: Sequence[int] | Ints
+    rng: np.random.Generator
+
+    def pixels(self, plane: Floats) -> Floats:
+        """As seen from the press. Tools work in pixels, so that a shape looks as it was dragged on any axes."""
+        return (plane - self.at) / self.window.pixel
+
+    def plane(self, pixels: Floats) -> Floats:
+        """Where points placed there appear: with one column, they drop onto the line."""
+        plane: Floats = (self.at + pixels * self.window.pixel) * (1, not self.data.projection.is_line)
+        return plane
+
+    def outline(self, pixels: Floats, *, dashed: bool = True) -> Path:
+        return Path(self.at + pixels * self.window.pixel, "accent", 1.2, dashed=dashed)
+
+
+class Stroke:
+    """Its Edit starts from the dataset as it was at the press, so a whole stroke is one undo.
+
+    radius: of the brush, in pixels. path: every position of the hand so far, in pixels from the press.
+    """
+
+    radius: ClassVar[float] = 0.0
+
+    def __init__(self, press: Press) -> None:
+        self.press = press
+        self.path = np.zeros((1, 2))
+        self.shift = False
+
+    def meant(self, shift: bool) -> "Stroke":
+        """A tool that does several things decides here which one this press is for."""
+        return self
+
+    def reach(self, at: Floats, shift: bool) -> bool:
+        """The pointer is pressed at, or has moved to, `at`. Returns whether that changed the edit."""
+        self.path, self.shift = np.vstack([self.path, self.press.pixels(at)]), shift
+        return self.advance()
+
+    def advance(self) -> bool:
+        raise NotImplementedError
+
+    def edit(self) -> Edit | None:
+        """All that the stroke has done so far."""
+        raise NotImplementedError
+
+    def guide(self) -> Sequence[Mark]:
+        """What to draw over the plot while the stroke lasts."""
+        return ()
+
+    def preview(self) -> Sequence[Mark]:
+        """A quick likeness of the edit, for data too large to edit at every move."""
+        return ()
+
+    @classmethod
+    def cursor(cls, at: Floats, window: Window) -> Sequence[Mark]:
+        return [Path(ellipse(at, np.diag(cls.radius * window.pixel)), "muted", 1, dashed=True)] if cls.radius else []
+
+    @classmethod
+    def handles(cls, press: Press) -> Sequence[Mark]:
+        """What a press could take hold of."""
+        return ()
+
+
+def thinned(count: int) -> slice:
+    """Few enough of so many points to draw at every move."""
+    return slice(None, None, 1 + count // _MOST_GHOSTS)
+
+
+def ghosts(plane: Floats) -> list[Mark]:
+    return [Markers(plane[thinned(len(plane))], "accent", radius=2.5)]
