@@ -106,7 +106,7 @@ class MatrixPicture:
         # Cells may be wider than high, which lets numbers fit in a low panel.
         height = min(*room, 64)
         cell = np.array([min(room[0], max(height, min(2.2 * height, 52)) if named else height), height])
-        spare = (room - cell) * count / 2
+        spare = np.minimum((room - cell) * count / 2, (np.inf, _LINE))
         return _Grid(np.array([0, 1]) + (margin + spare) * window.pixel * (1, -1), cell, window.pixel, named)
 
     def _marks(self, window: Window) -> list[Mark]:

@@ -83,6 +83,7 @@ class DistancesLab(Lab[Settings, Run]):
             _STEPS[steps[scene.step]][0](scene),
             next_step=_STEPS[steps[min(scene.step + 1, len(steps) - 1)]][1],
             why=why_neighbors(scene) if len(scene.selection) == 1 and not scene.data.matrix else None,
+            hidden=("metric", "regions") if scene.data.matrix else (),
             buttons=(_SURPRISES, Button("Reset handles", ("reset",), "Put P, Q, R and the centers back", moved)),
         )
 

@@ -116,8 +116,7 @@ def _marks(scene: DistancesScene, name: str, group: Group, inks: list[Ink]) -> l
         bow = 0.5 * (name == "symmetric" or (ink == inks[0] and name == "triangle" and _in_line(group)))
         path = first + along * way + bow * along * (1 - along) * np.array([-way[1], way[0]])
         lines.append(Path(path, ink, 3 if (start, end) == _CELLS[name][0] else 2, name=f"way {start} {end}"))
-        route = f"{group.names[start]} to {group.names[end]}: " if name == "symmetric" else ""
-        tags.append(tag(path[12], route + text, ink))
+        tags.append(tag(path[12], text, ink))
     return [*lines, *group.marks("bad" if inks[0] == "bad" else "text"), *tags]
 
 
@@ -145,8 +144,10 @@ def property_step(scene: DistancesScene) -> Frame:
         return Frame(stage_plot(scene, [data_points(data), *group.marks()]), finding(scene, name), chart=checklist)
     broken = witness or (name == "triangle" and distances[0, 2] > (1 + 1e-9) * (distances[0, 1] + distances[1, 2]))
     inks: list[Ink] = ["bad" if broken else "good"]
-    inks += ["bad" if broken and name == "symmetric" else "accent"] * (len(_CELLS[name]) - 1)
+    inks += ["accent"] * (len(_CELLS[name]) - 1)
     legend = []
+    if name == "symmetric":
+        legend = [LegendEntry(f"{group.names[i]} to {group.names[1 - i]}", inks[i], "line") for i in (0, 1)]
     if name == "triangle":
         direct, detour = told_apart(distances[0, 2], distances[0, 1] + distances[1, 2])
         legend = [LegendEntry(f"Direct: {direct}", inks[0], "line"), LegendEntry(f"Detour: {detour}", inks[1], "line")]
