@@ -1,23 +1,12 @@
 """Made-up point sets with known classes. Each fits a sheet about 12 units wide and 10 high."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 
 Drawn = tuple[Floats, Ints]
-
-
-@dataclass(frozen=True)
-class Shape:
-    """count, noise: those that show it best. draw: (count, noise, rng) → points and their classes."""
-
-    title: str
-    count: int
-    draw: Callable[[int, float, np.random.Generator], Drawn]
-    noise: float = 1.0
 
 
 def _shares(count: int, weights: Sequence[float]) -> tuple[Ints, Floats]:
@@ -108,22 +97,22 @@ def _uniform(count: int, noise: float, rng: np.random.Generator) -> Drawn:
     return points, np.zeros(count, dtype=np.intp)
 
 
-SHAPES = {
-    "blobs": Shape("Blobs", 240, _blobs),
-    "unequal-sizes": Shape("Unequal sizes", 400, _unequal_sizes),
-    "unequal-spreads": Shape("Unequal spreads", 300, _unequal_spreads),
-    "stretched": Shape("Stretched", 300, _stretched),
-    "moons": Shape("Moons", 200, _moons),
-    "rings": Shape("Rings", 260, _rings),
-    "spirals": Shape("Spirals", 300, _spirals),
-    "bridge": Shape("Bridge", 150, _bridge),
-    "chain": Shape("Chain", 14, _chain),
-    "outliers": Shape("Outliers", 150, _outliers),
-    "grid": Shape("Grid", 64, _grid, noise=0.0),
-    "uniform": Shape("Uniform", 300, _uniform),
+SHAPES: dict[str, Callable[[int, float, np.random.Generator], Drawn]] = {
+    "blobs": _blobs,
+    "unequal-sizes": _unequal_sizes,
+    "unequal-spreads": _unequal_spreads,
+    "stretched": _stretched,
+    "moons": _moons,
+    "rings": _rings,
+    "spirals": _spirals,
+    "bridge": _bridge,
+    "chain": _chain,
+    "outliers": _outliers,
+    "grid": _grid,
+    "uniform": _uniform,
 }
 
 
 def generate(shape: str, count: int, noise: float = 1.0, seed: int = 0) -> Drawn:
     """(count, 2) points and their classes. A noise of 1 is the shape's usual scatter."""
-    return SHAPES[shape].draw(count, noise, np.random.default_rng(seed))
+    return SHAPES[shape](count, noise, np.random.default_rng(seed))

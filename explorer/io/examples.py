@@ -8,8 +8,9 @@ from typing import Any
 
 from explorer.assets import ASSETS
 from explorer.core.errors import InputError
-from explorer.core.shapes import SHAPES, generate
+from explorer.core.shapes import generate
 from explorer.io.tables import read_table
+from explorer.labs import LAB_TITLES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Values
 from explorer.model.table import Column, Table
@@ -38,22 +39,15 @@ class Example:
     def dataset(self) -> Dataset:
         choices = {name: tuple(value) if isinstance(value, list) else value for name, value in self.data.items()}
         if self.generate is None:
-            dataset = Dataset.of(read_table(_FOLDER / f"{self.name}.csv"))
+            table = read_table(_FOLDER / f"{self.name}.csv")
         else:
-            dataset = generated(**self.generate)
-        return dataset.choose(table=replace(dataset.table, title=self.title, credit=self.credit), **choices)
-
-
-def generated(shape: str, count: int, noise: float = 1.0, seed: int = 0) -> Dataset:
-    """A made-up shape, with its groups as the known classes if it has any."""
-    points, classes = generate(shape, count, noise, seed)
-    table = Table.of_points(points, title=SHAPES[shape].title)
-    if not classes.any():
-        return Dataset.of(table)
-    levels = tuple(f"group {index + 1}" for index in range(classes.max() + 1))
-    return Dataset(
-        table.with_column(Column("class", "category", classes.astype(float), levels)), ("x", "y"), truth="class"
-    )
+            points, classes = generate(**self.generate)
+            table = Table.of_points(points)
+            if classes.any():
+                levels = tuple(f"group {index + 1}" for index in range(classes.max() + 1))
+                table = table.with_column(Column("class", "category", classes.astype(float), levels))
+                choices = {"truth": "class"} | choices
+        return Dataset.of(replace(table, title=self.title, credit=self.credit)).choose(**choices)
 
 
 def _names() -> list[str]:
@@ -69,3 +63,11 @@ def example_named(name: str) -> Example:
 
 def examples() -> list[Example]:
     return sorted(map(example_named, _names()), key=lambda example: example.order)
+
+
+def example_groups() -> dict[str, list[Example]]:
+    """Under their headings: those that suit any lab, then those made for one, in the order of the tabs."""
+    groups: dict[str, list[Example]] = {heading: [] for heading in ("Shapes", "Real data", *LAB_TITLES.values())}
+    for example in examples():
+        groups[LAB_TITLES[example.lab] if example.lab else "Real data" if example.credit else "Shapes"].append(example)
+    return {heading: members for heading, members in groups.items() if members}
