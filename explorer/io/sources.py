@@ -10,7 +10,7 @@ from explorer.io.tables import read_table
 from explorer.labs.edits import apply
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit, Values
-from explorer.model.reading import Reading
+from explorer.model.reading import AUTOMATIC, Reading
 
 FIRST_EXAMPLE = "example:blobs"
 
@@ -41,7 +41,7 @@ class Opened:
         return replace(document, lab=lab)
 
 
-def open_source(source: str, reading: Reading | None = None) -> Opened:
+def open_source(source: str, reading: Reading = AUTOMATIC) -> Opened:
     """reading: what to overrule in the way that a table is read."""
     if source.startswith("example:"):
         example = example_named(source.removeprefix("example:"))
@@ -51,4 +51,4 @@ def open_source(source: str, reading: Reading | None = None) -> Opened:
         session = read_session(path)
         whole = session.document
         return Opened(whole.dataset, whole.lab, {}, session.places, session.selection, whole, path)
-    return Opened(Dataset.of(read_table(path, reading or Reading())), path=path)
+    return Opened(Dataset.of(read_table(path, reading)), path=path)

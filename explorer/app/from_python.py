@@ -1,0 +1,87 @@
+"""`explorer.show`: the window as a guest in someone's own program."""
+
+import gc
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt, QThread
+
+from explorer.app.files import Files
+from explorer.app.launch import application
+from explorer.app.window import MainWindow
+from explorer.core.errors import InputError
+from explorer.io.python_data import column_of, dataset_of, plain
+from explorer.io.sources import Opened
+from explorer.labs import lab_named
+from explorer.labs.edits import apply
+from explorer.labs.settings import SEED
+from explorer.model.dataset import Dataset
+from explorer.model.document import Document, Edit
+
+# Keeps the windows alive after `show` has returned.
+_windows: list[MainWindow] = []
+
+
+def _with_truth(dataset: Dataset, truth: Any) -> Dataset:
+    if truth is None or isinstance(truth, str):
+        return dataset.choose(truth=truth)
+    name = "class"
+    while name in dataset.table.names():
+        name = f"known {name}"
+    column = replace(column_of(name, truth), kind="category")
+    if len(column.values) != len(dataset.table):
+        raise InputError(f"There are {len(column.values):,} known classes for {len(dataset.table):,} rows.")
+    return dataset.choose(table=dataset.table.with_column(column), truth=name)
+
+
+def document_of(
+    points: Any,
+    lab: str,
+    columns: Sequence[str] | None,
+    truth: Any,
+    standardize: bool,
+    seed: int,
+    settings: Mapping[str, Any],
+) -> Document:
+    dataset = _with_truth(dataset_of(points), truth).choose(standardize=bool(standardize))
+    settings = {name: plain(value) for name, value in settings.items()}
+    if columns is not None:
+        names = (columns,) if isinstance(columns, str) else tuple(map(str, columns))
+        if "columns" in lab_named(lab).declared:
+            settings["columns"] = names
+        else:
+            dataset = dataset.choose(columns=names)
+    lab_named(lab).admit(dataset)
+    return apply(Document(dataset), Edit("Show", settings, lab=lab, seed=SEED.check(plain(seed))))
+
+
+def _host_runs_qt() -> bool:
+    """As a Qt program does, and IPython after `%gui qt`."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return QThread.currentThread().loopLevel() > 0 or str(getattr(shell, "active_eventloop", "")).startswith("qt")
+
+
+def show_document(document: Document) -> None:
+    if threading.current_thread() is not threading.main_thread():
+        raise InputError("The window can be opened only from the main thread.")
+    application()
+    window = MainWindow(document)
+    _windows.append(window)
+    window.part(Files).begin(Opened(document.dataset))
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    loop = QEventLoop()
+
+    def leave() -> None:
+        _windows.remove(window)
+        loop.quit()
+        if not _windows:
+            # The window turned the collector off, and the host program needs it.
+            gc.enable()
+
+    window.destroyed.connect(leave)
+    window.show()
+    if not _host_runs_qt():
+        loop.exec()
