@@ -45,7 +45,7 @@ def why_proved(axiom: str, method: str, rule: str) -> Reason:
         case "scale", _, _:
             return Reason("the cut scales too", "The cut is a share of the largest distance, so it scales too.")
         case "consistency", _, _:
-            return Reason("its links only shorten", "The links that it used only shorten, and those it left only grow.")
+            return Reason("its links only shorten", "Its links only shorten, and the gaps only grow.")
         case _, _, "distance":
             return Reason("r/2 within, 2r between", "Distances of r/2 within clusters and 2r between give any target.")
         case _, "average", _:

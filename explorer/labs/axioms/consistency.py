@@ -8,7 +8,6 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.geometry import Layout, legal_region
-from explorer.core.axioms.search import STRONGEST
 from explorer.labs.axioms import stage
 from explorer.labs.axioms.changes import SAMPLE_SHRINK, Experiment, as_cells, chosen_cluster, experiments
 from explorer.labs.axioms.claims import exactness, is_secret, ruling, statement
@@ -22,18 +21,19 @@ from explorer.labs.axioms.consistency_words import (
     tally_sheet,
 )
 from explorer.labs.axioms.objects import subject_of
+from explorer.labs.axioms.pair_chart import PairChart, legal_range
 from explorer.labs.axioms.settings import CHANGES, Settings
 from explorer.labs.axioms.witnesses import witness_menu
 from explorer.labs.lab import Lab
 from explorer.labs.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
-from explorer.model.frame import Axis, Button, Figure, Frame, Gesture, Page, Plot, Split
+from explorer.model.frame import Button, Figure, Frame, Gesture, Page, Split
 from explorer.model.geometry import Bounds, Window
-from explorer.model.marks import Adaptive, Boxes, Ink, Lines, Mark, Markers, Raster, Rule
+from explorer.model.marks import Adaptive, Ink, Lines, Mark, Markers, Raster
 from explorer.model.prose import Block, Text
 from explorer.model.trace import Trace
-from explorer.model.words import counted, number
+from explorer.model.words import counted
 
 _MOST_RED_LINES, _MOST_OUTLINES, _MOST_IN_MENU = 600, 40, 12
 _PIXELS_TO_DOUBLE = 60
@@ -75,12 +75,6 @@ def _pair_in_hand(scene: ConsistencyScene) -> tuple[int, int] | None:
     return (pair[0], pair[1]) if pair else None
 
 
-def _legal_range(scene: ConsistencyScene, first: int, second: int) -> tuple[float, float]:
-    before = scene.record.subject.before
-    old = float(before.distances[first, second])
-    return (old / STRONGEST, old) if before.labels[first] == before.labels[second] else (old, old * STRONGEST)
-
-
 def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
     """Where the point in hand may go, and where the dragged ones came from."""
     change, layout, index = scene.record.change, _shown(scene), _point_in_hand(scene)
@@ -88,7 +82,7 @@ def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
         return []
 
     def region(window: Window) -> list[Mark]:
-        grid = window.grid(1.5)
+        grid = window.grid(1.2)
         legal = legal_region(scene.record.subject.before, layout, index, grid[0, :, 0], grid[:, 0, 1])
         return [Raster(np.where(legal, 0.3, 0.0), window.bounds, "good")]
 
@@ -140,32 +134,19 @@ def _stage(scene: ConsistencyScene) -> Split:
     return stage.stage(above, plots, below, below_leads=not _shown(scene).exact)
 
 
-def _dial(scene: ConsistencyScene, first: int, second: int) -> Plot:
-    """One distance on a number line, with its legal range shaded."""
-    subject, (low, high) = scene.record.subject, _legal_range(scene, first, second)
-    old, now = float(subject.before.distances[first, second]), float(_shown(scene).distances[first, second])
-    end, names = max(1.25 * old if high == old else 4 * old, 1.1 * now), subject.objects.names
-    marks = [
-        Boxes(np.array([[low, 0, min(high, end), 1]]), "good", 0.25),
-        Rule("x", now, number(now, 3), "text", ("distance", first, second)),
-    ]
-    title = f"{names[first]} to {names[second]} may only {'shrink' if high == old else 'grow'}"
-    return Plot(marks, Bounds(0, 0, end, 1), Axis(), title=title, key=("distance", first, second), takes_drags=True)
-
-
 def _chart(scene: ConsistencyScene) -> Figure:
     subject, trial, search = scene.record.subject, scene.record.trial, scene.record.search
     blocks: list[Block] = statement("consistency")
     if trial and scene.step == JUDGED:
         secret = is_secret(scene.settings, subject.function, "consistency")
         blocks = ruling("consistency", subject.function, trial.verdict, secret)
-    if trial and trial.audit and scene.step >= CHECKED:
-        blocks.append(tally_sheet(trial.audit))
+    elif trial and trial.audit and scene.step >= CHECKED:
+        blocks = [blocks[0], tally_sheet(trial.audit)]
     if search and not trial:
         blocks.append(Text(f"Searching: {counted(search.tried, 'legal change')} tried…", "muted", "small"))
     page = Page([*blocks, *exactness(subject.function, len(subject.objects))])
-    pair = _pair_in_hand(scene)
-    return Split("column", [page, _dial(scene, *pair)], [0, 1]) if pair else page
+    pairs = PairChart(subject.before, _shown(scene).distances, subject.objects.names)
+    return Split("column", [page, pairs.plot(_offenders(scene), _pair_in_hand(scene))], [0, 1])
 
 
 def _buttons(scene: ConsistencyScene) -> tuple[Button, ...]:
@@ -198,7 +179,7 @@ def _move_point(scene: ConsistencyScene, row: int, path: Floats) -> Edit:
 def _set_distance(scene: ConsistencyScene, first: int, second: int, value: float) -> Edit:
     objects, edited = scene.record.subject.objects, _edited(scene)
     others = edited[~np.isin(edited, (first, second)).all(axis=1)]
-    legal = np.clip(float(f"{value:.3g}"), *_legal_range(scene, first, second))
+    legal = np.clip(float(f"{value:.3g}"), *legal_range(scene.record.subject.before, first, second))
     values = np.append(_shown(scene).distances[*others.T], legal)
     cells = as_cells(objects, np.vstack([others, [first, second]]), values)
     return Edit("Edit Distance", _kept(scene) | {"cells": cells}, place=END, selection=())
@@ -246,8 +227,8 @@ class Consistency(Lab[Settings, Experiment]):
                 return _move_point(scene, row, gesture.path)
             case "drag", ("cell",) if gesture.path is not None and gesture.window:
                 return _drag_cell(scene, gesture.path, gesture.window)
-            case _, ("distance", first, second):
-                return _set_distance(scene, first, second, gesture.at[0])
+            case "drag", ("distance", first, second):
+                return _set_distance(scene, first, second, gesture.at[1])
             case _, ("cluster", cluster):
                 return Edit("Choose Cluster", {"cluster": cluster})
             case _, ("search",):

@@ -56,7 +56,7 @@ def _offense(scene: ConsistencyScene, change: Change, audit: Audit) -> str:
 
 def _is_boxed_in(scene: ConsistencyScene, change: Change) -> bool:
     untouched = change.slid is scene.record.subject.objects.layout and len(change.dragged) == 1
-    return untouched and not len(change.pairs) and scene.record.freedom[change.dragged[0]] == 0
+    return untouched and not len(change.pairs) and not scene.record.freedom[change.dragged[0]]
 
 
 def _invitation(scene: ConsistencyScene, change: Change) -> str:
@@ -97,8 +97,8 @@ def caption(scene: ConsistencyScene) -> str:
     names = subject.objects.names
     if not (scene.step and change and trial and trial.audit):
         return (
-            f"{called(subject.function)} finds {spelled(names, subject.before.labels)}. Make them tighter or farther "
-            "apart with a slider, or drag a point or a cell on the right. Can you change the answer?"
+            f"{called(subject.function)} finds {spelled(names, subject.before.labels)}. Can you change that "
+            "by making the clusters clearer? Move a slider, or drag a point or a matrix cell on the right."
         )
     audit = trial.audit
     if scene.step == CHANGED:

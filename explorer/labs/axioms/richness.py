@@ -186,7 +186,9 @@ def _figures(scene: RichnessScene) -> tuple[Split, Figure]:
     pictures, secret = stage.matrices(objects, *sides, one_scale=False), is_secret(scene.settings, function, "richness")
 
     words: list[Block] = statement("richness")
-    if scene.step == _JUDGED:
+    if scene.step == _JUDGED and attempt.reached and attempt.missed and not secret:
+        words = [Text("This target: reached", size="title", bold=True), Text("But richness asks for every one.")]
+    elif scene.step == _JUDGED:
         words = ruling("richness", function, attempt.verdict, secret and attempt.reached)
     if not secret:
         reachable, every = map(_many, attempt.counts.values())

@@ -128,7 +128,11 @@ def _guide(scene: CardScene) -> Page:
     blocks: list[Block] = []
     for axiom, name in AXIOMS.items():
         blocks += [Text(name, bold=True), Text(STATEMENTS[axiom], "muted")]
-    key: list[list[Cell | str]] = [[Cell(_WORDS[v], ink), _MEANINGS[v]] for v, ink in INKS.items() if v in _WORDS]
+    key: list[list[Cell | str]] = [
+        [Cell(_WORDS[v].replace(" ", "\N{NO-BREAK SPACE}"), ink), _MEANINGS[v]]
+        for v, ink in INKS.items()
+        if v in _WORDS
+    ]
     return Page([*blocks, Sheet([["", ""], *key], "l")])
 
 

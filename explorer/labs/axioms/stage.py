@@ -113,8 +113,8 @@ def remarks(data: Dataset, objects: Objects) -> list[Block]:
 
 
 def stage(above: Sequence[Block], plots: Sequence[Plot], below: Figure, *, below_leads: bool) -> Split:
-    weights = (0, 4, 5) if below_leads else (0, 5, 3)
-    return Split("column", [Page(above), Split("row", plots), below], weights)
+    both = Split("column", [Split("row", plots), below], (1, 1) if below_leads else (5, 3))
+    return Split("column", [Page(above), both], (0, 1)) if above else both
 
 
 def in_a_row(pictures: Sequence[MatrixPicture]) -> Split:
