@@ -73,7 +73,9 @@ class Dataset:
         return kept
 
     def sampled(self, size: int | None) -> Self:
-        return self if size is None or size >= len(self) else self.memo(size, lambda: replace(self, sample=size))
+        if size is None or size >= (self.sample or len(self.table)):
+            return self
+        return self.memo(size, lambda: replace(self, sample=size))
 
     def __len__(self) -> int:
         return len(self.rows)

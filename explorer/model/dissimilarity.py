@@ -9,8 +9,43 @@ import numpy as np
 from explorer.core.arrays import Floats, frozen
 from explorer.core.errors import InputError
 from explorer.core.layout import classical_layout
-from explorer.model.table import Table
+from explorer.model.table import Column, Table
 from explorer.model.words import counted, number
+
+
+def _labels_and_distances(table: Table) -> tuple[tuple[str, ...], tuple[Column, ...]]:
+    """The rows' names if the first column holds them, and the other columns in the rows' order."""
+    first, *rest = table.columns
+    if len(rest) != len(table):
+        return (), tuple(rest) if first.levels else table.columns
+    labels = tuple(first.text(row) for row in range(len(table)))
+    by_name = {column.name: column for column in rest}
+    if by_name.keys() == set(labels):
+        return labels, tuple(by_name[label] for label in labels)
+    return (labels, tuple(rest)) if first.levels or first.kind == "id" else ((), table.columns)
+
+
+def _completed(values: Floats) -> Floats:
+    gaps = np.isnan(values)
+    if not gaps.any():
+        return values
+    above = ~np.tri(len(values), dtype=bool)
+    if gaps[above].all() or gaps.T[above].all():
+        values = np.where(gaps, values.T, values)
+    if gaps.diagonal().all():
+        np.fill_diagonal(values, 0)
+    return values
+
+
+def looks_like_matrix(table: Table) -> bool:
+    """Square, with nothing but zeros on the diagonal, and either named alike on both sides or symmetric."""
+    if len(table) < 3 or len(table.columns) - len(table) not in (0, 1):
+        return False
+    labels, columns = _labels_and_distances(table)
+    if len(columns) != len(table) or any(c.levels or abs(c.values[row]) > 0 for row, c in enumerate(columns)):
+        return False
+    first_row = [column.values[0] for column in columns]
+    return labels == tuple(column.name for column in columns) or np.array_equal(first_row, columns[0].values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,22 +57,22 @@ class Dissimilarity:
 
     @classmethod
     def of_table(cls, table: Table) -> Self:
-        columns = table.columns
-        first = columns[0]
-        named = first.levels is not None or (len(columns) == len(table) + 1 and first.kind == "id")
-        if named:
-            columns = columns[1:]
+        """One half may be left empty, with or without the diagonal."""
+        labels, columns = _labels_and_distances(table)
         if len(columns) != len(table):
             raise InputError(
                 f"A distance matrix must be square, and this one has {counted(len(table), 'row')} "
                 f"and {counted(len(columns), 'column')} of distances."
             )
-        if words := next((column.name for column in columns if column.levels is not None), None):
-            raise InputError(f'Column "{words}" of the distance matrix holds words, not numbers.')
-        names = tuple(first.text(row) if named else column.name for row, column in enumerate(columns))
-        matrix = cls(frozen(np.column_stack([column.values for column in columns])), names)
-        for row, column in np.argwhere(np.isnan(matrix.values))[:1]:
-            raise InputError(f"The distance {matrix._pair(row, column)} is missing.")
+        for column in columns:
+            if column.levels:
+                raise InputError(f'Column "{column.name}" of the distance matrix holds words, not numbers.')
+            if column.range_fault:
+                raise InputError(column.range_fault)
+        names = labels or tuple(column.name for column in columns)
+        matrix = cls(frozen(_completed(np.column_stack([column.values for column in columns]))), names)
+        for row, place in np.argwhere(np.isnan(matrix.values))[:1]:
+            raise InputError(f"The distance {matrix._pair(row, place)} is missing.")
         return matrix
 
     @cached_property

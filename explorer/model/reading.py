@@ -9,6 +9,10 @@ ColumnKind = Literal["number", "category", "id"]
 
 # "spaces" is any run of them. "aligned" is a run of two or more, so that a cell may hold single ones.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " ", "aligned": "  "}
+SEPARATOR_TITLES = {
+    "tab": "Tabs", "semicolon": "Semicolons", "comma": "Commas", "bar": "Vertical bars", "spaces": "Spaces",
+    "aligned": "Two or more spaces",
+}  # fmt: skip
 DECIMALS = {"point": ".", "comma": ","}
 
 
@@ -45,3 +49,11 @@ class Origin:
     found: Reading
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+
+    def account(self) -> str:
+        """How it was read, in a sentence; empty for a format that leaves nothing to work out."""
+        found = self.found
+        if found.header is None:
+            return ""
+        between = f'sheet "{found.sheet}"' if found.sheet else SEPARATOR_TITLES[found.separator or "tab"].lower()
+        return f"Read with {between}, a decimal {found.decimal} and {'a' if found.header else 'no'} header."

@@ -1,6 +1,5 @@
 """NumPy's .npy files."""
 
-from dataclasses import replace
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -9,11 +8,12 @@ from warnings import catch_warnings
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.core.arrays import blocks
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.tables.columns import as_kind, finite
-from explorer.io.tables.contents import Contents, sampled_rows
-from explorer.io.tables.limits import MOST_ROWS, check_shape
+from explorer.io.tables.contents import Contents
+from explorer.io.tables.limits import MOST_ROWS, Sampler, check_shape
 from explorer.model.reading import Reading
 from explorer.model.table import Column, Table
 
@@ -44,10 +44,11 @@ def read_array(path: Path, reading: Reading) -> Contents:
     width = len(fields) if fields else array.size // len(array)
     sampling = reading.sample and len(array) > MOST_ROWS
     if sampling:
-        array = array[sampled_rows(len(array), width)]
+        sampler = Sampler(len(array), width)
+        array = np.concatenate([array[block][sampler.among(block.stop - block.start)] for block in blocks(len(array))])
     check_shape(len(array), width)
     parts = [array[name] for name in fields] if fields else array.reshape(len(array), width).T
     table = Table(tuple(map(_column, fields or [str(place + 1) for place in range(width)], parts)))
     for name, kind in reading.kinds.items():
         table = table.with_column(as_kind(table[name], kind))
-    return Contents(table.columns, replace(Reading(), sample=sampling))
+    return Contents(table.columns, Reading(sample=sampling))

@@ -5,7 +5,9 @@ from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count, islice
+from unicodedata import normalize
 
 import numpy as np
 
@@ -25,8 +27,9 @@ class Words:
         self.values = array("d")
         self._codes: dict[str, float] = defaultdict(count().__next__, dict.fromkeys(MISSING, np.nan))
 
-    def add(self, cells: Sequence[str]) -> None:
-        codes = map(self._codes.__getitem__, map(str.strip, cells))
+    def add(self, cells: Sequence[str], lines: Sequence[int]) -> None:
+        # An accented letter may be stored as one character or two.
+        codes = map(self._codes.__getitem__, map(partial(normalize, "NFC"), map(str.strip, cells)))
         self.values.frombytes(np.fromiter(codes, float, len(cells)).tobytes())
 
     def column(self, name: str) -> Column:
@@ -42,14 +45,11 @@ class Numbers:
         self.strays = 0
         self.first_stray = (0, "")
 
-    def add(self, cells: Sequence[str], lines: Sequence[int]) -> None:
-        values, words = read_numbers(cells, self.decimal)
+    def add(self, cells: Sequence[str] | Floats, lines: Sequence[int]) -> None:
+        values, words = (cells, []) if isinstance(cells, np.ndarray) else read_numbers(cells, self.decimal)
         if words and not self.strays:
             self.first_stray = lines[words[0]], cells[words[0]].strip()
         self.strays += len(words)
-        self.add_values(values)
-
-    def add_values(self, values: Floats) -> None:
         self.values.frombytes(finite(values).tobytes())
 
     def column(self, name: str) -> Column:
@@ -59,6 +59,15 @@ class Numbers:
 def finite(values: Floats) -> Floats:
     """An infinite value cannot be placed, so it counts as missing."""
     return np.where(np.isinf(values), np.nan, values)
+
+
+def near_twins(levels: Sequence[str]) -> tuple[str, str] | None:
+    """Two of a few categories that differ only in case, width or a final period."""
+    seen: dict[str, str] = {}
+    for level in levels if len(levels) <= 100 else ():
+        if (twin := seen.setdefault(normalize("NFKC", level).casefold().rstrip("."), level)) != level:
+            return twin, level
+    return None
 
 
 def is_id(column: Column, *, unnamed_first: bool, may_count_rows: bool) -> bool:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from explorer.core.errors import InputError
+from explorer.core.progress import checkpoint
 from explorer.io.tables.limits import check_shape
 from explorer.io.tables.numbers import NO_NUMBER, is_number, is_word, read_number
 from explorer.model.reading import ColumnKind
@@ -79,6 +80,7 @@ def number_columns(rows: Sequence[Row], width: int) -> frozenset[int]:
     """Those with a number, and no more words than numbers after the first."""
     found = set()
     for place in range(width):
+        checkpoint()
         cells = [is_number(cell) for cell in column_of(rows, place) if cell not in NO_NUMBER]
         if True in cells and 2 * sum(cells) >= len(cells) - cells.index(True):
             found.add(place)
@@ -106,7 +108,7 @@ class _Head:
 
     def could_name(self, cells: Sequence[str]) -> bool:
         """It has words where the numbers go, and is more than a title in one cell."""
-        over = self._among_numbers(cells[:] if len(cells) >= self.width else ["", *cells])
+        over = self._among_numbers(cells if len(cells) >= self.width else ["", *cells])
         words = sum(map(is_word, over))
         wide = filled(cells) >= min(2, self.width) or (len(cells) == self.width == 2 and not cells[0])
         return wide and words > 0 and (2 * words > len(over) or all(c.isdecimal() or is_word(c) for c in over))
@@ -160,6 +162,10 @@ class _Head:
         if not fitting:
             return self._commented_header(index)
         *earlier, last = fitting
+        # A dash is the unit of a pure number.
+        under = [row for row in self.rows[:index] if row.line == last.line + 1]
+        if under and "-" in under[0].cells and all(map(_UNIT.fullmatch, under[0].cells)):
+            return last, under[0].line
         if earlier and all(_UNIT.fullmatch(cell) for cell in self._among_numbers(last.cells)):
             twice = filled(earlier[-1].cells) >= filled(last.cells) and earlier[-1].line + 1 == last.line
             return (earlier[-1] if twice else last), last.line
@@ -198,6 +204,7 @@ def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) 
     """header: whether there is one, if the user has said. spaced: titles, too, fall into cells at their spaces."""
     head = _Head(rows, spaced)
     index = head.first_data()
+    names: Row | None
     if index == len(head.rows):
         names = head.header_of_words()
         last = names.line if names else 0
@@ -205,9 +212,9 @@ def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) 
         names, last = head.rows[index], head.rows[index].line
     else:
         names, last = head.header_above(index)
-    if header and not names:
-        names = next(row for row in head.rows if row.line > last)
-        last = names.line
+    if header and names is None:
+        first = next(row for row in head.rows if row.line > last)
+        names, last = first, first.line
     elif header is False and names:
         names, last = None, names.line - 1
     cells = names and ([""] * head.lacks_corner(names) + names.cells)

@@ -22,13 +22,24 @@ NO_NUMBER = MISSING | _in_any_case(
 )  # fmt: skip
 
 _AS_NAN = dict.fromkeys(NO_NUMBER, "nan")
-_PLAIN_SIGNS = str.maketrans("−–‐‑\xa0\u202f\u2009’", "----   '")
+_PLAIN_SIGNS = str.maketrans(
+    "−–‐‑－\xa0\u202f\u2009’０１２３４５６７８９．，＋", "-----   '0123456789.,+", "\u200b\u200e\ufeff"
+)
 _UNIT = r"(?:[$€£¥₹%]|US\$|R\$|USD|EUR|GBP|CHF)"
 _DRESSED = re.compile(rf"'?([-+]?) ?(?:{_UNIT} ?)?([-+]?)([\d.,][\d.,' ]*?)([eEdD][-+]?\d+)?(-?) ?{_UNIT}?", re.ASCII)
+_MARKS = (("point", ".", ","), ("comma", ",", "."))
 _DIGITS = {
     # Thousands come in threes, or in twos and then three as in India.
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}([{group}' ])(?:\d{{2,3}}\2)*\d{{3}})(?:[{point}](\d*))?")
-    for mark, point, group in (("point", ".", ","), ("comma", ",", "."))
+    for mark, point, group in _MARKS
+}
+# For each decimal mark, the mark that groups thousands, and any use of it that is not the plainest.
+_GROUPING = {
+    mark: (
+        group,
+        re.compile(rf"[{group}](?:(?!\d{{3}}(?!\d))|(?<!\d.)|(?<=\d{{4}}.)|(?<=0.)(?<!\d0.))|[{point}]\d*[{group}]"),
+    )
+    for mark, point, group in _MARKS
 }
 
 
@@ -52,7 +63,7 @@ def read_number(cell: str, decimal: str = "point") -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    return cell.replace(".", "", 1).isdecimal() or read_number(cell) is not None
+    return (cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdecimal()) or read_number(cell) is not None
 
 
 def is_word(cell: str) -> bool:
@@ -75,10 +86,11 @@ def marks_shown(cells: Iterable[str]) -> tuple[set[str], list[str]]:
 def read_numbers(cells: Sequence[str], decimal: str) -> tuple[Floats, list[int]]:
     """The values, with NaN for gaps and words, and the places of the words."""
     text = "\n".join(map(_AS_NAN.get, cells, cells))
-    # float() would take 1_2 for 12, and 1.234 for a fraction even where the point groups thousands.
-    if "_" not in text and (decimal == "point" or "." not in text):
+    group, irregular = _GROUPING[decimal]
+    # float() would take 1_2 for 12.
+    if "_" not in text and not (group in text and irregular.search(text)):
         with suppress(ValueError):
-            plain = (text.replace(",", ".") if decimal == "comma" else text).split("\n")
+            plain = text.replace(group, "").replace(",", ".").split("\n")
             return np.array(plain, dtype=float).reshape(len(cells)), []
     known = {cell: math.nan if cell.strip() in NO_NUMBER else read_number(cell.strip(), decimal) for cell in set(cells)}
     words = [place for place, cell in enumerate(cells) if known[cell] is None]

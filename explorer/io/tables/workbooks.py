@@ -6,13 +6,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
-from explorer.io.tables.builder import Builder, FoundWords
+from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.doubts import quoted
 from explorer.io.tables.layout import Row, find_layout
@@ -101,16 +102,11 @@ def _chosen(book: "CalamineWorkbook", names: list[str], asked: str | None) -> "C
 
 
 def _read_sheet(sheet: "CalamineSheet", reading: Reading, words: set[int]) -> Contents:
-    held = _head(sheet)
-    layout = find_layout(held, reading.header)
-    builder = Builder(layout, held, replace(reading, separator=None), words)
-    held = []
+    head = _head(sheet)
+    builder = Builder(find_layout(head, reading.header), head, replace(reading, separator=None), words, sheet.height)
     for rows in _blocks(sheet):
-        builder.add_rows(held[:-32], last=False)
-        held = held[-32:] + rows
-    builder.add_rows(held, last=True)
-    columns = builder.finish()
-    return Contents(columns, Reading(None, builder.decimal, bool(layout.header), sheet.name), tuple(builder.notes))
+        builder.add_rows(rows)
+    return builder.finish()
 
 
 def read_workbook(path: Path, reading: Reading, *, zipped: bool) -> Contents:
@@ -125,8 +121,5 @@ def read_workbook(path: Path, reading: Reading, *, zipped: bool) -> Contents:
     names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
     sheet = _chosen(book, names, reading.sheet)
     check_shape(sheet.height, sheet.width)
-    try:
-        contents = _read_sheet(sheet, reading, set())
-    except FoundWords as found:
-        contents = _read_sheet(sheet, reading, found.places)
-    return replace(contents, sheets=tuple(names))
+    contents = with_second_try(partial(_read_sheet, sheet, reading))
+    return replace(contents, found=replace(contents.found, sheet=sheet.name), sheets=tuple(names))

@@ -1,0 +1,82 @@
+"""Telling rows of data from comments, totals, notes and lines that do not fit."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from explorer.io.tables.doubts import Doubt, quoted
+from explorer.io.tables.layout import Layout, Row, filled, is_blank, is_comment
+from explorer.io.tables.numbers import is_number, is_word, read_number
+from explorer.model.reading import Reading
+from explorer.model.words import counted, listed
+
+# Totals and notes are looked for in so many rows at the end.
+FOOTER_ROWS = 32
+
+_TOTALS = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|median|std\.? ?dev):?( \(.*\))?")
+
+
+class Sieve:
+    def __init__(self, layout: Layout, reading: Reading) -> None:
+        self._layout, self._reading = layout, reading
+        self._spaced = reading.separator in ("spaces", "aligned")
+        self._left_out: dict[str, list[int]] = defaultdict(list)
+
+    def is_data(self, cells: Sequence[str]) -> bool:
+        if is_blank(cells):
+            return False
+        if not is_comment(cells):
+            return True
+        # A name such as #7 or #ff0000 is no comment.
+        named = len(cells) == self._layout.width > 1 and 0 not in self._layout.numeric and cells[0][1:2].strip()
+        return bool(named and any(map(is_number, cells)))
+
+    def without_footer(self, rows: list[Row]) -> list[Row]:
+        numeric, width, end = self._layout.numeric, self._layout.width, len(rows)
+        while numeric and end > 1:
+            line, cells = rows[end - 1]
+            label = next(filter(None, cells))
+            apart = len(cells) == 1 or cells.index(label) in numeric or line > rows[end - 2].line + 1
+            lone = filled(cells) == 1 < width and (apart or ":" in label or label.count(" ") > 2)
+            prose = self._spaced and len(cells) != width and 2 * sum(map(is_number, cells)) < len(numeric) + 2
+            if _TOTALS.fullmatch(label) and not any(label in row.cells for row in rows[: end - 1]):
+                self._left_out["a summary row"].append(line)
+            elif is_word(label) and (lone or prose):
+                self._left_out["a note below the table"].append(line)
+            else:
+                break
+            end -= 1
+        return rows[:end]
+
+    def fitted(self, row: Row) -> list[str] | None:
+        """One cell for each column, if it is safe to tell which is which. None for a row to leave out."""
+        layout, (line, cells) = self._layout, row
+        if cells == layout.header and any(map(is_word, cells)):
+            self._left_out["a repeated header"].append(line)
+            return None
+        if len(cells) == layout.width or (len(cells) > layout.width and not any(cells[layout.width :])):
+            return cells[: layout.width]
+        if len(cells) < layout.width:
+            if len(cells) == 1 and is_word(cells[0]):
+                self._left_out["a line of text"].append(line)
+                return None
+            lacks_words = not self._spaced and (not cells[-1] or all(place < len(cells) for place in layout.numeric))
+            # The lower half of a distance matrix stops at its diagonal.
+            on_diagonal = len(cells) - is_word(cells[0]) == line - layout.start + 1 and read_number(cells[-1]) == 0
+            if lacks_words or on_diagonal:
+                return cells + [""] * (layout.width - len(cells))
+        if not self._reading.skip_bad_lines:
+            raise Doubt(
+                f"There {'is' if len(cells) == 1 else 'are'} {counted(len(cells), 'cell')} on line {line}, "
+                f"but the table has {counted(layout.width, 'column')}: {quoted(' | '.join(cells), 60)}.",
+                "Mend the line, or leave such lines out with --skip-bad-lines.",
+                {"Skip such lines": {"skip_bad_lines": True}},
+            )
+        self._left_out["cells that do not fit the columns"].append(line)
+        return None
+
+    def notes(self) -> list[str]:
+        return [
+            f"Left out {'line' if len(lines) == 1 else 'lines'} {listed([str(n) for n in sorted(lines)], 4)}: {what}."
+            for what, lines in self._left_out.items()
+        ]
