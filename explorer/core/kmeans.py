@@ -1,14 +1,20 @@
 """Lloyd's algorithm for k-means, one half-step at a time."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from explorer.core.arrays import Floats, Ints, count_distinct, frozen
-from explorer.core.errors import TooFewPoints
-from explorer.core.nearest import nearest_centers, squared_distances
+from explorer.core.arrays import Floats, Ints, frozen
+from explorer.core.cells import Assigner, assigner_for
+from explorer.core.errors import InputError
+from explorer.core.nearest import Assignment, assign, nearest_centers, tally
+from explorer.core.progress import checkpoint
+from explorer.core.starts import Init, best_attempt, check_points, draw_start, given_centers
+
+Stop = Literal["labels", "centers", "iterations"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -17,7 +23,9 @@ class HalfStep:
 
     centers, assigned_to: (k, d) the centers now, and where they stood at the last assignment.
     sizes: (k,) points in each cluster.
+    sse, within: summed squared distances to the centers, and to the clusters' own means.
     changed: points that changed cluster, or centers that moved.
+    ending: on the last step, the rule that ended the run.
     """
 
     kind: Literal["assign", "move"]
@@ -25,34 +33,101 @@ class HalfStep:
     assigned_to: Floats
     sizes: Ints
     sse: float
+    within: float
     changed: int
+    ties: int = 0
+    ending: Stop | None = None
+    collapsed: bool = False
+
+    @property
+    def loss(self) -> float:
+        return self.sse
+
+    def labels(self, points: Floats) -> Ints:
+        return nearest_centers(points, self.assigned_to)
+
+    def loss_on(self, points: Floats) -> float:
+        return assign(points, self.centers).sse
 
 
-def kmeans_plus_plus(points: Floats, k: int, rng: np.random.Generator) -> Floats:
-    """Draw each center with probability proportional to its squared distance from those already drawn."""
-    if (distinct := count_distinct(points, k)) < k:
-        raise TooFewPoints(k, distinct)
-    chosen = [int(rng.integers(len(points)))]
-    least = np.full(len(points), np.inf)
-    while len(chosen) < k:
-        least = np.minimum(least, squared_distances(points, points[chosen[-1]]))
-        chosen.append(int(rng.choice(len(points), p=least / least.sum())))
-    return frozen(points[chosen])
+def _means(points: Floats, centers: Floats, clusters: Assignment) -> tuple[Floats, float]:
+    """Each cluster's mean, and the error about those. A center with no points stays put."""
+    sizes = np.maximum(clusters.sizes, 1)[:, None]
+    means = centers + clusters.pulls / sizes
+    shifts = means - centers
+    sse = clusters.sse - float(np.vdot(shifts, 2 * clusters.pulls - sizes * shifts))
+    if sse < 1e-3 * clusters.sse:
+        # The subtraction has cancelled too many digits, so measure again from close by.
+        return _means(points, means, tally(points, means, clusters.labels))
+    return frozen(means), sse
 
 
-def lloyd(points: Floats, centers: Floats, max_iter: int = 300) -> Iterator[HalfStep]:
-    """Alternate assigning and moving until an assignment changes no label."""
-    labels = np.full(len(points), -1)
-    for _ in range(max_iter):
-        previous, (labels, squared) = labels, nearest_centers(points, centers)
-        sizes = frozen(np.bincount(labels, minlength=len(centers)))
-        sse, changed = float(squared.sum()), int((labels != previous).sum())
-        yield HalfStep("assign", centers, centers, sizes, sse, changed)
-        if not changed:
+def lloyd(assigner: Assigner, centers: Floats, stop: Stop = "labels", max_iter: int = 300) -> Iterator[HalfStep]:
+    """Give each point to its nearest center, move each center to the mean of its points, and repeat."""
+    labels, sse = None, np.inf
+    for iteration in range(1, max_iter + 1):
+        checkpoint()
+        clusters = assigner(centers)
+        changed = len(clusters.labels) if labels is None else int(np.count_nonzero(clusters.labels != labels))
+        # The same clusters have the same means; computing them again would only add rounding.
+        means, within = _means(assigner.points, centers, clusters) if changed else (centers, sse)
+        sse = clusters.sse if changed else sse
+        step = HalfStep("assign", centers, centers, frozen(clusters.sizes), sse, within, changed, clusters.ties)
+        if stop == "labels" and not changed:
+            yield replace(step, ending="labels")
             return
-        offsets = points - centers[labels]
-        shifts = np.column_stack([np.bincount(labels, axis, len(centers)) for axis in offsets.T])
-        means = frozen(centers + shifts / np.maximum(sizes, 1)[:, None])
-        sse = float(((points - means[labels]) ** 2).sum())
-        yield HalfStep("move", means, centers, sizes, sse, int((means != centers).any(axis=1).sum()))
-        centers = means
+        yield step
+
+        moved = int((means != centers).any(axis=1).sum())
+        ending: Stop | None = "iterations" if iteration == max_iter else None
+        if stop == "centers" and not moved:
+            ending = "centers"
+        yield HalfStep("move", means, centers, step.sizes, within, within, moved, ending=ending)
+        if ending:
+            return
+        labels, centers, sse = clusters.labels, means, within
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansFit:
+    """history: the error after every half-step. iterations: how many times the centers were updated."""
+
+    labels: Ints
+    centers: Floats
+    sse: float
+    history: Floats
+    iterations: int
+    converged: bool
+
+    @classmethod
+    def of(cls, points: Floats, steps: Sequence[HalfStep]) -> Self:
+        last, history = steps[-1], np.array([step.sse for step in steps])
+        moves = sum(step.kind == "move" for step in steps)
+        return cls(last.labels(points), last.centers, last.sse, history, moves, not last.changed)
+
+
+def kmeans(
+    points: ArrayLike,
+    k: int = 3,
+    *,
+    init: Init = "kmeans++",
+    centers: ArrayLike | None = None,
+    restarts: int = 1,
+    stop: Stop = "labels",
+    max_iter: int = 300,
+    seed: int = 0,
+) -> KMeansFit:
+    """Cluster (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k."""
+    cloud = np.asarray(points, dtype=float, order="F")
+    if max_iter < 1:
+        raise InputError(f"The number of iterations must be at least 1, not {max_iter}.")
+    if centers is not None:
+        start = given_centers(cloud, centers)
+        return KMeansFit.of(cloud, list(lloyd(assigner_for(cloud), start, stop, max_iter)))
+    check_points(cloud, k)
+    assigner = assigner_for(cloud)
+
+    def run(attempt: int) -> Iterator[HalfStep]:
+        return lloyd(assigner, draw_start(cloud, k, init, seed, attempt).centers, stop, max_iter)
+
+    return KMeansFit.of(cloud, list(run(best_attempt(restarts, run))))

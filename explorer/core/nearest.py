@@ -1,26 +1,110 @@
 """Which center is nearest to each point."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 import numpy as np
+from numpy.typing import NDArray
 
-from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.arrays import Bools, Floats, Ints, blocks
+from explorer.core.progress import checkpoint
+
+# Squared distances within this ratio are a tie, so that rounding cannot break one differently in other units.
+TIE = 1 + 1e-12
+# From this many columns on, a matrix product is quicker than differences.
+_WIDE = 4
+
+# Cluster numbers at a byte each, which the limit on k allows.
+Labels = NDArray[np.uint8]
 
 
-def squared_distances(points: Floats, center: Floats) -> Floats:
-    """(n,) squared distances to one center, by differences so that large offsets cost no digits."""
-    total: Floats = (points[:, 0] - center[0]) ** 2
+@dataclass(frozen=True, slots=True, eq=False)
+class Assignment:
+    """pulls: (k, d) the summed offsets of each cluster's points from its center. ties: points with no one nearest."""
+
+    labels: Labels
+    sizes: Ints
+    pulls: Floats
+    sse: float
+    ties: int = 0
+
+
+def row_blocks(count: int, k: int) -> Iterator[slice]:
+    """Blocks of rows whose (k, rows) arrays stay in the processor's cache."""
+    return blocks(count, max(512, 49_152 // k))
+
+
+def squared_distances(points: Floats, centers: Floats) -> Floats:
+    """(k, n) to (k, d) centers, or (n,) to one. By differences, so that large offsets cost no digits."""
+    total: Floats = points[:, 0] - centers[..., 0, None]
+    total *= total
     for axis in range(1, points.shape[1]):
-        total += (points[:, axis] - center[axis]) ** 2
+        gaps = points[:, axis] - centers[..., axis, None]
+        total += np.square(gaps, out=gaps)
     return total
 
 
-def nearest_centers(points: Floats, centers: Floats) -> tuple[Ints, Floats]:
-    """Each point's nearest center, the lowest-numbered on a tie, and its squared distance."""
-    labels = np.zeros(len(points), dtype=np.intp)
-    least = np.full(len(points), np.inf)
+def first_true(flags: Bools) -> Labels:
+    """The first true row in each column: `argmax(axis=0)`, several times quicker."""
+    countdown = np.arange(len(flags), 0, -1, dtype=np.uint8)
+    first: Labels = len(flags) - (flags.view(np.uint8) * countdown[:, None]).max(axis=0)
+    return first
+
+
+def count_true(flags: Bools) -> Labels:
+    counts: Labels = flags.view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return counts
+
+
+def _nearest(points: Floats, centers: Floats) -> Bools:
+    """(k, n) true for each point's nearest center, or for all that tie."""
+    squared = squared_distances(points, centers)
+    nearest: Bools = squared <= TIE * squared.min(axis=0)
+    return nearest
+
+
+def _screened(points: Floats, centers: Floats) -> Bools:
+    """The same as `_nearest`, which is asked only about the points that a matrix product leaves in doubt."""
+    offsets, arms = points - centers[0], centers - centers[0]
+    lengths = (arms**2).sum(axis=1)
+    scores = -2 * arms @ offsets.T + lengths[:, None]
+    doubt = 1e-10 * (np.einsum("ij,ij->i", offsets, offsets) + lengths.max())
+    nearest: Bools = scores <= scores.min(axis=0) + doubt
+    if len(unsure := np.flatnonzero(count_true(nearest) > 1)):
+        nearest[:, unsure] = _nearest(points[unsure], centers)
+    return nearest
+
+
+def nearest_with_ties(points: Floats, centers: Floats) -> tuple[Labels, int]:
+    """Each point's nearest center, the lowest-numbered on a tie, and how many points were tied."""
+    find = _screened if points.shape[1] >= _WIDE else _nearest
+    labels, ties = np.empty(len(points), dtype=np.uint8), 0
+    for rows in row_blocks(len(points), len(centers)):
+        checkpoint()
+        nearest = find(np.asfortranarray(points[rows]), centers)
+        labels[rows] = first_true(nearest)
+        ties += int(np.count_nonzero(count_true(nearest) > 1))
+    return labels, ties
+
+
+def nearest_centers(points: Floats, centers: Floats) -> Ints:
+    return nearest_with_ties(points, centers)[0].astype(np.intp)
+
+
+def tally(points: Floats, centers: Floats, labels: Labels, ties: int = 0) -> Assignment:
+    """Add up each cluster."""
+    k = len(centers)
+    sizes, pulls, sse = np.zeros(k, dtype=np.intp), np.zeros(centers.shape), 0.0
     for rows in blocks(len(points)):
-        block = np.asfortranarray(points[rows])
-        for index, center in enumerate(centers):
-            squared = squared_distances(block, center)
-            np.putmask(labels[rows], squared < least[rows], index)
-            np.minimum(least[rows], squared, out=least[rows])
-    return labels, least
+        own = labels[rows].astype(np.intp)
+        sizes += np.bincount(own, minlength=k)
+        for axis in range(points.shape[1]):
+            offsets = points[rows, axis] - centers[:, axis].take(own)
+            pulls[:, axis] += np.bincount(own, offsets, k)
+            sse += float(offsets @ offsets)
+    return Assignment(labels, sizes, pulls, sse, ties)
+
+
+def assign(points: Floats, centers: Floats) -> Assignment:
+    """Give each point to its nearest center."""
+    return tally(points, centers, *nearest_with_ties(points, centers))

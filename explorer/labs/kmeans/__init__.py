@@ -1,156 +1,195 @@
 """The k-means lab: assign and move, half a step at a time."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
-from explorer.core.errors import InputError
-from explorer.core.kmeans import HalfStep, kmeans_plus_plus, lloyd
-from explorer.core.nearest import nearest_centers, squared_distances
-from explorer.labs.kinds import Flag, Rows, Whole
-from explorer.labs.lab import Lab, Scene
-from explorer.labs.plots import cluster_legend, data_plot, data_points
-from explorer.labs.settings import setting
+from explorer.core.arrays import Floats
+from explorer.core.cells import Assigner, assigner_for
+from explorer.core.kmeans import HalfStep, KMeansFit, lloyd
+from explorer.core.silhouette import MOST_EXACT, silhouette
+from explorer.labs.centers.choosing import Series, Trial
+from explorer.labs.centers.course import Moment, Solver, before, focused, now
+from explorer.labs.centers.lab import CenterLab
+from explorer.labs.centers.pictures import curve_through, legend_of, progress_plot, spots, step_dots, trail_marks
+from explorer.labs.centers.restarts import Score, spread_sample
+from explorer.labs.centers.settings import Placement
+from explorer.labs.kmeans import words
+from explorer.labs.kmeans.overlays import (
+    MOST_MAPPED,
+    MOST_SPOKES,
+    ErrorMap,
+    inks_of,
+    just_changed,
+    region_marks,
+    spoke_marks,
+)
+from explorer.labs.kmeans.settings import KMeansScene, Settings
+from explorer.labs.plots import data_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import Axis, Frame, Gesture, Page, Plot
-from explorer.model.geometry import Bounds
-from explorer.model.marks import Lines, Mark, Markers, Path
-from explorer.model.prose import Cell, Formula, Root, Sheet, Sub, Sup, Text, Var
-from explorer.model.trace import Trace
-from explorer.model.words import counted, number, told_apart
+from explorer.model.frame import Button, Figure, Gesture, Notice, Page, Plot, Split
+from explorer.model.marks import Adaptive, Mark, Markers, Path
+from explorer.model.prose import Cell, Sheet
+from explorer.model.words import counted, number
+
+# Choosing k takes a silhouette for every k, so it uses fewer points than a single report may.
+_MOST_COMPARED = 3_000
+_SCORE = Score("error", 1, lambda loss, count: 1e-6 * loss, agreement=1)
 
 
 @dataclass(frozen=True)
-class Settings:
-    k: int = setting(3, Whole(1, 100), "Clusters k", "How many centers", resets=("centers",))
-    centers: tuple[tuple[float, ...], ...] | None = setting(
-        None,
-        Rows(),
-        "Centers",
-        "Starting centers, which also set k",
-        place="command",
-        implies=lambda centers: {"k": len(centers)},
-        lost_with=("source", "seed"),
-    )
-    spokes: bool = setting(False, Flag(), "Spokes", "Join each point to its center", place="chips", reruns=False)
-    max_iter: int = setting(300, Whole(1, 100_000), "Most iterations", "Stop after this many moves", place="more")
+class _Lloyd(Solver[HalfStep]):
+    assigner: Assigner
+    settings: Settings
+
+    def steps(self, centers: Floats, placement: Placement | None = None) -> Iterator[HalfStep]:
+        return lloyd(self.assigner, centers, self.settings.stop, self.settings.max_iter)
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    start: Floats
-    steps: tuple[HalfStep, ...]
+def _total_spread(data: Dataset) -> float:
+    """The summed squared distance from the mean of all the points."""
+    return data.memo("total spread", lambda: float(sum((c - c[0]).var() for c in data.points.T)) * len(data))
 
 
-KMeansScene = Scene[Settings, Run]
+def _between(data: Dataset, step: HalfStep) -> float:
+    between = _total_spread(data) - step.within
+    return between if between > 1e-12 * step.within else 0.0
 
 
-def _centers(scene: KMeansScene) -> Floats:
-    return scene.record.steps[scene.step - 1].centers if scene.step else scene.record.start
-
-
-def _labels(scene: KMeansScene, rows: Ints) -> Ints:
-    if not scene.step:
-        return np.full(len(rows), -1)
-    return nearest_centers(scene.data.points[rows], scene.record.steps[scene.step - 1].assigned_to)[0]
-
-
-def _caption(scene: KMeansScene) -> str:
-    if not scene.step:
-        return f"Start · {counted(len(scene.record.start), 'center')} in place. Drag one, or take the first step."
-    steps = scene.record.steps[: scene.step]
-    now, heading = steps[-1], f"Iteration {(scene.step + 1) // 2}"
-    if scene.step == 1:
-        return f"{heading} · Each point joined its nearest center. The error is {number(now.sse)}."
-    if not now.changed:
-        return f"{heading} · Nothing changed, so the error stays at {number(now.sse)}."
-    before, after = told_apart(steps[-2].sse, now.sse)
-    what = f"{counted(now.changed, 'point')} changed cluster" if now.kind == "assign" else "The centers moved"
-    return f"{heading} · {what}. The error fell from {before} to {after}."
-
-
-def _error_curve(scene: KMeansScene) -> Plot:
-    errors = [step.sse for step in scene.record.steps]
-    curve = np.column_stack([np.arange(1, len(errors) + 1) / 2, errors])[: scene.step]
-    marks = [Path(curve, name="curve"), Markers(curve[-1:], radius=5, name="now")]
-    bounds = Bounds(0, 0, len(errors) / 2 + 0.5, 1.08 * max(errors) or 1)
-    return Plot(marks, bounds, Axis("iteration", whole=True), Axis(), "Error: sum of squared distances")
-
-
-def _why(scene: KMeansScene) -> Page:
-    row = scene.selection[-1]
-    distances = np.sqrt(squared_distances(_centers(scene), scene.data.points[row]))
-    gap = ("Σ(", Var("x"), Sub(Var("i")), " − ", Var("c"), Sub(Var("i")), ")", Sup("2"))
-    rows = [[Cell(f"Center {j + 1}", swatch=int(j)), Cell(number(distances[j]))] for j in np.argsort(distances)[:4]]
-    title = Text(f"Why point {scene.data.name_of(row)}?", bold=True)
-    return Page([title, Formula([(Var("d"), " = "), Root(gap)]), Sheet([["", "distance"], *rows])])
-
-
-class KMeansLab(Lab[Settings, Run]):
+class KMeansLab(CenterLab[Settings, HalfStep]):
     settings_class = Settings
     about = "Assign points to centers, and move the centers to their means"
+    noun = "center"
+    most_studied = 20_000
 
-    def uses_seed(self, settings: Settings) -> bool:
-        return True
+    def solver(self, data: Dataset, points: Floats, settings: Settings, seed: int) -> Solver[HalfStep]:
+        prepare = partial(assigner_for, points)
+        return _Lloyd(data.memo("assigner", prepare) if points is data.points else prepare(), settings)
 
-    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Run]]:
-        if settings.centers is None:
-            start = kmeans_plus_plus(data.points, settings.k, np.random.default_rng(seed))
-        elif len(settings.centers[0]) == len(data.columns):
-            start = np.array(settings.centers)
-        else:
-            raise InputError(f"Each center needs {counted(len(data.columns), 'coordinate')}, one for each column.")
-        run = Run(start, ())
-        for step in lloyd(data.points, start, settings.max_iter):
-            run = replace(run, steps=(*run.steps, step))
-            yield Trace(run, len(run.steps) + 1)
+    def score(self, settings: Settings) -> Score:
+        return _SCORE
 
-    def frame(self, scene: KMeansScene) -> Frame:
-        data = scene.data
-        centers = data.projection.to_plane(_centers(scene))
-        clusters = np.arange(len(centers))
-        marks: list[Mark] = []
-        if scene.settings.spokes and scene.step:
-            rows = np.arange(0, len(data), len(data) // 1000 + 1)
-            labels = _labels(scene, rows)
-            marks.append(Lines(np.stack([data.plane[rows], centers[labels]], 1), labels, name="spokes", opacity=0.3))
-        marks.append(data_points(data, lambda rows: _labels(scene, rows)))
-        texts, keys = [str(j + 1) for j in clusters], [("center", int(j)) for j in clusters]
-        marks.append(Markers(centers, clusters, "center", 12, texts=texts, keys=keys, draggable=True, name="centers"))
-        legend = cluster_legend(scene.record.steps[scene.step - 1].sizes) if scene.step else ()
-        return Frame(
-            data_plot(data, marks, legend),
-            _caption(scene),
-            "Move centers" if scene.step % 2 else "Assign points",
-            _error_curve(scene),
-            _why(scene) if scene.selection else None,
-        )
+    def stage(self, scene: KMeansScene, step: HalfStep) -> Plot:
+        data, settings, moment = scene.data, scene.settings, now(scene)
+        under: list[Mark] = []
+        over = trail_marks(scene) if settings.trails and not data.projection.is_line else []
+        notices = []
+        if settings.error_map:
+            ink, sample = moment.inks[focused(scene)], f", from {MOST_MAPPED:,} points" * (len(data) > MOST_MAPPED)
+            shade = "Curve: the error" if data.projection.is_line else "Stronger color: lower error"
+            notices.append(Notice(f"{shade} as center {ink + 1} moves{sample}. Click a center to map it."))
+            errors = ErrorMap.of(scene)
+            under.append(Adaptive(errors.marks))
+        elif settings.regions:
+            under.append(region_marks(data, moment))
+            notices += [Notice("The regions are a slice through the data's mean.")] * (len(data.columns) > 2)
+        if settings.spokes:
+            under += [spoke_marks(data, moment)] if moment.done else []
+            notices += [Notice(f"Spokes for at most {MOST_SPOKES:,} points")] * (len(data) > MOST_SPOKES)
+        rings = settings.rings and moment.kind == "assign" and before(scene).done
+        points = data_points(data, partial(inks_of, data, moment), partial(just_changed, scene) if rings else None)
+        return self.plot(scene, under, points, over, legend_of(moment.inks, step.sizes) if moment.done else (), notices)
+
+    def narrate(self, scene: KMeansScene, step: HalfStep) -> str:
+        return words.caption(scene, step)
+
+    def action(self, moment: Moment[HalfStep]) -> str:
+        return "Move centers" if moment.kind == "assign" else "Assign points"
+
+    def why(self, scene: KMeansScene, step: HalfStep, row: int) -> Page:
+        return words.why(scene, step, row)
+
+    def progress(self, scene: KMeansScene) -> Figure:
+        course = scene.record
+        past = course.until(scene.step)[course.opening + 1 :]
+        errors = [moment.step.sse for moment in past if moment.step]
+        dots = np.column_stack([[moment.time for moment in past], errors])
+
+        def tip(index: int) -> str:
+            return f"After {'assigning' if past[index].kind == 'assign' else 'moving'}: {number(errors[index])}"
+
+        marks = [Path(curve_through(past, errors), name="curve"), *step_dots(course.opening + 1, dots, tip)]
+        first = course.log[course.opening].step
+        highest = max(errors, default=first.sse if first else 0)
+        curve = progress_plot(scene, marks, 0, highest, "Sum of squared distances")
+        return Split("column", [curve]) if scene.selection else Split("column", [curve, self._spreads(scene)], [1, 0])
+
+    def _spreads(self, scene: KMeansScene) -> Page:
+        step, data = now(scene).done, scene.data
+        figures = {
+            "Within": (step.within if step else None, "Squared distances from the points to their own cluster's mean"),
+            "Between": (
+                _between(data, step) if step else None,
+                "From those means to the overall mean, once for each point",
+            ),
+            "Total": (_total_spread(data), "Within + between. It is fixed, so lowering one raises the other"),
+        }
+        heads = [Cell(name, "muted", tip=tip) for name, (_, tip) in figures.items()]
+        cells = [Cell("–" if value is None else number(value), tip=tip) for value, tip in figures.values()]
+        for head, cell in self.agreement_cells(scene):
+            heads, cells = [*heads, head], [*cells, cell]
+        return Page([Sheet([heads, cells], "c")])
+
+    def sketch(self, data: Dataset, step: HalfStep) -> Sequence[Mark]:
+        return [Markers(spots(data, step.centers), "text", "cross", 4)]
+
+    def compare(self, points: Floats, trials: Sequence[Trial[HalfStep]]) -> tuple[list[list[Series]], str]:
+        some = spread_sample(points, _MOST_COMPARED)
+        errors = Series("Error", [trial.last.sse for trial in trials])
+        held_out = Series("Held-out error", [trial.held_out for trial in trials], "warn")
+        widths = Series("Silhouette", [silhouette(some, trial.last.labels(some)) for trial in trials], "good", max)
+        advice = "The error always falls with k, and less so on held-out points."
+        if best := widths.favorite([trial.k for trial in trials]):
+            sample = f" of {len(some):,} sampled points" * (some is not points)
+            advice = (
+                f"More centers lower the error, so look for an elbow. The silhouette{sample} is best at k = {best}."
+            )
+        return [[errors, held_out], [widths]], advice
+
+    def buttons(self, scene: KMeansScene) -> tuple[Button, ...]:
+        stuck = Button("Get stuck", ("stuck",), "Open six points on which a bad start ends far from the best")
+        return (*super().buttons(scene), stuck)
+
+    def has_focus(self, scene: KMeansScene) -> bool:
+        return scene.settings.error_map
 
     def react(self, scene: KMeansScene, gesture: Gesture) -> Edit | None:
-        match gesture.kind, gesture.key:
-            case "drag", ("center", index):
-                centers = _centers(scene).copy()
-                centers[index] = scene.data.projection.lift(gesture.at, centers[index])
-                return Edit("Move Center", {"centers": centers.tolist()}, place=min(scene.step, 1))
-        return None
+        return Edit("Get Stuck", source="example:stuck") if gesture.key == ("stuck",) else super().react(scene, gesture)
 
-    def labels(self, scene: KMeansScene) -> Ints:
-        return _labels(scene, np.arange(len(scene.data)))
+    def facts(self, scene: KMeansScene) -> dict[str, Any]:
+        facts = super().facts(scene) | {"total": _total_spread(scene.data)}
+        if step := now(scene).done:
+            facts |= {"error": step.sse, "changed": step.changed, "ties": step.ties, "sizes": step.sizes.tolist()}
+            facts |= {"within": step.within, "between": _between(scene.data, step)}
+        return facts
 
     def report(self, scene: KMeansScene) -> dict[str, Any]:
-        steps = scene.record.steps
-        return {
-            "labels": self.labels(scene),
-            "centers": steps[-1].centers,
-            "sse": steps[-1].sse,
-            "history": [step.sse for step in steps],
-            "iterations": len(steps) // 2,
-            "converged": not steps[-1].changed,
-        }
+        steps = self.half_steps(scene)
+        return vars(KMeansFit.of(scene.data.points, steps)) | {"stopped_by": steps[-1].ending} | self._silhouette(scene)
+
+    def summary(self, scene: KMeansScene) -> str:
+        step = self.half_steps(scene)[-1]
+        lines = [super().summary(scene)]
+        for ink, center, size in zip(now(scene).inks, step.centers, step.sizes, strict=False):
+            lines.append(f"Center {ink + 1} at ({', '.join(map(number, center))}): {counted(size, 'point')}")
+        if measured := self._silhouette(scene):
+            value, sample = measured["silhouette"], measured.get("silhouette_sample")
+            lines.append(
+                f"Silhouette{f' of a sample of {sample:,}' if sample else ''}: "
+                + ("needs two clusters" if value is None else number(value))
+            )
+        return "\n".join(lines)
+
+    def _silhouette(self, scene: KMeansScene) -> dict[str, Any]:
+        if not scene.settings.silhouette:
+            return {}
+        points = spread_sample(scene.data.points, MOST_EXACT)
+        sample = {} if points is scene.data.points else {"silhouette_sample": len(points)}
+        return {"silhouette": silhouette(points, self.half_steps(scene)[-1].labels(points))} | sample
 
 
 LAB = KMeansLab()

@@ -1,0 +1,144 @@
+"""A mixture of Gaussians: its densities, its models of covariance, and the floor that catches a collapse."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats, Ints, frozen
+from explorer.core.nearest import first_true, nearest_centers, row_blocks
+
+Model = Literal["fixed", "spherical", "diagonal", "tied", "full"]
+
+# The least variance, as a share of the data's: it touches only a cluster a million times narrower than the data.
+FLOOR = 1e-12
+# Stands for ln 0, and keeps infinities out of the sums.
+_NO_WEIGHT = -1e300
+# Log densities this close are a tie.
+_TIE = 1e-9
+
+
+def column_units(points: Floats) -> Floats:
+    """(d,) each column's standard deviation. A constant column borrows the largest, or 1."""
+    spreads = np.array([(column - column[0]).std() for column in points.T])
+    return np.where(spreads > 0, spreads, spreads.max() or 1.0)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mixture:
+    """weights: (k,). means: (k, d).
+
+    roots, whiteners: (k, d, d) R with covariance R Rᵀ, and its inverse. Densities come from these, because a
+        collapsed covariance is too near singular to factor again.
+    log_volumes: (k,) ln det R. floored: (k,) the component has collapsed, and the floor holds it open.
+    """
+
+    model: Model
+    weights: Floats
+    means: Floats
+    roots: Floats
+    whiteners: Floats
+    log_volumes: Floats
+    floored: Bools
+
+    @classmethod
+    def shaped(cls, model: Model, weights: Floats, means: Floats, scatters: Floats, units: Floats) -> Self:
+        """The mixture of this model that best fits (k, d, d) scatters. The fixed model takes them as they are."""
+        k, width = means.shape
+        if model == "tied":
+            scatters = np.broadcast_to(np.tensordot(weights, scatters, 1), scatters.shape)
+        if model in ("fixed", "spherical"):
+            units = np.full(width, np.sqrt(np.mean(units**2)))
+        scaled = scatters / np.outer(units, units)
+        if model in ("tied", "full"):
+            variances, axes = np.linalg.eigh(scaled)
+        else:
+            variances, axes = scaled.diagonal(axis1=1, axis2=2), np.broadcast_to(np.eye(width), scaled.shape)
+            if model != "diagonal":
+                variances = variances.mean(axis=1, keepdims=True).repeat(width, axis=1)
+        # Clamping is the exact M-step under the floor, so the likelihood still never falls. Adding a ridge is not.
+        floor = 0.0 if model == "fixed" else FLOOR
+        spreads = np.sqrt(np.maximum(variances, floor))[:, None, :]
+        return cls(
+            model,
+            frozen(np.full(k, 1 / k) if model == "fixed" else weights),
+            frozen(means),
+            frozen(units[:, None] * axes * spreads),
+            frozen((axes / spreads / units[:, None]).swapaxes(1, 2)),
+            frozen(np.log(spreads * units).sum(axis=(1, 2))),
+            frozen(variances.min(axis=1) <= 1.001 * floor),
+        )
+
+    @property
+    def covariances(self) -> Floats:
+        return self.roots @ self.roots.swapaxes(1, 2)
+
+    @property
+    def parameter_count(self) -> int:
+        k, width = self.means.shape
+        matrix = width * (width + 1) // 2
+        spreads = {"spherical": k, "diagonal": k * width, "tied": matrix, "full": k * matrix}
+        return int(k * width + (0 if self.model == "fixed" else k - 1 + spreads[self.model]))
+
+    def bic(self, log_likelihood: float, count: int) -> float:
+        return float(-2 * log_likelihood + self.parameter_count * np.log(count))
+
+    @property
+    def log_scales(self) -> Floats:
+        """(k,) ln of each density at its own mean."""
+        scales: Floats = -self.log_volumes - self.means.shape[1] / 2 * np.log(2 * np.pi)
+        return scales
+
+    @property
+    def log_peaks(self) -> Floats:
+        """(k,) the same, weighted."""
+        log_weights: Floats = np.log(self.weights, out=np.full(len(self.weights), _NO_WEIGHT), where=self.weights > 0)
+        return log_weights + self.log_scales
+
+    def squared_sigmas(self, points: Floats, which: Ints | slice = slice(None)) -> Floats:
+        """(k, n) the squared distance from each mean, in that component's standard deviations."""
+        whitened = self.whiteners[which] @ (points.T - self.means[which, :, None])
+        squared: Floats = np.square(whitened, out=whitened).sum(axis=1)
+        return squared
+
+    def log_joint(self, points: Floats, which: Ints | slice = slice(None)) -> Floats:
+        """(k, n) ln wⱼ + ln N(xᵢ | μⱼ, Σⱼ)."""
+        return self.log_peaks[which, None] - self.squared_sigmas(points, which) / 2
+
+    def winners(self, points: Floats, log_joint: Floats) -> Ints:
+        """Each point's likeliest component, the lowest-numbered on a tie."""
+        if self.model == "fixed":
+            # The same thing, but a very large σ cannot round the differences away.
+            return nearest_centers(points, self.means)
+        return first_true(log_joint >= log_joint.max(axis=0) - _TIE).astype(np.intp)
+
+    def labels(self, points: Floats) -> Ints:
+        labels = np.empty(len(points), dtype=np.intp)
+        for rows in row_blocks(len(points), self.means.size):
+            block = np.asfortranarray(points[rows])
+            labels[rows] = self.winners(block, self.log_joint(block))
+        return labels
+
+    def responsibilities(self, points: Floats) -> Floats:
+        """(n, k) rows that sum to 1."""
+        shares = np.empty((len(self.means), len(points)))
+        for rows in row_blocks(len(points), self.means.size):
+            shares[:, rows] = normalized(self.log_joint(np.asfortranarray(points[rows])))[0]
+        return shares.T
+
+    def sample(self, count: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
+        """For each new point, pick a component by its weight and then draw from it."""
+        picks = rng.choice(len(self.weights), count, p=self.weights)
+        points = rng.standard_normal((count, self.means.shape[1]))
+        for component, (mean, root) in enumerate(zip(self.means, self.roots, strict=True)):
+            points[picks == component] = mean + points[picks == component] @ root.T
+        return picks, points
+
+
+def normalized(log_joint: Floats) -> tuple[Floats, Floats]:
+    """(k, n) responsibilities, and (n,) each point's log-likelihood."""
+    # A point far from every component underflows to 0/0. Shifting by its largest term keeps that one at 1.
+    top = log_joint.max(axis=0)
+    scaled = np.exp(log_joint - top)
+    totals = scaled.sum(axis=0)
+    return scaled / totals, top + np.log(totals)

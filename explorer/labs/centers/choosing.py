@@ -1,0 +1,134 @@
+"""Choosing k: the best fit for each k, and how it does on points that it has not seen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+
+from explorer.core.arrays import Floats, count_distinct
+from explorer.core.progress import checkpoint
+from explorer.core.starts import MOST_CLUSTERS, Init, StepT, draw_start, last_of
+from explorer.labs.centers.course import Solver
+from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Boxes, Ink, Mark, Markers, Path
+from explorer.model.prose import Text
+from explorer.model.words import number
+
+_STARTS = 4
+_USUAL_KS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Trial(Generic[StepT]):
+    """attempt, last: the best start for this k, and how it ended.
+
+    held_out: the summed loss of all points, each under a fit to the half that it is not in. None if k is too large.
+    """
+
+    k: int
+    attempt: int
+    last: StepT
+    held_out: float | None
+
+
+@dataclass(frozen=True)
+class Series:
+    """values: one for each k tried. best: marks the k that it favors with a star."""
+
+    name: str
+    values: Sequence[float | None]
+    ink: Ink = "accent"
+    best: Callable[..., int] | None = None
+
+    def favorite(self, ks: Sequence[int]) -> int | None:
+        known = {k: value for k, value in zip(ks, self.values, strict=True) if value is not None}
+        return self.best(known, key=known.get) if self.best and known else None
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    """attempts: for each k tried, its best start. panels: the curves of each chart, from the top."""
+
+    attempts: dict[int, int]
+    panels: Sequence[Sequence[Series]]
+    advice: str
+    sampled: int | None
+
+    @property
+    def facts(self) -> dict[str, object]:
+        ks, facts = list(self.attempts), dict[str, object]()
+        for series in (series for panel in self.panels for series in panel):
+            name = series.name.lower().replace("-", "_").replace(" ", "_")
+            facts[f"{name}_by_k"] = list(series.values)
+            if series.best:
+                facts[f"best_k_by_{name}"] = series.favorite(ks)
+        return {"ks": ks} | facts
+
+    def figure(self, current: int) -> Split:
+        sample = f" Fitted to a sample of {self.sampled:,}." if self.sampled else ""
+        note = Page([Text(f"{self.advice} Click a k to take it.{sample}", "muted", "small")])
+        plots = [self._plot(panel, current) for panel in self.panels]
+        return Split("column", [note, *plots], [0, *(1 for _ in plots)])
+
+    def _plot(self, panel: Sequence[Series], current: int) -> Plot:
+        ks = list(self.attempts)
+        curves = [np.column_stack([ks, np.array(series.values, dtype=float)]) for series in panel]
+        known = np.concatenate(curves)
+        known = known[np.isfinite(known[:, 1])]
+        # A collapsed fit can score a trillion times worse than the rest, and would flatten them.
+        middle = np.median(known[:, 1]) if len(known) else 0
+        usual = np.abs(known[:, 1] - middle) <= 3 * np.ptp(curves[0][np.isfinite(curves[0][:, 1]), 1].tolist() or [0])
+        _, low, _, high = Bounds.around(known[usual] if usual.sum() > 1 else known, 0.12)
+        columns = np.array([[k - 0.5, low, k + 0.5, high] for k in ks])
+        tips = [
+            f"k = {k}: " + ", ".join(f"{s.name} {number(v)}" for s in panel if (v := s.values[index]) is not None)
+            for index, k in enumerate(ks)
+        ]
+        marks: list[Mark] = [Boxes(columns[np.equal(ks, current)], fill=0.12, name="current k")]
+        for series, curve in zip(panel, curves, strict=True):
+            curve[:, 1] = curve[:, 1].clip(low - 5 * (high - low), high + 5 * (high - low))
+            marks.append(Path(curve, series.ink, 1.8))
+            marks.append(Markers(curve[np.isfinite(curve[:, 1])], series.ink, radius=2.8))
+            marks.append(Markers(curve[curve[:, 0] == series.favorite(ks)], series.ink, "star", 7))
+        marks.append(Boxes(columns, fill=0, tips=tips, keys=[("k", k, self.attempts[k]) for k in ks]))
+        legend = [LegendEntry(series.name, series.ink, "line") for series in panel]
+        return Plot(marks, Bounds(ks[0] - 0.5, low, ks[-1] + 0.5, high), Axis(whole=True), Axis(), legend=legend)
+
+
+def ks_around(k: int) -> range:
+    """The values to try. They stay the same while k moves among the usual ones."""
+    if k <= _USUAL_KS:
+        return range(1, _USUAL_KS + 1)
+    last = min(MOST_CLUSTERS, (k // 4 + 2) * 4)
+    return range(max(1, last - 15), last + 1)
+
+
+def try_each_k(
+    points: Floats,
+    sample: Floats,
+    ks: range,
+    rule: Init,
+    seed: int,
+    solver_for: Callable[[Floats, int], Solver[StepT]],
+) -> list[Trial[StepT]]:
+    """The starts for `sample` are drawn from all the points, so that a click opens the very same one."""
+
+    def best(source: Floats, fitted: Floats, k: int) -> tuple[int, StepT]:
+        solver = solver_for(fitted, k)
+        ends = (last_of(solver.steps(draw_start(source, k, rule, seed, start).centers)) for start in range(_STARTS))
+        # A collapse wins on likelihood without fitting anything, so it is the last resort.
+        return min(enumerate(ends), key=lambda entry: (entry[1].collapsed, entry[1].loss))
+
+    order = np.random.default_rng(seed).permutation(len(sample))
+    halves = [np.asfortranarray(sample[order[side::2]]) for side in (0, 1)]
+    in_each_half = min(count_distinct(half, ks[-1]) for half in halves)
+    trials = []
+    for k in range(ks[0], count_distinct(points, ks[-1]) + 1):
+        checkpoint((k - ks[0]) / len(ks))
+        held_out = None
+        if k <= in_each_half:
+            held_out = sum(best(seen, seen, k)[1].loss_on(unseen) for seen, unseen in (halves, halves[::-1]))
+        trials.append(Trial(k, *best(points, sample, k), held_out))
+    return trials

@@ -1,0 +1,265 @@
+"""A lab that steps from centers, and lets people put their hands on them."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+
+from explorer.core.agreement import adjusted_rand_index
+from explorer.core.arrays import Floats, Ints
+from explorer.core.errors import InputError, TooManyPoints
+from explorer.core.starts import StepT, check_points
+from explorer.labs.centers.choosing import Choices, Series, Trial, ks_around, try_each_k
+from explorer.labs.centers.course import Course, Moment, Solver, follow, is_blank, now
+from explorer.labs.centers.hands import Layout, hand_edit, loneliest_point
+from explorer.labs.centers.pictures import center_marks, histogram
+from explorer.labs.centers.restarts import Restarts, Score, find_outcomes, runs_wanted, spread_sample
+from explorer.labs.centers.seeding import seeding_action, seeding_caption, seeding_paint, start_caption
+from explorer.labs.centers.settings import CenterSettings
+from explorer.labs.lab import Lab, Scene
+from explorer.labs.plots import data_plot, data_points, remark
+from explorer.model.dataset import Dataset
+from explorer.model.document import END, Edit
+from explorer.model.frame import Button, Figure, Frame, Gesture, LegendEntry, Notice, Page, Plot
+from explorer.model.marks import Mark, Points
+from explorer.model.prose import Cell
+from explorer.model.trace import Trace
+from explorer.model.words import number
+
+S = TypeVar("S", bound=CenterSettings)
+
+MOST_POINTS = 5_000_000
+# Up to this many distances are measured while a frame is built; more wait for a worker.
+_AT_ONCE = 60_000
+_OWN_START = ("centers", "attempt", "edits", "restarts", "sample_at")
+
+
+class CenterLab(Lab[S, Course[StepT]]):
+    """noun: what a center is called. most_studied: the gallery and choosing k use a sample of more points than this."""
+
+    noun: ClassVar[str]
+    most_studied: ClassVar[int]
+
+    # What each algorithm supplies
+
+    @abstractmethod
+    def solver(self, data: Dataset, points: Floats, settings: S, seed: int) -> Solver[StepT]:
+        """For `points`, which are the data's or some of them."""
+
+    @abstractmethod
+    def score(self, settings: S) -> Score: ...
+
+    @abstractmethod
+    def stage(self, scene: Scene[S, Course[StepT]], step: StepT) -> Plot:
+        """The main plot from the start on. At the start, `step` is the one to come."""
+
+    @abstractmethod
+    def narrate(self, scene: Scene[S, Course[StepT]], step: StepT) -> str: ...
+
+    @abstractmethod
+    def action(self, moment: Moment[StepT]) -> str:
+        """The name of the next half-step."""
+
+    @abstractmethod
+    def progress(self, scene: Scene[S, Course[StepT]]) -> Figure: ...
+
+    @abstractmethod
+    def why(self, scene: Scene[S, Course[StepT]], step: StepT, row: int) -> Page: ...
+
+    @abstractmethod
+    def sketch(self, data: Dataset, step: StepT) -> Sequence[Mark]: ...
+
+    @abstractmethod
+    def compare(self, points: Floats, trials: Sequence[Trial[StepT]]) -> tuple[list[list[Series]], str]:
+        """The curves over k, and a sentence on how to read them."""
+
+    def layout(self, moment: Moment[StepT]) -> Layout:
+        return Layout(moment.inks, moment.centers)
+
+    # Running
+
+    def uses_seed(self, settings: S) -> bool:
+        return settings.init != "hand"
+
+    def run(self, data: Dataset, settings: S, seed: int) -> Iterator[Trace[Course[StepT]]]:
+        if len(data) > MOST_POINTS:
+            raise TooManyPoints("This lab", len(data), MOST_POINTS)
+        data.memo("fit for centers", lambda: check_points(data.points, 1))
+        if is_blank(settings):
+            yield Course[StepT]([Moment("seed", data.points[:0], np.arange(0))], 1).trace
+            return
+        for course in follow(data, settings, seed, self.solver(data, data.points, settings, seed)):
+            yield course.trace
+
+    def half_steps(self, scene: Scene[S, Course[StepT]]) -> list[StepT]:
+        """The whole run, for a report."""
+        course = scene.record
+        if (first := course.log[course.opening].step) is None:
+            raise InputError('A start by hand needs centers. Give them with --centers "x,y;x,y".')
+        return course.half_steps() or [first]
+
+    def labels(self, scene: Scene[S, Course[StepT]]) -> Ints:
+        step = now(scene).done
+        return step.labels(scene.data.points) if step else np.full(len(scene.data), -1)
+
+    def agreement(self, scene: Scene[S, Course[StepT]]) -> float | None:
+        """The adjusted Rand index against the known classes, if there are any and it is ready."""
+        step, classes = now(scene).done, scene.data.classes
+        if step is None or classes is None or not (classes >= 0).any():
+            return None
+
+        def measure() -> float:
+            return adjusted_rand_index(step.labels(scene.data.points), classes)
+
+        return measure() if len(classes) * step.centers.size <= _AT_ONCE else scene.later(("ari", step), measure)
+
+    def agreement_cells(self, scene: Scene[S, Course[StepT]]) -> list[tuple[Cell, Cell]]:
+        """A heading and a value for a sheet, if the data has known classes."""
+        if scene.data.truth is None:
+            return []
+        tip = f"Adjusted Rand index against {scene.data.truth}: 1 for the same groups, about 0 for chance"
+        value = self.agreement(scene)
+        return [(Cell("ARI", "muted", tip=tip), Cell("–" if value is None else number(value, 3), tip=tip))]
+
+    def facts(self, scene: Scene[S, Course[StepT]]) -> dict[str, Any]:
+        moment, chart = now(scene), scene.settings.chart
+        study = self._restarts(scene) if chart == "restarts" else self._choices(scene) if chart == "k" else None
+        facts = {"k": len(moment.inks), "iteration": moment.iteration, "ari_now": self.agreement(scene)}
+        return facts | (study.facts if study else {})
+
+    # Studies
+
+    def _studied(self, data: Dataset) -> tuple[Floats, int | None]:
+        sample = spread_sample(data.points, self.most_studied)
+        return sample, None if sample is data.points else len(sample)
+
+    def _restarts(self, scene: Scene[S, Course[StepT]]) -> Restarts[StepT] | None:
+        data, seed, score = scene.data, scene.seed, self.score(scene.settings)
+        settings = replace(scene.settings, centers=None, edits=())
+
+        def study() -> Restarts[StepT]:
+            sample, sampled = self._studied(data)
+            solver = self.solver(data, sample, settings, seed)
+            outcomes = find_outcomes(data.points, sample, settings, seed, solver, score)
+            return Restarts(data, outcomes, score, sampled, self.sketch)
+
+        return scene.later((settings.recipe("init", *_OWN_START), settings.rule, runs_wanted(settings), seed), study)
+
+    def _choices(self, scene: Scene[S, Course[StepT]]) -> Choices | None:
+        data, seed, ks = scene.data, scene.seed, ks_around(scene.settings.k)
+        settings = replace(scene.settings, centers=None, edits=())
+
+        def solver_for(points: Floats, k: int) -> Solver[StepT]:
+            return self.solver(data, points, replace(settings, k=k), seed)
+
+        def study() -> Choices:
+            check_points(data.points, ks[0])
+            sample, sampled = self._studied(data)
+            trials = try_each_k(data.points, sample, ks, settings.rule, seed, solver_for)
+            return Choices({trial.k: trial.attempt for trial in trials}, *self.compare(sample, trials), sampled)
+
+        return scene.later((settings.recipe("k", "init", *_OWN_START), settings.rule, ks, seed), study)
+
+    # Showing
+
+    def plot(
+        self,
+        scene: Scene[S, Course[StepT]],
+        under: Sequence[Mark],
+        points: Points,
+        over: Sequence[Mark] = (),
+        legend: Sequence[LegendEntry] = (),
+        notices: Sequence[Notice] = (),
+    ) -> Plot:
+        """The points between these marks, with the centers on top and a histogram behind a single column."""
+        data, moment = scene.data, now(scene)
+        live = moment.kind != "seed" and scene.step < scene.record.count
+        tip = f"Drag to move this {self.noun}" + ("" if self._placing(scene) else ", or double-click to remove it")
+        bars = [histogram(data).mark] if data.projection.is_line else []
+        plot = data_plot(data, [*bars, *under, points, *over, *center_marks(data, moment, tip, handles=live)], legend)
+        return replace(plot, key=("plot",), notices=[*plot.notices, *notices])
+
+    def frame(self, scene: Scene[S, Course[StepT]]) -> Frame:
+        moment, settings = now(scene), scene.settings
+        step, why = moment.step, None
+        if step is None:
+            stage = self.plot(scene, (), data_points(scene.data, lambda rows: seeding_paint(scene, rows)))
+            caption, action = seeding_caption(scene, self.noun), seeding_action(scene, self.noun)
+        else:
+            stage, action = self.stage(scene, step), self.action(moment)
+            caption = self.narrate(scene, step) if moment.done else start_caption(scene, self.noun)
+            why = self.why(scene, step, scene.selection[-1]) if scene.selection else None
+        values = {"init": "hand" if scene.record.attempt is None else settings.rule}
+        return Frame(stage, caption, action, self._chart(scene), why, self.buttons(scene), values)
+
+    def _chart(self, scene: Scene[S, Course[StepT]]) -> Figure:
+        settings = scene.settings
+        if settings.chart == "restarts":
+            if restarts := self._restarts(scene):
+                return restarts.figure(None if settings.edits else scene.record.attempt)
+            return remark(f"Running {runs_wanted(settings)} starts…")
+        if settings.chart == "k":
+            choices = self._choices(scene)
+            return choices.figure(settings.k) if choices else remark("Fitting each k…")
+        return self.progress(scene)
+
+    def _editable(self, scene: Scene[S, Course[StepT]]) -> bool:
+        return scene.record.opening <= scene.step < scene.record.count
+
+    def _placing(self, scene: Scene[S, Course[StepT]]) -> bool:
+        """Every click on the plot places a center."""
+        return scene.settings.init == "hand" and not scene.step
+
+    def buttons(self, scene: Scene[S, Course[StepT]]) -> tuple[Button, ...]:
+        noun, inks, editable = self.noun, now(scene).inks.tolist(), self._editable(scene)
+        each = tuple(Button(f"{noun.capitalize()} {ink + 1}", ("remove", ink)) for ink in inks)
+        return (
+            Button(f"Add {noun}", ("add",), "On the farthest point. Or double-click where you want it", editable),
+            Button("Remove", (), f"Or double-click the {noun}", editable and len(inks) > 1, each),
+            Button("Watch seeding", ("seeding",), f"See the first {noun}s being chosen", scene.record.opening > 0),
+        )
+
+    # Reacting
+
+    def continued(self, scene: Scene[S, Course[StepT]], name: str, layout: Layout, **also: Any) -> Edit:
+        """The edit after which the run goes on from `layout`."""
+        return hand_edit(scene, name, layout, self.layout(scene.record.log[scene.record.opening]), **also)
+
+    def react(self, scene: Scene[S, Course[StepT]], gesture: Gesture) -> Edit | None:
+        drawn = {"init": None if scene.settings.init == "hand" else scene.settings.init}
+        match gesture.key:
+            case ("attempt", attempt):
+                return Edit("Open a Restart", drawn | {"attempt": attempt}, place=END)
+            case ("k", k, attempt):
+                return Edit("Choose k", drawn | {"k": k, "attempt": attempt}, place=END)
+            case ("step", step):
+                return Edit("Go to Step", place=scene.place_of(step))
+            case ("seeding",):
+                return Edit("Watch Seeding", place=scene.place_of(0), play=True)
+        return self._handle(scene, gesture) if self._editable(scene) else None
+
+    def _handle(self, scene: Scene[S, Course[StepT]], gesture: Gesture) -> Edit | None:
+        data, layout, noun = scene.data, self.layout(now(scene)), self.noun.capitalize()
+        if placing := self._placing(scene):
+            layout = Layout(layout.inks, layout.centers)
+        match gesture.kind, gesture.key:
+            case "drag", ("center", ink) if ink in layout.inks:
+                return self.continued(scene, f"Move {noun}", layout.moved(ink, data, gesture.at), focus=ink)
+            case "click", ("center", ink) if self.has_focus(scene):
+                return Edit(f"Choose {noun}", {"focus": ink})
+            case ("double", ("center", ink)) | ("click", ("remove", ink)) if ink in layout.inks:
+                # While placing, the first half of a double click has only just put it there.
+                if not (placing and gesture.kind == "double"):
+                    return self.continued(scene, f"Remove {noun}", layout.removed(ink))
+            case "click", ("add",):
+                return self.continued(scene, f"Add {noun}", layout.added(loneliest_point(data, layout.centers), data))
+            case kind, ("plot",) if kind == ("click" if placing else "double"):
+                edit = self.continued(scene, f"Add {noun}", layout.added(data.projection.lift(gesture.at), data))
+                return replace(edit, selection=())
+        return None
+
+    def has_focus(self, scene: Scene[S, Course[StepT]]) -> bool:
+        """Whether anything on screen depends on which center was last clicked."""
+        return False

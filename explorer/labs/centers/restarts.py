@@ -1,0 +1,132 @@
+"""The restart gallery: where many starts end, best first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+import numpy as np
+
+from explorer.core.agreement import adjusted_rand_index
+from explorer.core.arrays import Floats, Ints
+from explorer.core.progress import checkpoint
+from explorer.core.starts import StepT, check_points, draw_start, last_of
+from explorer.labs.centers.course import Solver
+from explorer.labs.centers.settings import CenterSettings
+from explorer.labs.plots import data_bounds
+from explorer.model.dataset import Dataset
+from explorer.model.frame import Gallery, Page, Split, Tile
+from explorer.model.marks import Mark, Points
+from explorer.model.prose import Text
+from explorer.model.words import counted, number
+
+_FEWEST_RUNS, _MOST_RUNS = 30, 200
+_MOST_TILE_POINTS = 600
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a lab speaks of its loss. sign: −1 where the score is the loss negated, so that higher is better.
+
+    slack, agreement: two runs are one outcome if their losses are within `slack(loss, n)` and their adjusted Rand
+        index is at least `agreement`.
+    """
+
+    name: str
+    sign: int
+    slack: Callable[[float, int], float]
+    agreement: float
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome(Generic[StepT]):
+    """attempts: the starts that end this way, led by the one that `last` belongs to."""
+
+    last: StepT
+    attempts: list[int]
+
+
+def runs_wanted(settings: CenterSettings) -> int:
+    return min(max(_FEWEST_RUNS, settings.restarts), _MOST_RUNS)
+
+
+def spread_sample(points: Floats, most: int) -> Floats:
+    """All the points, or the same random `most` of them every time."""
+    if len(points) <= most:
+        return points
+    return np.asfortranarray(points[np.sort(np.random.default_rng(0).choice(len(points), most, replace=False))])
+
+
+def find_outcomes(
+    points: Floats, sample: Floats, settings: CenterSettings, seed: int, solver: Solver[StepT], score: Score
+) -> list[Outcome[StepT]]:
+    """Starts are drawn from all the points, so that a click opens the very same one. They are run on `sample`."""
+    check_points(points, settings.k)
+    ends, count = [], runs_wanted(settings)
+    for attempt in range(count):
+        checkpoint(attempt / count)
+        ends.append(last_of(solver.steps(draw_start(points, settings.k, settings.rule, seed, attempt).centers)))
+    groups: list[tuple[Outcome[StepT], Ints]] = []
+    for attempt, end in sorted(enumerate(ends), key=lambda entry: entry[1].loss):
+        labels = end.labels(sample)
+        for outcome, known in groups:
+            near = end.loss - outcome.last.loss <= score.slack(end.loss, len(sample))
+            if near and adjusted_rand_index(labels, known) >= score.agreement:
+                outcome.attempts.append(attempt)
+                break
+        else:
+            groups.append((Outcome(end, [attempt]), labels))
+    return [outcome for outcome, _ in groups]
+
+
+@dataclass(frozen=True, eq=False)
+class Restarts(Generic[StepT]):
+    """sampled: how many points the runs used, if not all. sketch: a run's centers or ellipses, for its thumbnail."""
+
+    data: Dataset
+    outcomes: Sequence[Outcome[StepT]]
+    score: Score
+    sampled: int | None
+    sketch: Callable[[Dataset, StepT], Sequence[Mark]]
+    _figures: dict[int | None, Split] = field(default_factory=dict)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {
+            "outcomes": len(self.outcomes),
+            "outcome_counts": [len(outcome.attempts) for outcome in self.outcomes],
+            "outcome_scores": [self.score.sign * outcome.last.loss for outcome in self.outcomes],
+        }
+
+    def figure(self, attempt: int | None) -> Split:
+        """With the outcome of `attempt` marked. It is the same object at every step, so it is painted only once."""
+        if attempt not in self._figures:
+            counts = [len(outcome.attempts) for outcome in self.outcomes]
+            text = f"All {sum(counts)} starts end the same way."
+            if len(counts) > 1:
+                text = f"{sum(counts)} starts end in {len(counts)} ways; {counts[0]} of them in the best."
+            text += f" Click one to open it. Under each is its {self.score.name}"
+            text += f" on a sample of {self.sampled:,}." if self.sampled else "."
+            scores = [self.score.sign * outcome.last.loss for outcome in self.outcomes]
+            # Enough digits to tell the best from the next, as far as a thumbnail has room.
+            digits = next((d for d in (4, 5) if len({number(s, d) for s in scores[:2]}) == len(scores[:2])), 6)
+            tiles = [self._tile(outcome, attempt, digits) for outcome in self.outcomes]
+            self._figures[attempt] = Split("column", [Page([Text(text, "muted", "small")]), Gallery(tiles)], [0, 1])
+        return self._figures[attempt]
+
+    def _tile(self, outcome: Outcome[StepT], current: int | None, digits: int) -> Tile:
+        data, last, count = self.data, outcome.last, len(outcome.attempts)
+        shown = np.arange(len(data))
+        if len(data) > _MOST_TILE_POINTS:
+            shown = np.random.default_rng(0).choice(len(data), _MOST_TILE_POINTS, replace=False)
+        points = Points(data.plane[shown], lambda rows: last.labels(data.points[shown[rows]]), linked=False)
+        score = number(self.score.sign * last.loss, digits)
+        warning = " A component collapsed, so this score only reflects the floor." * last.collapsed
+        return Tile(
+            [points, *self.sketch(data, last)],
+            data_bounds(data),
+            f"{'collapsed' if last.collapsed else score} · ×{count}",
+            ("attempt", current if current in outcome.attempts else outcome.attempts[0]),
+            f"{counted(count, 'start')} ended here, with {self.score.name} {score}.{warning}",
+            "accent" if current in outcome.attempts else None,
+            equal=not (data.projection.stretched or data.projection.is_line),
+        )

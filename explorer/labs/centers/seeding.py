@@ -1,0 +1,82 @@
+"""What the steps before the first assignment show and say."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.nearest import squared_distances
+from explorer.labs.centers.course import Course, now
+from explorer.labs.centers.settings import STARTS
+from explorer.labs.lab import Scene
+from explorer.model.words import counted, number
+
+SeedScene = Scene[Any, Course[Any]]
+
+_NEXT_DRAW = {
+    "random": "Every other point is equally likely to be next.",
+    "kmeans++": "The stronger a point's color, the likelier it is next: the odds go with the squared distance to the "
+    "nearest center.",
+    "farthest": "The stronger a point's color, the farther it is from every center. The farthest is next.",
+}
+
+
+def seeding_paint(scene: SeedScene, rows: Ints) -> Ints | Floats:
+    """The random groups, or each point's chance of being the next center as a share of that center's color."""
+    moment, start = now(scene), scene.record.start
+    if moment.kind == "seed" and start and scene.step:
+        if start.groups is not None:
+            return start.groups[rows].astype(np.intp)
+        if scene.settings.rule != "random":
+            least = np.full(len(rows), np.inf)
+            points = np.asfortranarray(scene.data.points[rows])
+            for center in moment.centers:
+                np.minimum(least, squared_distances(points, center), out=least)
+            shares = np.zeros((len(rows), len(moment.centers) + 1), dtype=np.float32)
+            shares[:, -1] = least / (least.max() or 1)
+            return shares.astype(float)
+    return np.full(len(rows), -1)
+
+
+def seeding_caption(scene: SeedScene, noun: str) -> str:
+    start, rule, placed = scene.record.start, scene.settings.rule, scene.step
+    if start is None:
+        return f"By hand · Click the plot to place the first {noun}."
+    k, heading = len(start.centers), f"Seeding: {STARTS[rule]}"
+    if start.groups is not None:
+        if placed:
+            return f"{heading} · Every group is spread over all the data, so their means will lie close together."
+        return f"{heading} · The points will be dealt at random into {counted(k, 'group')}."
+    if not placed:
+        return f"{heading} · Each of the {counted(len(scene.data), 'point')} is equally likely to be the first {noun}."
+    how = ""
+    if rule == "kmeans++" and placed > 1:
+        how = f", which had a {number(100 * start.chances[placed - 1], 2)}% chance"
+    point = scene.data.name_of(start.rows[placed - 1])
+    return f"{heading} · {noun.capitalize()} {placed} is point {point}{how}. {_NEXT_DRAW[rule]}"
+
+
+def seeding_action(scene: SeedScene, noun: str) -> str:
+    start = scene.record.start
+    if start is None:
+        return f"Place a {noun}"
+    if start.groups is not None:
+        return "Take the means" if scene.step else "Deal the points"
+    return f"Pick {noun} {scene.step + 1}"
+
+
+def start_caption(scene: SeedScene, noun: str) -> str:
+    course, settings = scene.record, scene.settings
+    centers = counted(len(now(scene).centers), noun)
+    if course.attempt is None:
+        if settings.init == "hand":
+            return f"By hand · {centers} so far. Click to place another, drag one, or take the first step."
+        return f"Start · {centers} placed by hand. Drag one, double-click to add or remove one, or take the first step."
+    which = ""
+    if settings.attempt is not None:
+        which = f" {course.attempt + 1}"
+    elif settings.restarts > 1:
+        which = f" {course.attempt + 1}, the best of {settings.restarts:,}"
+    how = {"kmeans++": "by k-means++", "random": "at random points", "farthest": "farthest first"}
+    placed = f"{centers} placed {how.get(settings.rule, 'at the means of random groups')}"
+    return f"Start{which} · {placed}. Drag one, double-click to add or remove one, or take the first step."

@@ -1,0 +1,135 @@
+"""The settings that both labs have."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from explorer.core.starts import MOST_CLUSTERS, Init
+from explorer.labs.kinds import Choice, Custom, Flag, Rows, Whole, finite, require
+from explorer.labs.settings import setting
+
+Numbers = tuple[tuple[float, ...], ...]
+
+STARTS = {
+    "kmeans++": "k-means++",
+    "random": "Random points",
+    "farthest": "Farthest first",
+    "partition": "Random partition",
+    "hand": "By hand",
+}
+STOPS = {"labels": "Labels unchanged", "centers": "Centers unchanged", "iterations": "Fixed iterations"}
+_MOST_RESTARTS = 10_000
+_CLUSTER = Whole(0, MOST_CLUSTERS - 1)
+
+
+class Placement(NamedTuple):
+    """How things stand after a hand edit. The run continues from here.
+
+    place: where on the timeline; 0 replaces the start.
+    inks: each center's number, which it keeps when another is removed.
+    weights, covariances: for EM, the matrices flattened. Without them, EM derives both as it does at a start.
+    """
+
+    place: int
+    inks: tuple[int, ...]
+    centers: Numbers
+    weights: tuple[float, ...] = ()
+    covariances: Numbers = ()
+
+
+def _placement(place: Any, inks: Any, centers: Any, weights: Any = (), covariances: Any = ()) -> Placement:
+    numbers, rows = tuple(map(_CLUSTER.check, inks)), Rows().check(centers)
+    require(len(numbers) == len(rows) and list(numbers) == sorted(set(numbers)))
+    shares, matrices = tuple(map(finite, weights)), Rows().check(covariances) if covariances else ()
+    if shares or matrices:
+        require(len(shares) == len(rows) and min(shares) >= 0 and abs(sum(shares) - 1) < 1e-3)
+        require(np.shape(matrices) == (len(rows), len(rows[0]) ** 2))
+    return Placement(Whole(0, 10**6).check(place), numbers, rows, shares, matrices)
+
+
+def _placements(value: Any) -> tuple[Placement, ...]:
+    placements = tuple(_placement(*entry) for entry in value)
+    places = [placement.place for placement in placements]
+    require(places == sorted(set(places)))
+    return placements
+
+
+@dataclass(frozen=True)
+class CenterSettings:
+    k: int = setting(
+        3,
+        Whole(1, MOST_CLUSTERS),
+        "Clusters k",
+        "How many clusters to look for",
+        shown=lambda settings: settings.init != "hand",
+        resets=("centers", "attempt", "edits"),
+    )
+    init: Init | Literal["hand"] | None = setting(
+        None,
+        Choice(STARTS),
+        "Start",
+        "How the first centers are chosen: by k-means++ unless they are given",
+        resets=("centers", "attempt", "edits"),
+    )
+    centers: Numbers | None = setting(
+        None,
+        Rows(),
+        "Centers",
+        'Starting centers, such as "1,2;3,4". They also set k',
+        place="command",
+        resets=("init", "attempt", "edits"),
+        implies=lambda centers: {"k": len(centers)},
+        lost_with=("source", "seed"),
+    )
+    restarts: int = setting(
+        1,
+        Whole(1, _MOST_RESTARTS),
+        "Best of",
+        "Try this many starts, and show the run that ends best",
+        place="more",
+        shown=lambda settings: settings.init != "hand",
+        resets=("centers", "attempt", "edits"),
+    )
+    attempt: int | None = setting(
+        None,
+        Whole(0, _MOST_RESTARTS),
+        "Start number",
+        "Show this one of the seed's starts, counted from 0, whether or not it ends best",
+        place="command",
+        resets=("centers", "edits"),
+        lost_with=("source", "seed"),
+    )
+    edits: tuple[Placement, ...] = setting(
+        (),
+        Custom("a list of [place, center numbers, centers], in order of place", _placements),
+        "Hand edits",
+        "Centers moved, added or removed by hand",
+        place="stored",
+        lost_with=("source", "seed"),
+    )
+    max_iter: int = setting(300, Whole(1, 10_000), "Most iterations", "Stop after this many updates", place="more")
+    focus: int = setting(
+        0, _CLUSTER, "Chosen center", "The center last clicked", place="stored", reruns=False, lost_with=("source",)
+    )
+    chart: str = "progress"
+
+    @property
+    def rule(self) -> Init:
+        """How starts are drawn, whenever they are."""
+        return "kmeans++" if self.init is None or self.init == "hand" else self.init
+
+    def recipe(self, *ignored: str) -> tuple[Any, ...]:
+        """Everything that decides a run, to tell whether a kept result still holds."""
+        deciding = (entry.name for entry in fields(self) if entry.metadata["setting"].reruns)
+        return type(self), *(getattr(self, name) for name in deciding if name not in ignored)
+
+
+def chart_setting(progress: str) -> str:
+    """The tabs over the chart, of which each lab names the first."""
+    tabs = {"progress": progress, "restarts": "Restarts", "k": "Choose k"}
+    return setting("progress", Choice(tabs), "Chart", "The chart beside the plot", place="tabs", reruns=False)
+
+
+def overlay(default: bool, label: str, help: str) -> bool:
+    return setting(default, Flag(), label, help, place="chips", reruns=False)

@@ -1,0 +1,236 @@
+"""The EM lab: share the points out, refit the Gaussians, and watch the likelihood climb."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.em import EMFit, EMStep, em_steps, first_mixture, usual_sigma
+from explorer.core.errors import InputError
+from explorer.core.expectation import Expecter
+from explorer.core.mixture import Mixture
+from explorer.core.quadratic import expecter_for
+from explorer.core.starts import check_points, draw_start
+from explorer.labs.centers.choosing import Series, Trial
+from explorer.labs.centers.course import Course, Moment, Solver, focused, now, own_centers
+from explorer.labs.centers.hands import Layout
+from explorer.labs.centers.lab import CenterLab
+from explorer.labs.centers.pictures import trail_marks
+from explorer.labs.centers.restarts import Score
+from explorer.labs.centers.settings import Placement
+from explorer.labs.em import words
+from explorer.labs.em.charts import likelihood_plot, objective_name, weights_plot
+from explorer.labs.em.sampling import SAMPLING_STEPS, Draws
+from explorer.labs.em.settings import EMScene, Settings
+from explorer.labs.em.shapes import Shadow
+from explorer.labs.plots import data_points
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.frame import Button, Figure, Frame, Gesture, LegendEntry, Page, Plot, Split
+from explorer.model.marks import Mark, Path
+from explorer.model.prose import Cell, Sheet
+from explorer.model.trace import Trace
+from explorer.model.words import number
+
+# With more components, only the one last clicked has handles.
+_MOST_WITH_GRIPS = 6
+
+
+@dataclass(frozen=True)
+class _EM(Solver[EMStep]):
+    expecter: Expecter
+    settings: Settings
+
+    def steps(self, centers: Floats, placement: Placement | None = None) -> Iterator[EMStep]:
+        expecter, settings = self.expecter, self.settings
+        if placement and placement.weights and settings.covariance != "fixed":
+            weights = np.array(placement.weights)
+            covariances = np.reshape(placement.covariances, (*centers.shape, -1))
+            if (np.abs(covariances) > 1e60 * np.outer(expecter.units, expecter.units)).any():
+                raise InputError("A component is too wide to compute with. Undo the last hand edit.")
+            mixture = Mixture.shaped(settings.covariance, weights / weights.sum(), centers, covariances, expecter.units)
+        else:
+            mixture = first_mixture(expecter, centers, settings.covariance, settings.sigma)
+        return em_steps(expecter, mixture, settings.hard, settings.stop, settings.tol, settings.max_iter)
+
+
+def _paint(data: Dataset, moment: Moment[EMStep], rows: Ints) -> Ints | Floats:
+    step, inks = moment.done, moment.inks
+    if step is None:
+        return np.full(len(rows), -1)
+    if step.hard:
+        return inks[step.labels(data.points[rows])]
+    shares = step.responsibilities(data.points[rows])
+    return shares if inks[-1] == len(inks) - 1 else shares @ np.eye(inks[-1] + 1)[inks]
+
+
+def _sigma(step: EMStep) -> float:
+    return float(step.mixture.roots[0, 0, 0])
+
+
+class EMLab(CenterLab[Settings, EMStep]):
+    settings_class = Settings
+    about = "Fit a mixture of Gaussians by expectation–maximization"
+    noun = "mean"
+    most_studied = 3_000
+
+    def solver(self, data: Dataset, points: Floats, settings: Settings, seed: int) -> Solver[EMStep]:
+        whole = data.memo("expecter", lambda: expecter_for(data.points))
+        if settings.covariance == "fixed" and settings.sigma is None:
+            # One σ for all the restarts, or their likelihoods could not be compared.
+            if (centers := own_centers(data.points, settings)) is None:
+                check_points(data.points, settings.k)
+                centers = draw_start(data.points, settings.k, settings.rule, seed).centers
+            settings = replace(settings, sigma=usual_sigma(whole, centers))
+        return _EM(whole if points is data.points else expecter_for(points), settings)
+
+    def score(self, settings: Settings) -> Score:
+        # Runs that stop short of the same summit differ a little, and so may a few borderline labels.
+        return Score(objective_name(settings.hard), -1, lambda loss, count: 2e-4 * count, 1 if settings.hard else 0.9)
+
+    def layout(self, moment: Moment[EMStep]) -> Layout:
+        if moment.step is None or moment.step.mixture.model == "fixed":
+            return super().layout(moment)
+        return Layout(moment.inks, moment.centers, moment.step.mixture.weights, moment.step.mixture.covariances)
+
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Course[EMStep]]]:
+        for trace in super().run(data, settings, seed):
+            yield trace
+            if trace.length - 1 - trace.opening == settings.sample_at:
+                break
+        if settings.sample_at is not None and trace.record.log[-1].step:
+            yield replace(trace, length=trace.length + SAMPLING_STEPS)
+
+    def stage(self, scene: EMScene, step: EMStep) -> Plot:
+        data, settings, moment = scene.data, scene.settings, now(scene)
+        shadow, draws, inks = Shadow.of(data, step.mixture), Draws.of(scene), moment.inks.tolist()
+        under = [shadow.density()] if settings.density else []
+        over = shadow.outlines(moment.inks, draws.lit if draws else None)
+        legend = [
+            LegendEntry(f"{ink + 1}: weight {weight:.2f}" + ", collapsed" * bool(floored), ink)
+            for ink, weight, floored in zip(inks, step.mixture.weights, step.mixture.floored, strict=True)
+        ]
+        if draws:
+            faded = replace(data_points(data), opacity=0.5)
+            return self.plot(scene, under, faded, [*over, *draws.marks(shadow.means)], legend)
+        if settings.trails and not data.projection.is_line:
+            over += trail_marks(scene)
+        gripped = [focused(scene)] if self.has_focus(scene) else range(len(inks))
+        over += [*(shadow.grips(index, inks[index]) for index in gripped), shadow.warnings()]
+        return self.plot(scene, under, data_points(data, partial(_paint, data, moment)), over, legend)
+
+    def narrate(self, scene: EMScene, step: EMStep) -> str:
+        return words.caption(scene, step)
+
+    def action(self, moment: Moment[EMStep]) -> str:
+        return "M-step: refit" if moment.kind == "assign" else "E-step: share points"
+
+    def why(self, scene: EMScene, step: EMStep, row: int) -> Page:
+        return words.why(scene, step, row)
+
+    def frame(self, scene: EMScene) -> Frame:
+        frame, step = super().frame(scene), now(scene).step
+        if step and scene.settings.covariance == "fixed":
+            frame = replace(frame, values={**frame.values, "sigma": _sigma(step)})
+        if draws := Draws.of(scene):
+            return replace(frame, caption=draws.caption, next_step=draws.action)
+        leads_on = scene.step == scene.record.count - 1 < scene.trace.length - 1
+        return replace(frame, next_step="Pick a component") if leads_on else frame
+
+    def progress(self, scene: EMScene) -> Figure:
+        moment, curve = now(scene), likelihood_plot(scene)
+        if scene.selection or moment.step is None:
+            return Split("column", [curve])
+        draws, mixture = Draws.of(scene), moment.step.mixture
+        tip = f"−2 × log-likelihood + {mixture.parameter_count} parameters × ln n. Lower is better"
+        bic = Cell(number(mixture.bic(moment.step.log_likelihood, len(scene.data))), tip=tip)
+        pairs = [(Cell("BIC", "muted", tip=tip), bic), *self.agreement_cells(scene)]
+        bars = weights_plot(moment.inks, mixture.weights, draws.lit if draws else None)
+        return Split("column", [curve, Split("row", [bars, Page([Sheet(pairs)])], [5, 3])], [3, 1])
+
+    def sketch(self, data: Dataset, step: EMStep) -> Sequence[Mark]:
+        shadow = Shadow.of(data, step.mixture)
+        return [Path(shadow.outline(index, 2), index, 1.2) for index in range(len(step.centers))]
+
+    def compare(self, points: Floats, trials: Sequence[Trial[EMStep]]) -> tuple[list[list[Series]], str]:
+        # The likelihood of a collapsed fit says only where the floor is.
+        sound = [None if trial.last.collapsed else trial.last for trial in trials]
+        fitted = Series("Log-likelihood", [last.log_likelihood if last else None for last in sound])
+        held_out = Series("Held-out", [None if t.held_out is None else -t.held_out for t in trials], "warn", max)
+        bic = Series(
+            "BIC", [last.mixture.bic(last.log_likelihood, len(points)) if last else None for last in sound], "good", min
+        )
+        ks = [trial.k for trial in trials]
+        verdicts = {"BIC is lowest": bic.favorite(ks), "Held-out points are likeliest": held_out.favorite(ks)}
+        advice = [f"{verdict} at k = {k}." for verdict, k in verdicts.items() if k]
+        return [[fitted, held_out], [bic]], " ".join(advice + ["Collapsed fits are left out."] * (None in sound))
+
+    def buttons(self, scene: EMScene) -> tuple[Button, ...]:
+        if scene.settings.sample_at is None:
+            tip = "Pick a component, draw a point, and repeat"
+            sampling = Button("Sample from this mixture", ("sample",), tip, now(scene).step is not None)
+        else:
+            sampling = Button("Back to fitting", ("fit",), "Stop sampling, and go on with EM")
+        return (*super().buttons(scene), sampling)
+
+    def has_focus(self, scene: EMScene) -> bool:
+        return len(now(scene).inks) > _MOST_WITH_GRIPS
+
+    def continued(self, scene: EMScene, name: str, layout: Layout, **also: Any) -> Edit:
+        moment = now(scene)
+        if moment.done and scene.settings.covariance == "fixed":
+            # An automatic σ follows the start, and must not change under the steps already taken.
+            also["sigma"] = scene.settings.sigma or _sigma(moment.done)
+        return super().continued(scene, name, layout, sample_at=None, **also)
+
+    def react(self, scene: EMScene, gesture: Gesture) -> Edit | None:
+        moment, place = now(scene), scene.place_of(min(scene.step, scene.record.count - 1))
+        match gesture.kind, gesture.key:
+            case _, ("sample",) if moment.step:
+                return Edit("Sample", {"sample_at": place}, place=place + 1, play=True)
+            case _, ("fit",):
+                return Edit("Back to Fitting", {"sample_at": None}, place=place)
+            case "drag", ("axis", ink, axis) if moment.step and gesture.window and ink in moment.inks:
+                layout, shadow = self.layout(moment), Shadow.of(scene.data, moment.step.mixture)
+                covariances = shadow.reshaped(layout.index(ink), axis, gesture.at, gesture.window.pixel[0])
+                if scene.settings.covariance == "fixed":
+                    return Edit("Change σ", {"sigma": float(np.sqrt(covariances[0, 0, 0]))})
+                return self.continued(scene, "Reshape Component", replace(layout, covariances=covariances))
+        edit = super().react(scene, gesture)
+        if edit and "attempt" in edit.settings:
+            return replace(edit, settings={**edit.settings, "sample_at": None})
+        return edit
+
+    def shares(self, scene: EMScene) -> Floats | None:
+        step = now(scene).done
+        return step.responsibilities(scene.data.points) if step else None
+
+    def facts(self, scene: EMScene) -> dict[str, Any]:
+        facts = super().facts(scene)
+        if step := now(scene).step:
+            facts |= {"likelihood": step.log_likelihood, "bound": step.bound, "gap": step.objective - step.bound}
+            facts |= {"split": step.split, "weights_now": step.mixture.weights.tolist()}
+            facts |= {"collapsed_now": int(step.mixture.floored.sum())}
+            facts |= {"sigma": _sigma(step)} if step.mixture.model == "fixed" else {}
+        return facts
+
+    def report(self, scene: EMScene) -> dict[str, Any]:
+        fit = EMFit.of(scene.data.points, self.half_steps(scene))
+        left_out = {"last"} if scene.settings.hard else {"last", "objective"}
+        report = {key: value for key, value in vars(fit).items() if key not in left_out}
+        if scene.settings.responsibilities:
+            report["responsibilities"] = fit.last.responsibilities(scene.data.points)
+        return report | {"stopped_by": fit.last.ending}
+
+    def summary(self, scene: EMScene) -> str:
+        step = self.half_steps(scene)[-1]
+        lines = [super().summary(scene)]
+        for ink, mean, weight in zip(now(scene).inks, step.centers, step.mixture.weights, strict=False):
+            lines.append(f"Component {ink + 1} at ({', '.join(map(number, mean))}): weight {number(weight, 3)}")
+        return "\n".join([*lines, f"BIC: {number(step.mixture.bic(step.log_likelihood, len(scene.data)), 6)}"])
+
+
+LAB = EMLab()

@@ -1,0 +1,63 @@
+"""The likelihood with its lower bound, and the weights."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.labs.centers.pictures import curve_through, progress_plot, step_dots
+from explorer.labs.em.settings import EMScene
+from explorer.model.frame import Axis, LegendEntry, Plot
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Boxes, Labels, Lines, Mark, Path
+from explorer.model.words import number
+
+_MOST_NAMED_BARS = 8
+
+
+def objective_name(hard: bool) -> str:
+    return "classification log-likelihood" if hard else "log-likelihood"
+
+
+def likelihood_plot(scene: EMScene) -> Plot:
+    """Hard EM has no gap to show: its objective after an M-step is that of the labels still in hand."""
+    course, hard = scene.record, scene.settings.hard
+    first = course.opening + hard
+    past = course.until(scene.step)[first:]
+    steps = [moment.step for moment in past if moment.step]
+    bounds = [step.bound for step in steps]
+    values = bounds if hard else [step.objective for step in steps]
+    dots = np.column_stack([[moment.time for moment in past], values])
+    marks: list[Mark] = [Path(curve_through(past, values), name="objective")]
+    marks += step_dots(first, dots, lambda index: f"{objective_name(hard).capitalize()} {number(values[index], 6)}")
+    legend = None
+    if not hard:
+        gap = values[-1] - bounds[-1] if steps else 0.0
+        lower = curve_through(past[1:], bounds[1:])
+        gaps = np.stack([np.column_stack([dots[:, 0], bounds]), dots], axis=1)[np.less(bounds, values)][-60:]
+        marks[:0] = [Path(lower, "muted", 1.5, dashed=True, name="bound"), Lines(gaps, "warn", 3)]
+        legend = [
+            LegendEntry("log-likelihood", "accent", "line"),
+            LegendEntry("bound", "muted", "dashed"),
+            LegendEntry(f"KL gap {number(gap, 2)}", "warn", "box"),
+        ]
+    # One step ahead, so that the axis has a range from the very first.
+    coming = [moment.step.objective for moment in course.until(max(scene.step, course.opening + 2))[-3:] if moment.step]
+    seen = [*bounds, *values, *coming] or [0.0]
+    title = objective_name(hard).capitalize() * hard
+    return replace(progress_plot(scene, marks, min(seen), max(seen), title), legend=legend)
+
+
+def weights_plot(inks: Ints, weights: Floats, lit: int | None) -> Plot:
+    places = np.arange(len(weights))
+    edges = np.column_stack([places - 0.38, 0 * weights, places + 0.38, weights])
+    tips = [f"Component {ink + 1} has weight {number(weight, 3)}" for ink, weight in zip(inks, weights, strict=True)]
+    marks: list[Mark] = [Boxes(edges, inks, 1 if lit is None else 0.3, tips=tips, name="weights")]
+    if lit is not None:
+        marks.append(Boxes(edges[[lit]], int(inks[lit])))
+    if len(weights) <= _MOST_NAMED_BARS:
+        tops = np.column_stack([places, weights])
+        marks.append(Labels(tops, [f"{weight:.2f}" for weight in weights], side="above", gap=1, name="shares"))
+    room = max(0.0, (3 - len(weights)) / 2)
+    bounds = Bounds(-0.5 - room, 0, len(weights) - 0.5 + room, 1.6 * weights.max())
+    return Plot(marks, bounds, y=Axis("weight", ticks=()))

@@ -1,0 +1,79 @@
+"""The story that a mixture tells: pick a component by its weight, then draw a point from it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.mixture import Mixture
+from explorer.labs.centers.course import now
+from explorer.labs.em.settings import EMScene
+from explorer.model.marks import Lines, Mark, Markers, Points
+from explorer.model.words import listed, number
+
+# The first few points take two steps each, and then they come in ever larger batches.
+_SLOW = 4
+_COUNTS = (*((step + 1) // 2 for step in range(2 * _SLOW)), 8, 16, 32, 64, 125, 250, 500)
+SAMPLING_STEPS = len(_COUNTS)
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """picks, plane: the component and the place of each point drawn so far. lit: the component just picked."""
+
+    index: int
+    mixture: Mixture
+    inks: Ints
+    picks: Ints
+    plane: Floats
+    lit: int | None
+
+    @classmethod
+    def of(cls, scene: EMScene) -> Self | None:
+        index, moment = scene.step - scene.record.count, now(scene)
+        if index < 0 or moment.step is None:
+            return None
+        mixture, count = moment.step.mixture, _COUNTS[index]
+        picks, points = mixture.sample(_COUNTS[-1], np.random.default_rng(scene.seed))
+        lit = int(picks[index // 2]) if index < 2 * _SLOW else None
+        return cls(index, mixture, moment.inks, picks[:count], scene.data.projection.to_plane(points[:count]), lit)
+
+    @property
+    def _picking(self) -> bool:
+        return self.lit is not None and self.index % 2 == 0
+
+    def marks(self, means: Floats) -> list[Mark]:
+        inks = self.inks[self.picks]
+        if self.lit is None:
+            return [Points(self.plane, lambda rows: inks[rows], linked=False)]
+        marks: list[Mark] = [Markers(self.plane, inks, "cluster", 6)]
+        if not self._picking:
+            flight = np.array([[means[self.lit], self.plane[-1]]])
+            marks.append(Lines(flight, "text", 1.5, grows=True, name="flight"))
+            marks.append(Markers(self.plane[-1:], "text", radius=11, hollow=True, name="landing"))
+        return marks
+
+    @property
+    def caption(self) -> str:
+        count = len(self.picks)
+        if self.lit is None:
+            shown = slice(0, 4)
+            got = [f"{size / count:.0%}" for size in np.bincount(self.picks, minlength=len(self.inks))[shown]]
+            wanted = [f"{weight:.0%}" for weight in self.mixture.weights[shown]]
+            who = "The first four components" if len(self.inks) > 4 else "The components"
+            return (
+                f"Sampling · {count} points drawn. {who} gave {listed(got)} of them, for weights of {listed(wanted)}. "
+                "If the model is good, they look like the gray data."
+            )
+        name = f"component {self.inks[self.lit] + 1}"
+        if self._picking:
+            chance = number(100 * self.mixture.weights[self.lit], 3)
+            return f"Sampling point {count + 1} · Pick a component by weight: {name}, which had a {chance}% chance."
+        return f"Sampling point {count} · Draw a point from the Gaussian of {name}. Real data hides which one it was."
+
+    @property
+    def action(self) -> str:
+        if self.index >= 2 * _SLOW - 1:
+            return "Draw more"
+        return "Draw a point" if self._picking else "Pick a component"

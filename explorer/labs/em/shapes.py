@@ -1,0 +1,138 @@
+"""A mixture as the plot shows it: ellipses or bell curves, their handles, and the density."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.mixture import Mixture
+from explorer.labs.centers.pictures import histogram, relief
+from explorer.labs.plots import data_bounds
+from explorer.model.dataset import Dataset
+from explorer.model.geometry import Window, ellipse
+from explorer.model.marks import Adaptive, Labels, Mark, Markers, Path
+
+# The handles sit on the outer ellipse, clear of the mean's own marker.
+GRIP_SIGMAS = 2
+_BELL = np.linspace(-5, 5, 121)
+# Anything taller is far off the top of the plot.
+_TALLEST = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Shadow:
+    """The mixture's marginal on the plot. In `units`, both axes of the plot look equally long.
+
+    means: (k, 2). axes: (k, 2, 2) whose columns are the half-axes of each 1σ ellipse; on a line the second is 0.
+    """
+
+    data: Dataset
+    mixture: Mixture
+    means: Floats
+    axes: Floats
+    units: Floats
+
+    @classmethod
+    def of(cls, data: Dataset, mixture: Mixture) -> Self:
+        projection, bounds = data.projection, data_bounds(data)
+        units = np.array([bounds.width, bounds.height]) if projection.stretched else np.ones(2)
+        roots = projection.basis.T @ mixture.roots
+        if projection.is_line or not (roots[:, 0] * roots[:, 1]).any():
+            axes = np.linalg.norm(roots, axis=2)[:, None, :] * np.eye(2)
+        else:
+            turns, lengths, _ = np.linalg.svd(roots / units[:, None], full_matrices=False)
+            # Signs are arbitrary. Fixing them keeps a handle on its side of the ellipse.
+            turns = turns * np.where(turns.sum(axis=1, keepdims=True) < 0, -1, 1)
+            axes = units[:, None] * turns * lengths[:, None, :]
+        return cls(data, mixture, projection.to_plane(mixture.means), axes, units)
+
+    def _heights(self) -> Floats:
+        """(k,) how tall each weighted bell curve stands over the histogram."""
+        heights: Floats = histogram(self.data).scale * self.mixture.weights / self.axes[:, 0, 0] / np.sqrt(2 * np.pi)
+        return heights
+
+    def outline(self, index: int, sigmas: float) -> Floats:
+        """A component's ellipse, or on a line its bell curve."""
+        mean, axes = self.means[index], self.axes[index]
+        if self.data.projection.is_line:
+            heights = np.minimum(self._heights()[index] * np.exp(-(_BELL**2) / 2), _TALLEST)
+            return np.column_stack([mean[0] + axes[0, 0] * _BELL, heights])
+        # The symmetric root traces every ellipse from the same side, so that one glides into the next without turning.
+        turns, lengths, _ = np.linalg.svd(axes / self.units[:, None])
+        return ellipse(mean, sigmas * self.units[:, None] * (turns * lengths) @ turns.T)
+
+    def outlines(self, inks: Ints, lit: int | None = None) -> list[Mark]:
+        """With `lit`, that component stands out from the others."""
+        marks: list[Mark] = []
+        for index, ink in enumerate(inks.tolist()):
+            opacity, width = (1 if lit in (None, index) else 0.3), (3 if lit == index else 2)
+            if not self.data.projection.is_line:
+                marks.append(Path(self.outline(index, 2), ink, 1.1, 0.05, name=f"2σ {ink}", opacity=0.8 * opacity))
+            marks.append(Path(self.outline(index, 1), ink, width, 0.12, name=f"1σ {ink}", opacity=opacity))
+        return marks
+
+    def grips(self, index: int, ink: int) -> Markers:
+        if self.data.projection.is_line:
+            height = min(self._heights()[index] * np.exp(-0.5), 1)
+            spots = self.means[index] + np.array([[self.axes[index, 0, 0], height]])
+        else:
+            spots = self.means[index] + GRIP_SIGMAS * self.axes[index].T
+        keys = [("axis", ink, axis) for axis in range(len(spots))]
+        tips = ["Drag to reshape this component"] * len(spots)
+        return Markers(spots, ink, "grip", 4.5, tips=tips, keys=keys, draggable=True, name=f"grips {ink}")
+
+    def warnings(self) -> Labels:
+        floored = self.mixture.floored
+        return Labels(self.means[floored], ["collapsed"] * floored.sum(), "bad", "above", 18, bold=True, backed=True)
+
+    def density(self) -> Adaptive:
+        return Adaptive(self._curve if self.data.projection.is_line else self._relief)
+
+    def _curve(self, window: Window) -> list[Mark]:
+        xs = np.linspace(window.bounds.left, window.bounds.right, 400)
+        sigmas = (xs[:, None] - self.means[:, 0]) / self.axes[:, 0, 0]
+        heights = np.minimum(np.exp(-(sigmas**2) / 2) @ self._heights(), _TALLEST)
+        return [Path(np.column_stack([xs, heights]), "text", 1.6, dashed=True, name="density")]
+
+    def _relief(self, window: Window) -> list[Mark]:
+        spacing = np.sqrt(window.width * window.height / min(12_000, 300_000 / len(self.means)))
+        grid, cell = window.grid(spacing), spacing * window.pixel
+        density = np.zeros(grid.shape[:2])
+        for weight, mean, axes in zip(self.mixture.weights, self.means, self.axes, strict=True):
+            # In cells, and never narrower than one, or a collapsed component would slip between them.
+            turns, lengths, _ = np.linalg.svd(axes / cell[:, None])
+            lengths = np.maximum(lengths, 0.7)
+            across, along = np.moveaxis((grid - mean) @ (turns / lengths / cell[:, None]), 2, 0)
+            density += weight / lengths.prod() * np.exp(-np.minimum(across**2 + along**2, 200) / 2)
+        top = np.quantile(density, 0.999)
+        return relief(np.sqrt(density / top).clip(0, 1), window, "muted", 7) if top > 1e-30 else []
+
+    def reshaped(self, index: int, axis: int, at: Floats, least: float) -> Floats:
+        """(k, d, d) the covariances with one handle dragged to `at`, as far as the model allows.
+
+        least: the shortest that a half-axis may become, in the plot's own units.
+        """
+        mixture, basis = self.mixture, self.data.projection.basis
+        covariances, width = mixture.covariances, len(basis)
+        old = self.axes[index] / self.units[:, None]
+        arm = (at - self.means[index]) / self.units / GRIP_SIGMAS
+        if self.data.projection.is_line:
+            shape = np.array([[max(abs(at[0] - self.means[index, 0]), least) ** 2]])
+        elif mixture.model in ("fixed", "spherical"):
+            shape = max(float(np.linalg.norm(arm * self.units)), least) ** 2 * np.eye(width)
+        else:
+            lengths = np.linalg.norm(old, axis=0)
+            if mixture.model == "diagonal" or not arm.any():
+                arm = old[:, axis] / lengths[axis] * max(abs(arm @ old[:, axis]) / lengths[axis], 1e-3 * lengths[axis])
+            direction = arm / np.linalg.norm(arm)
+            new = np.empty((2, 2))
+            new[:, axis] = direction * max(np.linalg.norm(arm), least / self.units.max())
+            new[:, 1 - axis] = lengths[1 - axis] * np.array([-direction[1], direction[0]])
+            # Change the root only within the plot's plane, so that hidden columns keep their spread.
+            root = mixture.roots[index]
+            seen = np.linalg.pinv(old) @ (basis.T @ root / self.units[:, None])
+            root = root + basis @ (self.units[:, None] * (new - old)) @ seen
+            shape = root @ root.T
+        covariances[slice(None) if mixture.model in ("fixed", "tied") else index] = shape
+        return covariances

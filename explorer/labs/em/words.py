@@ -1,0 +1,133 @@
+"""What the EM lab says about a step and about a point."""
+
+import math
+
+import numpy as np
+
+from explorer.core.em import EMStep
+from explorer.core.expectation import NOTHING, SURE
+from explorer.core.mixture import normalized
+from explorer.labs.centers.course import before, now
+from explorer.labs.centers.hands import named, what_was_done
+from explorer.labs.em.charts import objective_name
+from explorer.labs.em.settings import EMScene
+from explorer.model.frame import Page
+from explorer.model.prose import Cell, Formula, Fraction, Inked, Math, Sheet, Sub, Sup, Text, Var
+from explorer.model.words import counted, number, told_apart
+
+_MOST_LISTED = 3
+
+
+def _change(name: str, old: float, new: float) -> str:
+    was, became = told_apart(old, new)
+    return f"The {name} " + (
+        f"stays at {became}" if was == became else f"{'rose' if new > old else 'fell'} from {was} to {became}"
+    )
+
+
+def _sharing(step: EMStep) -> str:
+    if step.hard:
+        return "Each point went wholly to its likeliest component."
+    if step.split:
+        return f"{counted(step.split, 'point is', 'points are')} split between components."
+    alike = ", as in k-means" * (step.mixture.model == "fixed")
+    return f"Every point is at least {SURE:.0%} in one component{alike}."
+
+
+def _ending(scene: EMScene, step: EMStep) -> str:
+    settings = scene.settings
+    return {
+        "likelihood": f"The gain per point fell to {number(settings.tol)} or less, which ends the run.",
+        "labels": "No point changed its likeliest component, so the rule “labels unchanged” ends the run.",
+        "centers": "No mean moved, so the rule “centers unchanged” ends the run.",
+        "iterations": f"The limit of {counted(settings.max_iter, 'iteration')} ends the run.",
+    }[step.ending or "iterations"]
+
+
+def _remark(scene: EMScene, step: EMStep) -> str:
+    """What is unusual about the mixture, if anything."""
+    mixture, inks = step.mixture, now(scene).inks
+    if step.collapsed:
+        flat = "a point" if len(scene.data.columns) == 1 or mixture.model == "spherical" else "a point or a line"
+        return (
+            f"{named('Component', inks[mixture.floored])} collapsed onto {flat}: "
+            "only a floor on the variance keeps the likelihood finite."
+        )
+    if (empty := mixture.weights * len(scene.data) < NOTHING).any():
+        return f"No points are left for {named('component', inks[empty])}."
+    if len(inks) == 1 and now(scene).updates and not now(scene).edit:
+        mean = ", ".join(map(number, mixture.means[0, :3])) + ", …" * (mixture.means.shape[1] > 3)
+        return f"With one component, the best mean is simply the data's mean, ({mean})."
+    return ""
+
+
+def caption(scene: EMScene, step: EMStep) -> str:
+    moment, old, name = now(scene), before(scene).step or step, objective_name(step.hard)
+    remark, standing = _remark(scene, step), f"The {name} is {number(step.objective, 5)}."
+    if step.ending:
+        heading = f"Finished after {counted(moment.updates, 'iteration')}"
+        remark = remark or (_sharing(step) if step.mixture.model == "fixed" and not step.hard else "")
+        sentences = [_ending(scene, step), "" if step.collapsed else standing, remark]
+    elif moment.edit:
+        heading = f"Iteration {moment.iteration}, E-step"
+        deed = f"{what_was_done(scene, 'mean')}, and the points were shared out again."
+        sentences = [deed, remark or f"{_change(name, old.objective, step.objective)}."]
+    elif step.kind == "E":
+        heading = f"Iteration {moment.iteration}, E-step"
+        if before(scene).done is None:
+            result = standing if step.hard else f"The bound now touches the {name}, {number(step.objective, 5)}."
+        elif step.hard:
+            result = f"{_change(name, old.bound, step.bound)}."
+        else:
+            gap = number(old.objective - old.bound, 3)
+            result = f"The KL gap of {gap} closed, so the bound touches the {name}, {number(step.objective, 5)}."
+        sentences = [_sharing(step), remark or result]
+    else:
+        heading = f"Iteration {moment.iteration}, M-step"
+        parts = "The means were" if step.mixture.model == "fixed" else "Weights, means and shapes were"
+        if step.hard:
+            result = f"{_change(name, old.bound, step.bound)}."
+        else:
+            gap = number(step.objective - step.bound, 3)
+            result = f"{_change(name, old.objective, step.objective)}, leaving a KL gap of {gap}."
+        sentences = [result, remark] if remark else [f"{parts} refitted.", result]
+    return f"{heading} · {' '.join(filter(None, sentences))}"
+
+
+def _density(log_density: float) -> Math:
+    """A density too small or large for a float is written as a power of e."""
+    return number(math.exp(log_density), 3) if abs(log_density) < 600 else (Var("e"), Sup(number(log_density, 3)))
+
+
+def why(scene: EMScene, step: EMStep, row: int) -> Page:
+    mixture, inks, point = step.shared_by, now(scene).inks.tolist(), scene.data.points[[row]]
+    log_joint = mixture.log_joint(point)
+    shares = normalized(log_joint)[0][:, 0]
+    log_densities = mixture.log_scales - mixture.squared_sigmas(point)[:, 0] / 2
+    winner = int(mixture.winners(point, log_joint)[0])
+    order = [winner, *(int(j) for j in np.argsort(-log_joint[:, 0], kind="stable") if j != winner)]
+
+    def term(j: int) -> Math:
+        return Inked(inks[j], (number(mixture.weights[j], 2), "×", _density(log_densities[j])))
+
+    own, listed = Sub(str(inks[winner] + 1)), order[:_MOST_LISTED]
+    total: list[Math] = [part for j in order[:2] for part in (" + ", term(j))][1:]
+    if len(order) > 2:
+        total += [" + ", term(order[2]) if len(order) == 3 and shares[order[2]] > 1e-4 else "…"]
+    rule = Fraction((Var("w"), own, Var("N"), own), ("Σ", Var("w"), Sub(Var("j")), Var("N"), Sub(Var("j"))))
+    formula = Formula(
+        [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), tuple(total))), f" = {number(shares[winner], 3)}"]
+    )
+    verdict = f"It is {shares[winner]:.0%} component {inks[winner] + 1}'s."
+    if step.hard:
+        verdict = f"Component {inks[winner] + 1} is likeliest, and takes it all."
+    sheet = Sheet(
+        [
+            ["component", *(Cell(str(inks[j] + 1), swatch=inks[j]) for j in listed)],
+            [
+                Cell("share r", tip="Weight w times density N, over the sum of those"),
+                *(f"{shares[j]:.3f}" for j in listed),
+            ],
+        ]
+    )
+    return Page([Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True), formula, sheet])

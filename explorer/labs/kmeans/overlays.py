@@ -1,0 +1,115 @@
+"""What the k-means lab draws with the points: regions, spokes, rings, and the map of the error."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats, Ints, blocks
+from explorer.core.kmeans import HalfStep
+from explorer.core.nearest import squared_distances
+from explorer.core.voronoi import regions
+from explorer.labs.centers.course import Moment, before, focused, now
+from explorer.labs.centers.pictures import relief, spots
+from explorer.labs.centers.restarts import spread_sample
+from explorer.labs.kmeans.settings import KMeansScene
+from explorer.model.dataset import Dataset
+from explorer.model.geometry import Window
+from explorer.model.marks import Adaptive, Labels, Lines, Mark, Markers, Path
+from explorer.model.words import number
+
+MOST_SPOKES = 1_000
+MOST_MAPPED = 1_000
+_ANGLES = np.linspace(0, 2 * np.pi, 181) + 0.01
+_DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def inks_of(data: Dataset, moment: Moment[HalfStep], rows: Ints) -> Ints:
+    """Each row's cluster by the number on its center, or -1."""
+    step = moment.done
+    return moment.inks[step.labels(data.points[rows])] if step else np.full(len(rows), -1)
+
+
+def just_changed(scene: KMeansScene, rows: Ints) -> Bools:
+    changed: Bools = inks_of(scene.data, now(scene), rows) != inks_of(scene.data, before(scene), rows)
+    return changed
+
+
+def region_marks(data: Dataset, moment: Moment[HalfStep]) -> Adaptive:
+    projection = data.projection
+    flat = projection.to_plane(moment.centers)
+    hidden = moment.centers - projection.lift(flat)
+    heights = (hidden**2).sum(axis=1) * (len(data.columns) > 2)
+
+    def build(window: Window) -> list[Mark]:
+        frame = window.bounds.corners()
+        # A little larger than the view, so that no outline runs along its edge.
+        frame += 0.02 * (frame - frame.mean(axis=0))
+        marks: list[Mark] = []
+        for ink, corners in zip(moment.inks.tolist(), regions(flat, heights, frame), strict=True):
+            if len(corners):
+                # The farthest corner in each of the same directions: then one region can glide into the next.
+                outline = corners[(((corners - corners[0]) / window.pixel) @ _DIRECTIONS).argmax(axis=0)]
+                if len(np.unique(outline, axis=0)) < len(corners):
+                    outline = corners[[*range(len(corners)), 0]]
+                marks.append(Path(outline, ink, 1, 0.17, name=f"region {ink} {len(outline)}", opacity=0.5))
+        return marks
+
+    return Adaptive(build)
+
+
+def spoke_marks(data: Dataset, moment: Moment[HalfStep]) -> Lines:
+    rows = np.arange(0, len(data), -(-len(data) // MOST_SPOKES))
+    inks = inks_of(data, moment, rows)
+    hubs = spots(data, moment.centers)[moment.inks.searchsorted(inks)]
+    return Lines(np.stack([data.plane[rows], hubs], axis=1), inks, name="spokes", opacity=0.4)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorMap:
+    """The error after reassigning, as one center moves over the plot and the others stay.
+
+    A point costs the less of `others`, its squared distance to the nearest other center, and its squared distance to
+    the moving one, of which `hidden` is the part that the plot does not show. weight: the points that each stands for.
+    """
+
+    plane: Floats
+    hidden: Floats
+    others: Floats
+    weight: float
+    is_line: bool
+
+    @classmethod
+    def of(cls, scene: KMeansScene) -> Self:
+        data, moment, index = scene.data, now(scene), focused(scene)
+        points = data.memo("mapped points", lambda: spread_sample(data.points, MOST_MAPPED))
+        plane = data.projection.to_plane(points)
+        hidden = ((points - data.projection.lift(plane, moment.centers[index])) ** 2).sum(axis=1)
+        others = squared_distances(points, np.delete(moment.centers, index, axis=0)).min(axis=0, initial=np.inf)
+        return cls(plane, hidden * (len(data.columns) > 2), others, len(data) / len(points), data.projection.is_line)
+
+    def errors(self, xs: Floats, ys: Floats) -> Floats:
+        """(len(ys), len(xs)) with the center at each place of a grid."""
+        across = (xs[:, None] - self.plane[:, 0]) ** 2 + self.hidden
+        down = (ys[:, None] - self.plane[:, 1]) ** 2
+        errors = np.empty((len(ys), len(xs)))
+        for rows in blocks(len(ys), max(1, 50_000 // across.size)):
+            costs = across + down[rows, None]
+            errors[rows] = np.minimum(costs, self.others, out=costs).sum(axis=2)
+        return self.weight * errors
+
+    def marks(self, window: Window) -> list[Mark]:
+        grid = window.grid(3 if self.is_line else np.sqrt(window.width * window.height / 5_000))
+        xs, ys = grid[0, :, 0], np.zeros(1) if self.is_line else grid[:, 0, 1]
+        errors = self.errors(xs, ys)
+        depth = (errors.max() - errors) / (np.ptp(errors) or 1)
+        row, column = np.unravel_index(errors.argmin(), errors.shape)
+        if self.is_line:
+            marks: list[Mark] = [Path(np.column_stack([xs, 1.02 - 0.28 * depth[0]]), "accent")]
+            lowest = np.array([[xs[column], 0.74]])
+        else:
+            marks, lowest = relief(depth, window, "accent", 10), np.array([[xs[column], ys[row]]])
+        if not np.ptp(errors):
+            return marks
+        label = Labels(lowest, [f"lowest: about {number(errors.min(), 3)}"], "text", "below", 17, backed=True)
+        return [*marks, Markers(lowest, "text", "star", 8), label]

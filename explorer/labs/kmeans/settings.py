@@ -1,0 +1,25 @@
+"""The settings of the k-means lab."""
+
+from dataclasses import dataclass
+
+from explorer.core.kmeans import HalfStep, Stop
+from explorer.labs.centers.course import Course
+from explorer.labs.centers.settings import STOPS, CenterSettings, chart_setting, overlay
+from explorer.labs.kinds import Choice, Flag
+from explorer.labs.lab import Scene
+from explorer.labs.settings import setting
+
+
+@dataclass(frozen=True)
+class Settings(CenterSettings):
+    stop: Stop = setting("labels", Choice(STOPS), "Stop", "The rule that ends the run", place="more")
+    regions: bool = overlay(True, "Regions", "Shade the part of the plane that is nearest to each center")
+    trails: bool = overlay(True, "Trails", "Show where each center has been")
+    rings: bool = overlay(True, "Rings", "Ring the points that just changed cluster")
+    spokes: bool = overlay(False, "Spokes", "Join each point to its center")
+    error_map: bool = overlay(False, "Error map", "The error as one center moves. Click a center to choose it")
+    silhouette: bool = setting(False, Flag(), "Silhouette", "Report the mean silhouette", place="command", reruns=False)
+    chart: str = chart_setting("Error")
+
+
+KMeansScene = Scene[Settings, Course[HalfStep]]

@@ -1,0 +1,89 @@
+"""What the k-means lab says about a step and about a point."""
+
+import numpy as np
+
+from explorer.core.kmeans import HalfStep
+from explorer.core.nearest import TIE, squared_distances
+from explorer.labs.centers.course import before, now
+from explorer.labs.centers.hands import named, what_was_done
+from explorer.labs.kmeans.settings import KMeansScene
+from explorer.model.frame import Page
+from explorer.model.prose import Cell, Formula, Math, Root, Sheet, Sub, Sup, Text, Var
+from explorer.model.words import counted, number, told_apart
+
+_MOST_LISTED = 4
+
+
+def _error_change(old: HalfStep | None, new: HalfStep) -> str:
+    if old is None:
+        return f"The error is {number(new.sse)}."
+    was, became = told_apart(old.sse, new.sse)
+    if was == became:
+        return f"The error stays at {became}."
+    return f"The error {'fell' if new.sse < old.sse else 'rose'} from {was} to {became}."
+
+
+def _event(scene: KMeansScene, step: HalfStep) -> str:
+    if now(scene).edit:
+        return f"{what_was_done(scene, 'center')}, and the points were assigned again."
+    if step.kind == "move":
+        if not step.changed:
+            return "No center moved."
+        if len(step.centers) == 1:
+            return "The center moved to the mean of all the points."
+        return (
+            f"{counted(step.changed, 'center')} moved to the mean of {'its' if step.changed == 1 else 'their'} points."
+        )
+    if not before(scene).done:
+        return "Each point joined its nearest center."
+    return f"{counted(step.changed, 'point') if step.changed else 'No point'} changed cluster."
+
+
+def caption(scene: KMeansScene, step: HalfStep) -> str:
+    moment = now(scene)
+    heading, sentences = f"Iteration {moment.iteration}", [_event(scene, step), _error_change(before(scene).done, step)]
+    if step.ending:
+        heading = f"Finished after {counted(moment.updates, 'iteration')}"
+        sentences[0] = {
+            "labels": "No point changed cluster, so the rule “labels unchanged” ends the run.",
+            "centers": "No center moved, so the rule “centers unchanged” ends the run.",
+            "iterations": f"The limit of {counted(scene.settings.max_iter, 'iteration')} ends the run"
+            + (", though centers were still moving." if step.changed else "."),
+        }[step.ending]
+    if step.ties:
+        sentences.append(f"{counted(step.ties, 'point')} tied and went to the lower-numbered center.")
+    if len(empty := moment.inks[step.sizes == 0]):
+        verbs = "has no points and stays" if len(empty) == 1 else "have no points and stay"
+        sentences.append(f"{named('Center', empty)} {verbs} put.")
+    return f"{heading} · {' '.join(sentences)}"
+
+
+def why(scene: KMeansScene, step: HalfStep, row: int) -> Page:
+    moment, point = now(scene), scene.data.points[row]
+    squared = squared_distances(point[None], moment.centers)[:, 0]
+    tied = squared <= TIE * squared.min()
+    order = np.argsort(np.where(tied, 0, squared), kind="stable")
+    winner, own = int(moment.inks[order[0]]), int(moment.inks[step.labels(point[None])[0]])
+
+    if tied.sum() > 1:
+        verdict = f"{named('Center', moment.inks[tied])} tie, and the lower number wins."
+    else:
+        verdict = f"Center {winner + 1} is {'nearest' if own == winner else 'nearest now, so it will switch'}."
+    squares: list[Math] = ["Σ(", Var("x"), Sub(Var("i")), " − ", Var("c"), Sub(Var("i")), ")", Sup("2")]
+    if len(point) <= 2:
+        gaps = (("(", number(gap, 3), ")", Sup("2")) for gap in point - moment.centers[order[0]])
+        squares = [(" + " * bool(axis), gap) for axis, gap in enumerate(gaps)]
+    distance = (Var("d"), Sub(str(winner + 1)), " = ", Root(tuple(squares)))
+    nearest = order[:_MOST_LISTED]
+    heads = [Cell(str(ink + 1), swatch=ink) for ink in moment.inks[nearest].tolist()]
+    cells = [
+        Cell(number(np.sqrt(squared[j]), 3), bold=bool(j == order[0]), tint=winner if j == order[0] else None)
+        for j in nearest
+    ]
+    return Page(
+        [
+            Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True),
+            Formula([distance, f" = {number(np.sqrt(squared[order[0]]), 3)}"]),
+            Sheet([["center", *heads], ["distance", *cells]]),
+        ]
+    )
