@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from explorer.controller.history import History, Moment
@@ -12,6 +13,7 @@ from explorer.controller.tools import TOOLS, Tool
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.io.sources import Opened, open_source
+from explorer.io.tables import Unclear
 from explorer.labs import LAB_TITLES, lab_named
 from explorer.labs.edits import apply
 from explorer.labs.lab import Lab, NoPoints, Scene
@@ -238,6 +240,9 @@ class Controller:
         return self._offer(error)
 
     def _offer(self, error: InputError) -> Problem:
+        if isinstance(error, Unclear) and error.choices:
+            first, *others = ((label, partial(self.open_table, read)) for label, read in error.choices.items())
+            return Problem(error.question, *first, tuple(others))
         if not (cure := error.cure):
             return Problem(str(error))
         edit = Edit(cure.label, cure.settings, sample=cure.sample, source=cure.source)
