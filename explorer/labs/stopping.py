@@ -9,7 +9,7 @@ from explorer.core.linkage.cuts import made_for_k, made_within
 from explorer.labs.kinds import Choice, Real, Whole
 from explorer.labs.settings import setting
 from explorer.model.dataset import Dataset
-from explorer.model.words import counted, number
+from explorer.model.words import number
 
 RULES = {"k": "k clusters", "distance": "Distance r", "fraction": "Fraction α"}
 
@@ -72,6 +72,6 @@ class Stopping:
 
     def in_words(self, largest: float) -> str:
         if self.rule == "k":
-            return f"k = {counted(self.k, 'cluster')}"
+            return f"k = {self.k:,}"
         r = f"r = {number(self.threshold(largest))}"
         return r if self.rule == "distance" else f"{r} ({number(self.fraction)} × {number(largest)})"

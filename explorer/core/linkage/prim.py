@@ -40,3 +40,8 @@ def prim(items: NDArray[Any], measure: Callable[[Any, NDArray[Any]], Floats]) ->
 def in_order(edges: Ints, lengths: Floats) -> tuple[Ints, Floats]:
     order = np.lexsort((edges[:, 0] * (len(edges) + 1) + edges[:, 1], rounded(lengths)))
     return edges[order], lengths[order]
+
+
+def prim_looks(count: int, made: int) -> int:
+    """How many distances Prim's algorithm has looked at once it has `made` edges."""
+    return made * (2 * count - made - 1) // 2

@@ -1,0 +1,99 @@
+"""What each step says."""
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.linkage.ties import CLEARLY
+from explorer.labs.linkage.dendrogram import transform_verdict
+from explorer.labs.linkage.evidence import MOST_PAIRS_DRAWN
+from explorer.labs.linkage.moment import Moment
+from explorer.model.words import counted, listed, number, told_apart
+
+_PAIRS = {"single": "closest", "complete": "farthest", "median": "median"}
+_NEAREST = {
+    "single": "whose closest points are nearest",
+    "complete": "whose farthest points are nearest",
+    "average": "whose points are nearest on average",
+    "median": "with the least median distance between their points",
+    "centroid": "whose centroids are nearest",
+    "ward": "whose union adds least to the squared error",
+}
+
+
+def _reason(moment: Moment, merge: int, pair: Ints | None) -> str:
+    method, tree = moment.scene.settings.method, moment.tree
+    pairs = int(tree.size[tree.parts[merge]].prod())
+    if method == "ward":
+        height = float(tree.merges[merge, 2])
+        return f", which adds the least to the squared error: {number(height * height / 2)}"
+    if pairs == 1:
+        return ", the least distance left"
+    if method == "centroid":
+        return ", the distance between their centroids"
+    drawn = f" ({MOST_PAIRS_DRAWN} are drawn)" if pairs > MOST_PAIRS_DRAWN else ""
+    if method == "average":
+        return f", the mean distance of their {pairs:,} pairs{drawn}"
+    names = "" if pair is None or len(tree) > 30 else f", {moment.name(pair[0])} and {moment.name(pair[1])}"
+    if method == "median":
+        return f", the median of their {pairs:,} pairs{drawn}{names}"
+    return f", the distance of their {_PAIRS[method]} pair{names}"
+
+
+def chained(moment: Moment, merge: int) -> float | None:
+    """If single linkage joined two large groups through one short link, how far apart their means are."""
+    scene, tree = moment.scene, moment.tree
+    parts, flat = tree.parts[merge], scene.record.space.matrix is None and scene.data.points.shape[1] <= 2
+    if (scene.settings.method, scene.settings.metric, flat) != ("single", "euclidean", True):
+        return None
+    apart = float(np.hypot.reduce(np.subtract(*moment.centroids(parts))))
+    return apart if tree.size[parts[1]] >= max(8, 0.2 * len(tree)) and apart > 6 * tree.merges[merge, 2] else None
+
+
+def _remark(moment: Moment, merge: int) -> str:
+    tree, heights = moment.tree, moment.tree.merges[:, 2]
+    if merge and heights[merge] < heights[merge - 1]:
+        return f"An inversion: the merge before was higher, at {told_apart(heights[merge - 1], heights[merge])[0]}."
+    if apart := chained(moment, merge):
+        return f"That is chaining: their centers are {number(apart, 3)} apart."
+    left = f"{counted(len(moment.clusters), 'cluster')} left."
+    ties = merge + 1 < len(heights) and heights[merge] <= heights[merge + 1] <= heights[merge] * CLEARLY
+    if ties and (moment.scene.settings.method == "single" or len(tree) + merge not in tree.parts[merge + 1]):
+        return f"In a tie, the earlier rows go first. {left}"
+    return left
+
+
+def _cut(moment: Moment) -> str:
+    scene, heights, kept = moment.scene, moment.tree.merges[:, 2], moment.kept
+    sizes = moment.clusters.sizes
+    largest = [f"{size:,}" for size in np.sort(sizes)[::-1][:5]]
+    if len(sizes) > len(largest):
+        result = f"{len(sizes):,} clusters, the largest with {counted(int(sizes.max()), 'point')}"
+    else:
+        result = f"{counted(len(sizes), 'cluster')} of {listed(largest)} {'point' if largest == ['1'] else 'points'}"
+    said = f"Cut at {scene.settings.in_words(scene.record.largest)} · {result}."
+    if kept == len(heights):
+        return f"{said} Every merge is made."
+    highest, lowest = heights[:kept].max(initial=0), heights[kept:].min()
+    if scene.settings.rule == "k" and kept and lowest <= highest * CLEARLY:
+        cause = "an inversion" if lowest < highest else "a tie"
+        return f"{said} Because of {cause}, no level line gives this cut: it undoes the last merges in order."
+    if scene.settings.rule != "k" and lowest <= scene.settings.threshold(scene.record.largest):
+        return (
+            f"{said} Merging stops at the first merge above r, at {number(heights[kept])}, though a later one is lower."
+        )
+    return f"{said} The next merge would be at {number(heights[kept])}. {transform_verdict(moment)}".strip()
+
+
+def caption(moment: Moment, pair: Ints | None) -> str:
+    tree, merge = moment.tree, moment.merge
+    if moment.at_cut:
+        return _cut(moment)
+    if len(tree) == 1:
+        return "Start · One point is one cluster, with nothing to merge."
+    if merge is None:
+        rule = _NEAREST[moment.scene.settings.method]
+        return f"Start · Each of the {len(tree):,} points is a cluster of its own. Every step merges the two clusters {rule}."
+    first, second = moment.called_parts(merge)
+    joined = f"{first} and {second} joined at {number(tree.merges[merge, 2])}{_reason(moment, merge, pair)}"
+    joined = "A" + joined[1:] if joined.startswith("a cluster of") else joined
+    return f"Merge {merge + 1:,} · {joined}. {_remark(moment, merge)}"

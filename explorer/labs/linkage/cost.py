@@ -1,0 +1,38 @@
+"""How many distances two routes to a tree compare: looking at every pair each time, and growing a spanning tree."""
+
+import numpy as np
+
+from explorer.core.linkage.plain import plain_looks
+from explorer.core.linkage.prim import prim_looks
+from explorer.labs.linkage.moment import Moment
+from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Mark, Markers, Path
+from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.words import number
+
+_ROUTES = (("Every pair, O(n³)", plain_looks, 1), ("Spanning tree, O(n²)", prim_looks, 0))
+
+
+def _count(looks: int) -> str:
+    return f"{looks:,}" if looks < 10**7 else number(looks, 3)
+
+
+def cost_chart(moment: Moment) -> Split:
+    count, made = len(moment.tree), moment.grown
+    steps = np.unique(np.linspace(0, made, 80).round().astype(int)).tolist()
+    marks: list[Mark] = []
+    rows: list[list[Cell | str]] = [["Comparisons", "so far", "in all"]]
+    for title, looks, ink in _ROUTES:
+        curve = np.array([(step, looks(count, step)) for step in steps], dtype=float)
+        marks += [Path(curve, ink, name=title), Markers(curve[-1:], ink, name=f"{title} now")]
+        rows.append([Cell(title, ink), Cell(_count(looks(count, made)), bold=True), _count(looks(count, count - 1))])
+    plain, quick = (looks(count, count - 1) for _, looks, _ in _ROUTES)
+    tree = "this tree" if moment.scene.settings.method == "single" else "the single-linkage tree"
+    note = (
+        f"Growing the spanning tree finds {tree} with {number(plain / quick, 3)} times less work." if count > 2 else ""
+    )
+    bounds = Bounds(0, -0.03 * plain, 1.04 * count, 1.08 * plain or 1)
+    legend = [LegendEntry(title.split(",")[0], ink, "line") for title, _, ink in _ROUTES]
+    chart = Plot(marks, bounds, Axis("merges", whole=True), Axis(whole=True), legend=legend)
+    return Split("column", [Page([Sheet(rows), Text(note, "muted", "small")]), chart], [0, 1])

@@ -1,0 +1,176 @@
+"""The tree as a chart: it grows with the timeline, lights with the plot, and carries the cut."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.labs.linkage.links import link_strokes
+from explorer.labs.linkage.moment import Moment, shortened
+from explorer.model.document import END, Edit
+from explorer.model.frame import NO_AXIS, Axis, Gesture, Notice, Plot
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Adaptive, Boxes, Ink, Key, Labels, Lines, Mark, Markers, Rule
+from explorer.model.words import counted
+
+CUT: Key = ("cut",)
+
+_MOST_SIDEWAYS = 30
+_HEADROOM = 1.1
+_REACH_PIXELS = 6
+_HEIGHTS = {"square": "distance²", "root": "√distance", "log": "log (1 + distance)", "rank": "rank of the distance"}
+
+
+def transform_verdict(moment: Moment) -> str:
+    if (effect := moment.scene.record.effect) is None:
+        return ""
+    if len(effect.new):
+        return f"The transform changed the tree: {counted(len(effect.new), 'new cluster')}."
+    if effect.reordered:
+        return "The transform changed only the merge order."
+    return "The transform left the tree as it was."
+
+
+def cut_height(moment: Moment) -> float:
+    """Under the k rule, halfway between the highest merge that is made and the first that is not."""
+    settings, heights = moment.scene.settings, moment.tree.merges[:, 2]
+    if settings.rule != "k":
+        return settings.threshold(moment.scene.record.largest)
+    below = float(heights[: moment.kept].max(initial=0))
+    return 1.04 * below if moment.kept == len(heights) else max(below, (below + heights[moment.kept]) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    moment: Moment
+
+    @cached_property
+    def _names(self) -> list[str]:
+        tree = self.moment.tree
+        return [shortened(self.moment.name(row), 14) for row in tree.order] if len(tree) <= _MOST_SIDEWAYS else []
+
+    @cached_property
+    def _sideways(self) -> bool:
+        """Long names read best in a column, with the tree growing to their right."""
+        return any(len(name) > 3 for name in self._names)
+
+    def _turned(self, xy: Floats) -> Floats:
+        """From (place, height) to the plot."""
+        return xy[..., ::-1] * (1, -1) if self._sideways else xy
+
+    def _unturned(self, xy: Floats) -> Floats:
+        return xy[..., ::-1] * (-1, 1) if self._sideways else xy
+
+    def _span(self, window: Window) -> tuple[float, float, Floats]:
+        """The places at the two edges of the view, and the (place, height) size of a pixel."""
+        places = self._unturned(window.bounds.corners())[:, 0]
+        return places.min(), places.max(), np.abs(self._unturned(window.pixel))
+
+    def _strokes(self, merges: range, window: Window) -> tuple[Floats, Ints]:
+        left, right, pixel = self._span(window)
+        return self.moment.scene.record.links.strokes(merges, left, right, pixel[0])
+
+    def _width(self, window: Window) -> float:
+        return float(np.interp(1 / self._span(window)[2][0], (2, 4, 16), (1, 1.2, 2)))
+
+    def _links(self, window: Window) -> list[Mark]:
+        moment, tree, width = self.moment, self.moment.tree, self._width(window)
+        made = moment.clusters.made
+        strokes, merges = self._strokes(range(made - (moment.merge is not None)), window)
+        marks: list[Mark] = [Lines(self._turned(strokes), moment.inks(len(tree) + merges), width)]
+        if moment.at_cut:
+            marks.insert(0, Lines(self._turned(self._strokes(range(made, moment.grown), window)[0]), "faint", width))
+        if effect := moment.scene.record.effect:
+            new = len(tree) + effect.new[effect.new < moment.grown][-200:]
+            tops = self._turned(np.column_stack([tree.x[new], tree.height[new]]))
+            tips = ["This cluster does not form without the transform"] * len(new)
+            marks.append(Markers(tops, "warn", radius=1.5 + 1.5 * width, tips=tips))
+        if moment.merge is not None:
+            newest = self._turned(link_strokes(tree, np.array([moment.merge]))[0])
+            marks.append(Lines(newest, "text", width + 0.8, grows=True, name="newest"))
+        return marks
+
+    def _leaves(self, window: Window) -> list[Mark]:
+        moment = self.moment
+        left, right, pixel = self._span(window)
+        first, last = max(0, int(np.ceil(left))), min(len(moment.tree) - 1, int(right))
+        # With no room for each leaf, one in each pixel makes a band of the clusters' colors.
+        places = np.arange(first, last + 1, max(1, pixel[0])).astype(np.intp)
+        rows, feet = moment.tree.order[places], np.column_stack([places, np.zeros(len(places))])
+        if pixel[0] > 1 / 7:
+            band = np.stack([feet - (0, 2 * pixel[1]), feet - (0, 7 * pixel[1])], axis=1)
+            return [Lines(self._turned(band), moment.inks(rows), max(1.2, 0.8 / pixel[0]))]
+        marks: list[Mark] = [Markers(self._turned(feet), moment.inks(rows), "cluster", min(4, 0.35 / pixel[0]))]
+        if not self._names:
+            marks.append(Labels(feet, [moment.name(row) for row in rows], "muted", "below"))
+        return marks
+
+    def rows_at(self, xy: Floats, window: Window) -> Ints:
+        """The points under the link or leaf at a position."""
+        tree, at, pixel = self.moment.tree, self._unturned(xy), self._span(window)[2]
+        if at[1] < _REACH_PIXELS * pixel[1] and 0 <= round(at[0]) < len(tree):
+            return tree.rows(tree.order[round(at[0])])
+        strokes, merges = self._strokes(range(self.moment.grown), window)
+        misses = np.hypot(*((at.clip(strokes.min(axis=1), strokes.max(axis=1)) - at) / pixel).T)
+        if misses.min(initial=np.inf) > _REACH_PIXELS:
+            return tree.order[:0]
+        return tree.rows(len(tree) + merges[misses.argmin()])
+
+    def light(self, rows: Ints) -> list[Mark]:
+        """A whole cluster gets a box. A point or two get their paths up the tree, and scattered points get dots."""
+        moment, tree = self.moment, self.moment.tree
+        rows = rows[rows < len(tree)]
+        if not len(rows):
+            return []
+        ink: Ink = "accent"
+        joined = tree.joining(rows) if len(rows) > 1 else moment.grown - 1
+        if len(rows) > 1 and joined < moment.grown and tree.size[node := len(tree) + joined] == len(rows):
+            corners = np.array([[tree.start[node] - 0.4, 0], [tree.start[node] + len(rows) - 0.6, tree.height[node]]])
+            return [Boxes(self._turned(corners).reshape(1, 4), ink, fill=0.14, width=1)]
+        shown = rows[:: len(rows) // 300 + 1]
+        feet = self._turned(np.column_stack([tree.start[shown], np.zeros(len(shown))]))
+        marks: list[Mark] = [Markers(feet, ink, radius=6 if len(rows) <= 2 else 3, hollow=len(rows) <= 2)]
+        for row in rows if len(rows) <= 2 else ():
+            merges = tree.merges_of(row)
+            nodes = np.append(row, len(tree) + merges[merges <= min(joined, moment.grown - 1)])
+            nodes = nodes[np.unique(np.linspace(0, len(nodes) - 1, 140).astype(np.intp))] if len(nodes) > 140 else nodes
+            corners = np.column_stack([tree.x[nodes].repeat(2)[:-1], tree.height[nodes].repeat(2)[1:]])
+            marks.append(Lines(self._turned(np.stack([corners[:-1], corners[1:]], axis=1)), ink, 2.5))
+        return marks
+
+    def _cut(self, top: float) -> Rule:
+        moment = self.moment
+        text = counted(len(moment.tree) - moment.kept, "cluster")
+        ink: Ink = "accent" if moment.at_cut else "muted"
+        return Rule("x" if self._sideways else "y", min(cut_height(moment), 0.98 * top), text, ink, CUT, name="cut")
+
+    def plot(self) -> Plot:
+        scene, count = self.moment.scene, len(self.moment.tree)
+        top = _HEADROOM * float(self.moment.tree.height.max()) or 1.0
+        margin, foot = 0.6 + 0.03 * count, (0.04 if self._names else 0.08) * top
+        corners = self._turned(np.array([[-margin, -foot], [count - 1 + margin, top]]))
+        names = Axis(ticks=[(-place if self._sideways else place, name) for place, name in enumerate(self._names)])
+        leaves, heights = names if self._names else NO_AXIS, Axis(_HEIGHTS.get(scene.settings.transform, ""))
+        verdict, links = transform_verdict(self.moment), scene.record.links
+        return Plot(
+            [Adaptive(self._links), Adaptive(self._leaves), self._cut(top)],
+            Bounds(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()),
+            *((heights, leaves) if self._sideways else (leaves, heights)),
+            notices=[Notice(verdict)] if verdict else [],
+            view=None if self._sideways else ("dendrogram", scene.data.space, count),
+            zooms="x",
+            top_for=lru_cache(1)(lambda left, right: _HEADROOM * links.top_for(left, right) or 1.0),
+            rows_at=self.rows_at,
+            light=self.light,
+        )
+
+    def dragged(self, gesture: Gesture) -> Edit:
+        """The cut follows the hand as a distance, or as a fraction if that is the rule."""
+        assert gesture.window
+        scene, pixel = self.moment.scene, self._span(gesture.window)[2][1]
+        height, largest = max(0.0, float(self._unturned(gesture.at)[1])), scene.record.largest
+        digits = 2 + int(np.log10(1 + height / pixel))
+        if scene.settings.rule == "fraction" and 0 < height <= largest:
+            return Edit("Move Cut", {"fraction": float(f"{height / largest:.{digits}g}")}, place=END)
+        return Edit("Move Cut", {"distance": float(f"{height:.{digits}g}")}, place=END)

@@ -1,0 +1,66 @@
+"""What decided a merge: the closest pair, the farthest, the median pair, all pairs, or the centroids."""
+
+import numpy as np
+
+from explorer.core.arrays import Ints, blocks
+from explorer.core.linkage.points import NEED_CENTROIDS
+from explorer.core.progress import checkpoint
+from explorer.labs.linkage.moment import Moment
+from explorer.model.marks import Labels, Lines, Mark, Markers
+from explorer.model.words import number
+
+MOST_PAIRS_DRAWN = 150
+_PAIRS_AT_ONCE = 32_768
+
+
+def deciding_pair(moment: Moment, merge: int) -> Ints | None:
+    """The two rows whose distance is the merge's height, if the method has such a pair and it has been found."""
+    scene, tree = moment.scene, moment.tree
+    settings = scene.settings
+    if settings.method == "single":
+        pair: Ints = scene.record.pairs[merge]
+        return pair
+    if settings.method not in ("complete", "median"):
+        return None
+    first, second = (np.sort(tree.rows(node)) for node in tree.parts[merge])
+
+    def find() -> Ints:
+        misses = []
+        for block in blocks(len(first), 1 + _PAIRS_AT_ONCE // len(second)):
+            checkpoint(block.start / len(first))
+            miss = np.abs(scene.record.space.between(first[block], second) - tree.merges[merge, 2])
+            i, j = np.unravel_index(miss.argmin(), miss.shape)
+            misses.append((miss[i, j], first[block][i], second[j]))
+        return np.sort(min(misses)[1:])
+
+    if len(first) * len(second) <= _PAIRS_AT_ONCE:
+        return find()
+    return scene.later(("pair", settings.method, settings.metric, settings.transform, merge), find)
+
+
+def _all_pairs(moment: Moment, merge: int) -> Lines:
+    first, second = map(moment.tree.rows, moment.tree.parts[merge])
+    total = len(first) * len(second)
+    chosen = np.random.default_rng(0).choice(total, min(total, MOST_PAIRS_DRAWN), replace=False)
+    rows = np.column_stack([first[chosen // len(second)], second[chosen % len(second)]])
+    opacity = float(np.interp(len(rows), (1, 12, MOST_PAIRS_DRAWN), (0.8, 0.45, 0.16)))
+    return Lines(moment.scene.data.plane[rows], "text", grows=True, name="pairs", opacity=opacity)
+
+
+def evidence_marks(moment: Moment, merge: int, pair: Ints | None) -> list[Mark]:
+    method = moment.scene.settings.method
+    marks: list[Mark] = [_all_pairs(moment, merge)] if method in ("average", "median") else []
+    ends = moment.centroids(moment.tree.parts[merge]) if pair is None else moment.scene.data.plane[pair]
+    if pair is not None or method in NEED_CENTROIDS:
+        marks.append(Lines(ends[None], "text", 2.4, grows=True, name="deciding"))
+        name = f"ends {merge}"
+        if pair is None:
+            marks.append(Markers(ends, "text", "cross", 5.5, name=name))
+        else:
+            radius = 12 if len(moment.tree) <= 30 else 8
+            marks.append(Markers(ends, "text", radius=radius, hollow=True, name=name))
+    elif method != "average":
+        return marks
+    text = {"average": "mean ", "ward": "Ward "}.get(method, "") + number(moment.tree.merges[merge, 2])
+    middle = ends.mean(axis=0, keepdims=True)
+    return [*marks, Labels(middle, [text], "text", "below", 14, bold=True, backed=True, name=f"height {merge}")]

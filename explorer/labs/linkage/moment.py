@@ -1,0 +1,85 @@
+"""One step of the timeline. Step s follows merge s, and one more step after the last merge shows the cut."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.linkage.tree import Partition, Tree
+from explorer.labs.lab import Scene
+from explorer.labs.linkage.record import Record
+from explorer.labs.linkage.settings import Settings
+
+LinkageScene = Scene[Settings, Record]
+
+_LONGEST_NAME = 18
+_MOST_LISTED = 30
+
+
+def shortened(text: str, most: int = _LONGEST_NAME) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    scene: LinkageScene
+
+    @property
+    def tree(self) -> Tree:
+        return self.scene.record.tree
+
+    @property
+    def at_cut(self) -> bool:
+        return self.scene.step == len(self.tree)
+
+    @cached_property
+    def kept(self) -> int:
+        """How many merges the stopping rule makes."""
+        return self.scene.settings.merges_made(self.tree.merges, self.scene.record.largest)
+
+    @property
+    def grown(self) -> int:
+        """How many merges the dendrogram shows."""
+        return min(self.scene.step, len(self.tree) - 1)
+
+    @property
+    def merge(self) -> int | None:
+        """The merge that this step made."""
+        return None if self.at_cut or not self.scene.step else self.scene.step - 1
+
+    @cached_property
+    def clusters(self) -> Partition:
+        return Partition(self.tree, self.kept if self.at_cut else self.scene.step)
+
+    @cached_property
+    def run_inks(self) -> Ints:
+        """Each cluster's color, from left to right in the dendrogram. A point alone is gray."""
+        return np.where(self.clusters.sizes > 1, self.scene.record.inks[self.clusters.edges[:-1]], -1)
+
+    def inks(self, nodes: Ints) -> Ints:
+        """The colors of the clusters that these points or nodes are now in."""
+        return self.run_inks[self.clusters.run_at[self.tree.start[nodes]]]
+
+    def centroids(self, nodes: Ints) -> Floats:
+        """Where the means of these nodes are on the plot."""
+        start, size, sums = self.tree.start[nodes], self.tree.size[nodes], self.scene.record.sums
+        means: Floats = (sums[start + size] - sums[start]) / size[..., None] + self.scene.data.plane[self.tree.order[0]]
+        return means
+
+    def name(self, row: int) -> str:
+        return shortened(self.scene.data.name_of(int(row)))
+
+    def listing(self, rows: Ints) -> str | None:
+        """A few points by name, as "a" or "{a, b}"; None if that would be long."""
+        if len(rows) == 1:
+            return self.name(rows[0])
+        names = ", ".join(map(self.name, np.sort(rows[:_MOST_LISTED])))
+        return "{" + names + "}" if len(names) <= _MOST_LISTED else None
+
+    def called(self, node: int) -> str:
+        return self.listing(self.tree.rows(node)) or f"a cluster of {self.tree.size[node]:,}"
+
+    def called_parts(self, merge: int) -> list[str]:
+        """The two clusters of a merge, the one with the lowest row first."""
+        return [self.called(node) for node in sorted(self.tree.parts[merge], key=lambda n: self.tree.rows(n).min())]

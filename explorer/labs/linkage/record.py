@@ -1,0 +1,123 @@
+"""A run of the Linkage lab: the whole tree, and what the pictures need to show any step of it at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.distances import measure, pairwise, prepared, require_directions
+from explorer.core.errors import Cure, InputError, TooManyPoints
+from explorer.core.linkage.diameter import diameter
+from explorer.core.linkage.matrix import join_matrix
+from explorer.core.linkage.merges import numbered
+from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS, in_own_units, join_points, point_limit
+from explorer.core.linkage.transforms import transformed
+from explorer.core.linkage.tree import Tree
+from explorer.labs.linkage.links import Links
+from explorer.labs.linkage.settings import Settings
+from explorer.model.dataset import Dataset
+
+MOST_TRANSFORMED = 2_000
+# More clusters than this cannot all have colors of their own anyway.
+_COLORS_CHOSEN = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The distances between rows: from `matrix` if there is one, and otherwise `unit` times those of `points`."""
+
+    points: Floats
+    metric: str
+    unit: float = 1.0
+    matrix: Floats | None = None
+
+    def between(self, first: Ints, second: Ints) -> Floats:
+        if self.matrix is not None:
+            return self.matrix[np.ix_(first, second)]
+        return measure(self.points[first, None], self.points[second], self.metric) * self.unit
+
+    def largest(self) -> float:
+        return diameter(self.points, self.metric) * self.unit if self.matrix is None else float(self.matrix.max())
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """What a transform did to the tree. new: the merges whose clusters do not form without it."""
+
+    new: Ints
+    reordered: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """pairs: for each merge, a row of each part; under single linkage, the closest two.
+
+    inks: for each place, the color of a cluster that begins there.
+    sums: (n + 1, 2) running totals of the plotted positions in the leaves' order, less the first.
+    """
+
+    tree: Tree
+    links: Links
+    space: Space
+    pairs: Ints
+    largest: float
+    inks: Ints
+    sums: Floats
+    effect: Effect | None
+
+
+def _space(data: Dataset, settings: Settings) -> Space:
+    title = f"{METHOD_TITLES[settings.method]} linkage"
+    if settings.method in NEED_CENTROIDS and data.matrix:
+        raise InputError(
+            f"{title} needs Euclidean coordinates to find each cluster's mean, and a distance matrix has none.",
+            Cure("Use average linkage", {"method": "average"}),
+        )
+    if settings.method in NEED_CENTROIDS and settings.transform != "none":
+        raise InputError(
+            f"{title} works on Euclidean coordinates, not on distances, so there are none to transform.",
+            Cure("Use no transform", {"transform": "none"}),
+        )
+    if settings.transform != "none" and len(data) > MOST_TRANSFORMED:
+        raise TooManyPoints("Transforming the distances", len(data), MOST_TRANSFORMED)
+    if data.matrix:
+        if len(data) > (limit := point_limit(settings.method, "", len(data))):
+            raise TooManyPoints(title, len(data), limit)
+        return Space(data.points, settings.metric, matrix=data.matrix.checked())
+    if settings.metric == "cosine":
+        require_directions(data.points, lambda row: f"{data.name_of(row)} (row {data.rows[row] + 1})")
+        return Space(prepared(data.points, "cosine"), "cosine")
+    points, unit = in_own_units(data.points)
+    return Space(points, settings.metric, unit)
+
+
+def _inks(tree: Tree) -> Ints:
+    """The last clusters to be absorbed and the largest take turns at the first colors, which differ most."""
+    firsts = np.append(0, tree.start[tree.parts[::-1, 1]])
+    sizes = np.append(len(tree), tree.size[tree.parts[::-1, 1]])
+    grown = np.flatnonzero(sizes > 1)
+    turns = np.column_stack([grown, grown[np.argsort(-sizes[grown], kind="stable")]])[:_COLORS_CHOSEN]
+    chosen = list(dict.fromkeys(turns.ravel().tolist()))
+    inks = np.full(len(tree), -1)
+    inks[firsts[grown]] = len(chosen) + np.arange(len(grown))
+    inks[firsts[chosen]] = np.arange(len(chosen))
+    return inks
+
+
+def record_of(data: Dataset, settings: Settings) -> Record:
+    space, method, plain = _space(data, settings), settings.method, None
+    if settings.transform != "none":
+        distances = pairwise(space.points, space.metric) * space.unit if space.matrix is None else space.matrix
+        plain = Tree.of(numbered(*join_matrix(distances, method)))
+        space = Space(space.points, space.metric, matrix=transformed(distances, settings.transform))
+    if space.matrix is None:
+        pairs, heights = join_points(data.points, method, settings.metric)
+    else:
+        pairs, heights = join_matrix(space.matrix, method)
+    tree = Tree.of(numbered(pairs, heights))
+    effect = None if plain is None else Effect(tree.new_in(plain), not np.array_equal(tree.parts, plain.parts))
+    sums = np.zeros((len(tree) + 1, 2))
+    for axis, column in enumerate(data.plane.T):
+        np.cumsum(column[tree.order] - column[tree.order[0]], out=sums[1:, axis])
+    largest = float(tree.height[-1]) if method == "complete" else space.largest()
+    return Record(tree, Links(tree), space, pairs, largest, _inks(tree), sums, effect)

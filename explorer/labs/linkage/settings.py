@@ -1,0 +1,39 @@
+"""What can be chosen in the Linkage lab."""
+
+from dataclasses import dataclass
+
+from explorer.core.distances import METRIC_TITLES
+from explorer.core.linkage.points import METHOD_TITLES
+from explorer.labs.kinds import Choice, Flag
+from explorer.labs.settings import setting
+from explorer.labs.stopping import Stopping
+
+TRANSFORM_TITLES = {"none": "None", "square": "Square", "root": "Square root", "log": "Log (1 + d)", "rank": "Rank"}
+_METRICS = {name: title for name, title in METRIC_TITLES.items() if name != "sqeuclidean"}
+
+
+@dataclass(frozen=True)
+class _Measuring:
+    method: str = setting("single", Choice(METHOD_TITLES), "Method", "How to measure between two clusters")
+    metric: str = setting("euclidean", Choice(_METRICS), "Measure", "How to measure between two points", place="more")
+    transform: str = setting(
+        "none",
+        Choice(TRANSFORM_TITLES),
+        "Transform",
+        "Pass the distances through an increasing function, and see whether the tree changes",
+        place="more",
+    )
+
+
+@dataclass(frozen=True)
+class Settings(Stopping, _Measuring):
+    outlines: bool = setting(True, Flag(), "Outlines", "Draw around each cluster", place="chips", reruns=False)
+    links: bool = setting(True, Flag(), "Links", "Keep a line for each earlier merge", place="chips", reruns=False)
+    chart: str = setting(
+        "tree",
+        Choice({"tree": "Tree", "table": "Distance table", "cost": "Cost"}),
+        "Chart",
+        "What to show beside the plot",
+        place="tabs",
+        reruns=False,
+    )

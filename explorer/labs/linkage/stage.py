@@ -1,0 +1,84 @@
+"""The points, colored by cluster, with the links of earlier merges and the evidence for this one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.distances import pairwise
+from explorer.labs.linkage.evidence import evidence_marks
+from explorer.labs.linkage.moment import Moment
+from explorer.labs.linkage.outlines import outline_marks
+from explorer.labs.plots import data_plot, data_points
+from explorer.model.frame import LegendEntry, Notice, Plot
+from explorer.model.marks import Lines, Mark
+from explorer.model.words import counted, number
+
+_MOST_LINKS = 3_000
+_MOST_IN_LEGEND = 100
+
+
+def _links(moment: Moment) -> Lines:
+    """The spanning tree under single linkage; under the others, a line between the means of each merge's parts."""
+    scene, tree, made = moment.scene, moment.tree, moment.clusters.made
+    merges = np.arange(max(0, made - _MOST_LINKS), made)
+    if scene.settings.method == "single":
+        ends, opacity = scene.data.plane[scene.record.pairs[merges]], 0.9
+    else:
+        ends, opacity = moment.centroids(tree.parts[merges]), 0.45
+    return Lines(ends, moment.inks(len(tree) + merges), 1.6 if len(merges) <= 300 else 1, opacity=opacity)
+
+
+def _legend(moment: Moment) -> list[LegendEntry]:
+    clusters = moment.clusters
+    grown = np.flatnonzero(clusters.sizes > 1)
+    alone = len(clusters) - len(grown)
+    entries = [LegendEntry(f"{counted(alone, 'point')} alone", -1)] if alone else []
+    if len(grown) > _MOST_IN_LEGEND:
+        return [*entries, LegendEntry(f"{len(grown):,} clusters of two or more", 0)]
+    numbers = moment.tree.number_at(clusters.edges[grown])
+    order = np.argsort(numbers) if len(grown) <= 4 else np.lexsort((numbers, -clusters.sizes[grown]))
+    named = [
+        LegendEntry(f"{label + 1:,}: {counted(clusters.sizes[run], 'point')}", int(moment.run_inks[run]))
+        for run, label in zip(grown[order], numbers[order], strict=True)
+    ]
+    return named + entries if len(grown) <= 4 else entries + named
+
+
+def layout_errors(distances: Floats, plane: Floats) -> tuple[float, int, int, float]:
+    """How far a picture is from the distances: the relative root-mean-square error, the worst pair and its length."""
+    unit = distances.max() or 1.0
+    true, drawn = distances / unit, pairwise(plane / unit)
+    errors = np.abs(drawn - true)
+    first, second = np.unravel_index(errors.argmax(), errors.shape)
+    stress = float(np.linalg.norm(errors) / (np.linalg.norm(true) or 1))
+    return stress, int(first), int(second), float(drawn[first, second] * unit)
+
+
+def _faithfulness(moment: Moment) -> list[Notice]:
+    data = moment.scene.data
+    if not (matrix := data.matrix):
+        return []
+    if matrix.layout[1]:
+        return [Notice("This flat map shows every distance exactly.")]
+    errors = moment.scene.later("layout errors", lambda: layout_errors(matrix.values, data.plane))
+    if errors is None:
+        return []
+    stress, first, second, drawn = errors
+    worst = f"{moment.name(first)} to {moment.name(second)} is {number(matrix.values[first, second])}"
+    return [
+        Notice(f"Best flat map, off by {number(100 * stress, 2)}%. At worst, {worst} but drawn as {number(drawn)}.")
+    ]
+
+
+def stage(moment: Moment, pair: Ints | None) -> Plot:
+    """pair: the rows that decided this step's merge."""
+    data, settings = moment.scene.data, moment.scene.settings
+    marks: list[Mark] = outline_marks(moment) if settings.outlines else []
+    if settings.links:
+        marks.append(_links(moment))
+    marks.append(data_points(data, moment.inks))
+    if moment.merge is not None:
+        marks += evidence_marks(moment, moment.merge, pair)
+    plot = data_plot(data, marks, _legend(moment))
+    return replace(plot, notices=[*plot.notices, *_faithfulness(moment)])

@@ -1,0 +1,93 @@
+"""The table of distances between clusters, as it is worked by hand: find the least, merge, and fill in the new row."""
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.linkage.plain import cluster_distance
+from explorer.core.progress import checkpoint
+from explorer.labs.linkage.moment import Moment, shortened
+from explorer.model.frame import Page
+from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.words import number
+
+MOST_ROWS = 15
+_MOST_POINTS = 2_000
+_MOST_AT_ONCE = 100
+
+MERGE = "merge"
+
+
+def cluster_table(moment: Moment) -> tuple[list[Ints], Floats] | None:
+    """The clusters in the order of their lowest rows, and the distances between them, once they are known."""
+    scene, clusters = moment.scene, moment.clusters
+    settings = scene.settings
+    if len(clusters) > MOST_ROWS or len(moment.tree) > _MOST_POINTS:
+        return None
+
+    def work_out() -> tuple[list[Ints], Floats]:
+        members = sorted((np.sort(clusters.rows(run)) for run in range(len(clusters))), key=lambda rows: rows[0])
+        everyone = np.arange(len(moment.tree))
+        distances, table = scene.record.space.between(everyone, everyone), np.zeros((len(members), len(members)))
+        for i, j in np.column_stack(np.triu_indices(len(members), 1)):
+            checkpoint()
+            table[i, j] = cluster_distance(settings.method, members[i], members[j], distances, scene.data.points)
+        return members, table + table.T
+
+    if len(moment.tree) <= _MOST_AT_ONCE:
+        return work_out()
+    return scene.later(("table", settings.method, settings.metric, settings.transform, clusters.made), work_out)
+
+
+def _heading(moment: Moment, rows: Ints, most: int) -> str:
+    """Letters run together, as in "abd". Longer names are cut short, with a count of the other members."""
+    names = [moment.name(row) for row in rows[:most]]
+    if len(rows) <= most and all(len(name) == 1 and name.isalpha() for name in names):
+        return "".join(names)
+    first = names[0] if names[0].startswith("#") else names[0][:most].strip() if most < 6 else shortened(names[0], most)
+    return first + (f" +{len(rows) - 1:,}" if len(rows) > 1 else "")
+
+
+def _missing(moment: Moment) -> str:
+    if len(moment.tree) > _MOST_POINTS:
+        return f"The table is for up to {_MOST_POINTS:,} points."
+    if len(moment.clusters) > MOST_ROWS:
+        return f"The table appears when {MOST_ROWS} clusters are left. Now there are {len(moment.clusters):,}."
+    return "Measuring…"
+
+
+def table_page(moment: Moment) -> Page:
+    if (known := cluster_table(moment)) is None:
+        return Page([Text(_missing(moment), "muted")])
+    (members, table), tree, made = known, moment.tree, moment.clusters.made
+    if len(members) == 1:
+        return Page([Text("One cluster is left, so there is nothing to measure.", "muted")])
+
+    def index_of(node: int) -> int:
+        return next(index for index, rows in enumerate(members) if tree.rows(node)[0] in rows)
+
+    least = sorted(map(index_of, tree.parts[made]))
+    new = -1 if moment.merge is None else index_of(len(tree) + moment.merge)
+    digits = 4 if len(members) <= 6 else 3 if len(members) <= 9 else 2
+
+    def cell(row: int, column: int) -> Cell | str:
+        if column >= row:
+            return ""
+        text, rows = number(table[row, column], digits), [*members[row].tolist(), *members[column].tolist()]
+        tip = number(table[row, column], 7)
+        if [column, row] == least:
+            key = None if moment.at_cut else (MERGE,)
+            return Cell(text, "accent", bold=True, tint="accent", key=key, tip=tip, rows=rows)
+        return Cell(text, tint="muted" if new in (row, column) else None, tip=tip, rows=rows)
+
+    def heading(rows: Ints, most: int, swatch: int | None = None) -> Cell:
+        return Cell(_heading(moment, rows, most), "muted", swatch=swatch, tip=moment.listing(rows) or "", rows=[*rows])
+
+    sheet: list[list[Cell | str]] = [["", *(heading(rows, 3 if len(members) > 4 else 8) for rows in members[:-1])]]
+    for row, rows in enumerate(members[1:], 1):
+        ink = int(moment.inks(rows[:1])[0]) if len(members) <= 9 else None
+        sheet.append([heading(rows, 10, ink), *(cell(row, column) for column in range(len(members) - 1))])
+    smallest = number(table[least[0], least[1]])
+    note = f"The least is {smallest}, " + ("where the merging stops." if moment.at_cut else "so that pair merges next.")
+    return Page(
+        [Sheet(sheet), Text(note + " Shaded cells are new." * (new >= 0 and len(members) > 2), "muted", "small")]
+    )
