@@ -97,7 +97,8 @@ def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
 def _sides(scene: ConsistencyScene) -> tuple[stage.Side, stage.Side]:
     subject, trial, layout = scene.record.subject, scene.record.trial, _shown(scene)
     before = stage.before_side(subject)
-    after = stage.Side("Changed" if scene.step else "Drag a point within the green", layout, before.colors)
+    invitation = "Shrink first, to make room" if _point_in_hand(scene) is None else "Drag a point within the green"
+    after = stage.Side("Changed" if scene.step else invitation, layout, before.colors)
     if trial and scene.step >= CLUSTERED:
         after = stage.after_side(subject.objects, layout, trial.after.labels, before.colors)
     offenders, edited = _offenders(scene)[:_MOST_RED_LINES], _edited(scene)[-_MOST_OUTLINES:]

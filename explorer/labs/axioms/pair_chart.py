@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.axioms.functions import Clustering
 from explorer.core.axioms.partitions import together
 from explorer.core.axioms.search import STRONGEST
@@ -34,16 +34,16 @@ class PairChart:
         top = max(1.6 * widest, 1.12 * float(self.now.max()))
         bounds, within = Bounds(0, 0, 1.12 * widest, top), together(self.before.labels)
         marks: list[Mark] = [Lines(np.array([[[0, 0], [top, top]]]), "faint", dashed=True)]
-        marks.append(self._cloud(*np.nonzero(np.triu(~within, 1)), "muted", bounds))
-        marks.append(self._cloud(*np.nonzero(np.triu(within, 1)), "accent", bounds))
-        marks.append(self._cloud(offenders[:, 0], offenders[:, 1], "bad", bounds))
+        marks.append(self._cloud(np.triu(~within, 1), "muted", bounds))
+        marks.append(self._cloud(np.triu(within, 1), "accent", bounds))
+        marks.append(self._cloud((offenders[:, 0], offenders[:, 1]), "bad", bounds))
         if in_hand:
             marks += self._handle(*in_hand, top)
         legend = [LegendEntry("within: may fall", "accent", "box"), LegendEntry("between: may rise", "muted", "box")]
         return Plot(marks, bounds, Axis("distance before"), Axis("after"), legend=legend)
 
-    def _cloud(self, rows: Ints, columns: Ints, ink: Ink, bounds: Bounds) -> Mark:
-        old, new = self.before.distances[rows, columns], self.now[rows, columns]
+    def _cloud(self, pairs: Bools | tuple[Ints, Ints], ink: Ink, bounds: Bounds) -> Mark:
+        old, new = self.before.distances[pairs], self.now[pairs]
         if len(old) <= _MOST_DOTS:
             return Markers(np.column_stack([old, new]), ink, radius=4 if len(self.now) < 10 else 2, name=f"{ink} pairs")
         hit = np.zeros((_CELLS, _CELLS))

@@ -19,6 +19,8 @@ from explorer.model.marks import Key, Mark, Points
 from explorer.model.prose import Block, Cell, Sheet, Text
 from explorer.model.words import counted, listed
 
+_MOST_IN_ROW_ORDER = 26
+
 
 @dataclass(frozen=True, eq=False)
 class Side:
@@ -90,7 +92,8 @@ def points_plot(data: Dataset, objects: Objects, side: Side, bounds: Bounds, vie
 
 def matrices(objects: Objects, left: Side, right: Side, *, one_scale: bool = True) -> list[MatrixPicture]:
     """Both are in the order of the left side's clusters, so that a cell is the same pair in each."""
-    order = np.argsort(left.colors, kind="stable")
+    # Among many points, keeping neighbors together shows the structure inside a cluster.
+    order = np.lexsort((objects.layout.plane[:, 0] * (len(objects) > _MOST_IN_ROW_ORDER), left.colors))
     top = max(float(side.layout.distances.max()) for side in (left, right)) if one_scale else None
     return [
         MatrixPicture(side.layout.distances, objects.names, objects.rows, side.colors, order, top=top)
