@@ -1,6 +1,7 @@
 """What a held mouse button does on a canvas."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -86,19 +87,25 @@ class ToolDrag(Drag):
         controller.begin_drag()
 
     def move(self, pixel: QPointF) -> None:
-        try:
+        with self._reporting():
             if self._stroke.reach(self.viewport.to_units(pixel), _shift_held()) and self._live:
                 self._apply()
-        except InputError as error:
-            self._controller.report(error)
 
     def finish(self) -> None:
-        if not self._applied:
-            self._apply()
+        with self._reporting():
+            if not self._applied:
+                self._apply()
         self._controller.end_drag()
 
     def guide(self) -> Sequence[Mark]:
         return [*(() if self._live else self._stroke.preview()), *self._stroke.guide()]
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._controller.report(error)
 
     def _apply(self) -> None:
         # Data that finishes opening in mid-stroke ends the drag, and must not be drawn over.
