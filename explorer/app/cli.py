@@ -9,7 +9,7 @@ from importlib import import_module
 from explorer.core.errors import InputError
 
 # Each is imported only when asked for, so that `run` never loads Qt.
-_COMMANDS = {"run": "explorer.app.run_command", "inspect": "explorer.app.inspect_command"}
+_COMMANDS = {name: f"explorer.app.{name}_command" for name in ("run", "inspect", "lessons")}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

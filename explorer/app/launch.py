@@ -3,12 +3,16 @@
 import gc
 import os
 import sys
-from collections.abc import Mapping
 
 from PySide6.QtWidgets import QApplication
 
+from explorer.app.files import Files
+from explorer.app.lessons import Lessons
+from explorer.app.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.core.errors import InputError
+from explorer.io.lessons.staging import Lesson
+from explorer.io.sources import Opened
 from explorer.model.document import Document
 
 
@@ -29,10 +33,15 @@ def application() -> QApplication:
     return app
 
 
-def open_window(document: Document, places: Mapping[str, int]) -> int:
+def open_window(document: Document, opened: Opened, lesson: Lesson | None = None, present: bool = False) -> int:
     app = application()
-    window = MainWindow(document, places)
+    window = MainWindow(document, opened.places)
+    window.part(Files).begin(opened)
+    if lesson:
+        window.part(Lessons).begin(lesson)
     window.show()
+    if present:
+        window.part(Presenter).toggle()
     # What exists by now lives as long as the window, and need not be looked through again.
     gc.freeze()
     return app.exec()

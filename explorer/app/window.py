@@ -9,12 +9,16 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
 from explorer.app.actions import edit_actions, run_actions, view_actions
+from explorer.app.authoring import Authoring
 from explorer.app.clock import Clock, Waker
 from explorer.app.data_choices import DataChoices
 from explorer.app.drawing import Drawing
 from explorer.app.files import Files
+from explorer.app.help import Help
+from explorer.app.lessons import Lessons
 from explorer.app.menus import Menus
 from explorer.app.part import Part
+from explorer.app.presenter import Presenter
 from explorer.controller.controller import Controller
 from explorer.controller.runner import Runner
 from explorer.controller.tools import TOOLS
@@ -29,7 +33,7 @@ from explorer.views.stylesheet import palette, stylesheet
 from explorer.views.theme import THEMES, Style, Theme
 from explorer.views.timeline_bar import TimelineBar
 
-_PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices)
+_PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices, Lessons, Authoring, Presenter, Help)
 _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 P = TypeVar("P", bound=Part)
@@ -81,12 +85,14 @@ class MainWindow(QMainWindow):
         data = button("Data", tip="Examples, a blank sheet and the table")
         data.setMenu(self.menus.menus["Data"])
         data.setMinimumWidth(76)
+        present = button("Present", actions["present"].trigger, actions["present"].toolTip())
         tabs = box(*self._tabs.values(), gap=2)
-        top = box(tabs, 0, self._progress.widget, self._count, data, look="header", margins=(8, 5), gap=10)
+        top = box(tabs, 0, self._progress.widget, self._count, data, present, look="header", margins=(8, 5), gap=10)
         tools = [action_button(actions[tool.name]) for tool in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
         strip = box(*tools, 0, *others, upright=True, look="strip", margins=(5, 6), gap=2)
-        central = box(top, box(strip, self.splitter, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0)
+        panes = box(self.part(Lessons).bar.widget, self.splitter, 1, upright=True, gap=0)
+        central = box(top, box(strip, panes, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0)
         # A click on any control that takes no focus lands here, and so returns the keys to the timeline.
         central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(central)
@@ -117,6 +123,7 @@ class MainWindow(QMainWindow):
             tab.setChecked(name == self.controller.document.lab)
         self._count.setText(counted(len(self.controller.document.dataset), "point"))
         self.menus.refresh(self.theme)
+        self._count.setVisible(self._progress.widget.isHidden())
         for view in (self.stage, self.chart, self._side, self.timeline_bar, self.banner, self._progress, self._clock):
             view.refresh()
         for part in self._parts:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
+
 from explorer.controller.history import History, Moment
 from explorer.controller.live_run import LiveRun
 from explorer.controller.runner import Job, Runner
@@ -57,6 +59,7 @@ class Controller:
         self.playback = self.timeline.playback
         self.tool = TOOLS[0]
         self.selection: tuple[int, ...] = ()
+        self._converted: tuple[tuple[int, ...], Ints] = (), np.zeros(0, dtype=np.intp)
         self.hovered: Sequence[int] | Ints = ()
         # While a lesson asks for a click, it hears the position and the point there, and may draw on the plot.
         self.on_pick: Callable[[Floats, int | None], None] | None = None
@@ -266,6 +269,13 @@ class Controller:
     def choose_tool(self, tool: Tool) -> None:
         self.tool = tool
         self.announce()
+
+    @property
+    def selected(self) -> Ints:
+        """The selection as an array, converted once, since it may hold millions of rows."""
+        if self._converted[0] is not self.selection:
+            self._converted = self.selection, np.array(self.selection, dtype=np.intp)
+        return self._converted[1]
 
     def select(self, rows: tuple[int, ...]) -> None:
         if rows != self.selection:

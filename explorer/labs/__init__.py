@@ -16,6 +16,7 @@ _REGISTRY = (
     ("distances", "Distances", False),
     ("axioms", "Kleinberg", False),
     ("features", "Features", False),
+    ("dbscan", "DBSCAN", True),
     ("compare", "Compare", False),
 )
 

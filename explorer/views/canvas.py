@@ -105,13 +105,16 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         controller, surface, pointer = self.controller, self.surface, self._pointer
         surface.progress = controller.playback.eased
-        surface.selected = np.asarray(controller.selection, dtype=np.intp)
+        surface.selected = controller.selected
         surface.hovered = np.asarray(controller.hovered, dtype=np.intp)
         surface.held = self._drag.held if self._drag else None
         surface.guides = [*controller.overlay, *(self._drag.guide() if self._drag else ())]
         if pointer and pointer.viewport and self._draws_on(pointer):
             at, window = pointer.viewport.to_units(pointer.pixel), pointer.viewport.window(surface.style.scale)
             surface.guides = [*surface.guides, *controller.tool.stroke.cursor(at, window)]
+            if not self._drag:
+                press = Press(controller.document.data, at, window, None, surface.selected, self._rng)
+                surface.guides = [*surface.guides, *controller.tool.guides(press)]
         margin = _MARGIN * surface.style.scale
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), surface.style.theme.color("paper"))
@@ -156,7 +159,7 @@ class Canvas(QWidget):
             row = row if row is not None and row < len(controller.document.data) else None
             if plot.editable and (self._draws_on(hit) or row is not None):
                 at = viewport.to_units(hit.pixel)
-                press = Press(controller.document.data, at, window, row, controller.selection, self._rng)
+                press = Press(controller.document.data, at, window, row, controller.selected, self._rng)
                 return ToolDrag(viewport, hit.pixel, controller, controller.tool.stroke(press))
         return Pan(viewport, hit.pixel, plot, self.surface.views)
 

@@ -67,7 +67,7 @@ def action_button(action: QAction) -> QToolButton:
     made = named(QToolButton(), action.text().replace("&", ""))
     made.setDefaultAction(action)
     made.setIconSize(QSize(20, 20))
-    made.setFixedSize(34, 34)
+    made.setFixedSize(32, 32)
     return made
 
 

@@ -47,7 +47,7 @@ def _stack(page: Page, width: float, style: Style) -> Laid:
             block.draw(painter, x, y, targets)
             y += block.height + gap
 
-    return Laid(max((b.width for b in blocks), default=0), sum(b.height + gap for b in blocks) - gap, draw)
+    return Laid(max((b.width for b in blocks), default=0), max(0, sum(b.height + gap for b in blocks) - gap), draw)
 
 
 def _lay(block: Block, width: float, style: Style) -> Laid:

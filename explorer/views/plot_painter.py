@@ -22,7 +22,7 @@ from explorer.views.tween import between, tweened
 from explorer.views.viewport import Viewport
 
 _MOST_NAMES = 30
-_MOST_HALOS = 60
+_MOST_HALOS = 8
 _MOST_GLIDING = 20_000
 
 

@@ -1,0 +1,114 @@
+"""A teacher's own lesson: views added as steps, put in order and saved as one file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.app.actions import Action
+from explorer.app.dialogs import ask_for_file, ask_to_save, file_stem
+from explorer.app.lessons import Lessons
+from explorer.app.part import Part
+from explorer.core.errors import InputError
+from explorer.io.atomic import write_atomically
+from explorer.io.lessons.authoring import standalone, toml_text, with_view
+from explorer.io.lessons.script import SUFFIX, Script, script_of
+from explorer.views.lesson_editor import LessonEditor
+
+if TYPE_CHECKING:
+    from explorer.app.window import MainWindow
+
+
+class Authoring(Part):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._editor: LessonEditor | None = None
+        self._kept: Script | None = None
+
+    def actions(self) -> list[Action]:
+        lessons = self.window.part(Lessons)
+        return [
+            Action("add step", "Add This View as a Step", "Lessons", self._add_view, ("Ctrl+L",),
+                   enabled=lambda: self.controller.run.scene is not None, group=2),
+            Action("own lesson", "Show Your Lesson…", "Lessons", lambda: self.editor.show(), group=2),
+            Action("edit lesson", "Edit the Open Lesson…", "Lessons",
+                   lambda: self._unless_unsaved(self._take_open_lesson),
+                   enabled=lambda: lessons.player is not None, group=2),
+        ]  # fmt: skip
+
+    @property
+    def editor(self) -> LessonEditor:
+        if self._editor is None:
+            commands: dict[str, Callable[[], None]] = {
+                "Add this view": self._add_view,
+                "New": lambda: self._unless_unsaved(lambda: self._load(Script("lesson", "My lesson"))),
+                "Try it": self._try,
+                "Save…": self._ask_where,
+            }
+            self._editor = LessonEditor(self.window, commands)
+        return self._editor
+
+    @property
+    def _unsaved(self) -> bool:
+        return self._editor is not None and bool(self._editor.script.steps) and self._editor.script is not self._kept
+
+    def _add_view(self) -> None:
+        controller = self.controller
+        try:
+            script = with_view(self.editor.script, controller.document, controller.timeline.place, controller.selection)
+        except InputError as error:
+            controller.report(error)
+            return
+        self.editor.load(script, len(script.steps))
+        self.editor.show()
+        self.editor.activateWindow()
+        self.editor.begin_typing()
+
+    def _load(self, script: Script) -> None:
+        self._kept = script
+        self.editor.load(script)
+        self.editor.show()
+
+    def _take_open_lesson(self) -> None:
+        if player := self.window.part(Lessons).player:
+            self.controller.task("edit lesson", "Opening", lambda: standalone(player.lesson), self._load)
+
+    def _try(self) -> None:
+        script = self.editor.script
+        self.window.part(Lessons).play(
+            lambda: script_of(
+                script.name, {"title": script.title, "steps": list(script.steps), "data": dict(script.data)}
+            )
+        )
+
+    def _ask_where(self, then: Callable[[], object] = lambda: None) -> None:
+        def save(path: Path) -> None:
+            script = self.editor.script
+
+            def saved(_: None) -> None:
+                self._kept = script
+                then()
+
+            self.controller.task(
+                ("save", path), "Saving", lambda: write_atomically(path, toml_text(script).encode()), saved
+            )
+
+        ask_for_file(self.editor, "Save the Lesson", {"Lesson": SUFFIX}, save, file_stem(self.editor.script.title))
+
+    def _unless_unsaved(self, then: Callable[[], object]) -> None:
+        def discard() -> None:
+            self._kept = self.editor.script
+            then()
+
+        if self._unsaved:
+            ask_to_save(self.window, f'the lesson "{self.editor.script.title}"', lambda: self._ask_where(then), discard)
+        else:
+            then()
+
+    def may_close(self) -> bool:
+        if unsaved := self._unsaved:
+            self._unless_unsaved(self.window.close)
+        return not unsaved
+
+    def close(self) -> None:
+        if self._editor:
+            self._editor.hide()

@@ -1,0 +1,116 @@
+"""A lesson as it is written. Reading one checks its shape; it runs nothing."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from explorer.core.errors import InputError
+
+FORMAT = 1
+SUFFIX = ".toml"
+
+_MOST_BYTES = 20_000_000
+_MOST_STEPS = 200
+
+Table = Mapping[str, Any]
+
+# The keys that each kind of table may have, and their types.
+_STATE = {
+    "example": str, "data": str, "columns": list, "standardize": bool, "lab": str, "seed": int, "settings": dict,
+    "stored_settings": str, "sample": int, "press": list, "place": int | str, "select": list,
+}  # fmt: skip
+_SHOWING = {"text": str, "walk": int, "play": bool}
+_LESSON = {"format": int, "title": str, "about": str, "steps": list, "data": dict}
+_STEP = _STATE | _SHOWING | {"title": str, "notes": str, "question": dict, "reveal": dict}
+_REVEAL = _STATE | _SHOWING
+_QUESTION = {"ask": str, "fact": str, "choices": list, "spot": list, "pair": bool}
+_CHOICE = {"text": str, "is": object, "above": float | int | str, "below": float | int | str}
+_TYPE_WORDS = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list", dict: "a table"}
+
+
+@dataclass(frozen=True)
+class Script:
+    """steps: as the file has them. data: tables stored in the file, by the name that steps use."""
+
+    name: str
+    title: str
+    steps: tuple[Table, ...] = ()
+    about: str = ""
+    data: Mapping[str, Table] = field(default_factory=dict)
+
+    @property
+    def labs(self) -> list[str]:
+        named = (part.get("lab") for step in self.steps for part in (step, step.get("reveal", {})))
+        return list(dict.fromkeys(filter(None, named)))
+
+
+@contextmanager
+def at(where: str) -> Iterator[None]:
+    """Say where in the lesson any mistake inside lies."""
+    try:
+        yield
+    except InputError as error:
+        message = str(error)
+        raise InputError(f"{where}{', ' if message.startswith(('key ', 'step ')) else ': '}{message}") from None
+
+
+def _check(table: object, allowed: Mapping[str, Any], required: tuple[str, ...] = ()) -> None:
+    if not isinstance(table, dict):
+        raise InputError("This must be a table of keys and values.")
+    for key in required:
+        if key not in table:
+            raise InputError(f'key "{key}": It is missing.')
+    for key, value in table.items():
+        if key not in allowed:
+            raise InputError(f'key "{key}": There is no such key. The keys here are {", ".join(allowed)}.')
+        if not isinstance(value, allowed[key]):
+            raise InputError(f'key "{key}": It must be {_TYPE_WORDS.get(allowed[key], "a number or text")}.')
+
+
+def _check_step(step: Any) -> None:
+    _check(step, _STEP)
+    if "reveal" in step:
+        with at('key "reveal"'):
+            _check(step["reveal"], _REVEAL)
+            if "question" not in step:
+                raise InputError("There is no question to reveal the answer to.")
+    if "question" in step:
+        question = step["question"]
+        with at('key "question"'):
+            _check(question, _QUESTION, ("ask", "fact") if "choices" in question else ("ask",))
+            if len(question.keys() & {"choices", "spot", "pair"}) > 1:
+                raise InputError('Give only one of "choices", "spot" and "pair".')
+            with at('key "choices"'):
+                for choice in question.get("choices", ()):
+                    _check(choice, _CHOICE, ("text",))
+                if not 2 <= len(question.get("choices", "ab")) <= 6:
+                    raise InputError("There must be 2 to 6 choices.")
+
+
+def script_of(name: str, lesson: Table) -> Script:
+    if isinstance(lesson.get("format"), int) and lesson["format"] > FORMAT:
+        raise InputError("It was made by a newer Cluster Explorer. Update the app to open it.")
+    _check(lesson, _LESSON, ("title", "steps"))
+    if not 1 <= len(lesson["steps"]) <= _MOST_STEPS:
+        raise InputError(f'key "steps": A lesson has 1 to {_MOST_STEPS} steps.')
+    for number, step in enumerate(lesson["steps"], 1):
+        with at(f"step {number}"):
+            _check_step(step)
+    return Script(name, lesson["title"], tuple(lesson["steps"]), lesson.get("about", ""), lesson.get("data", {}))
+
+
+def read_script(path: Path) -> Script:
+    with at(path.name):
+        try:
+            if path.stat().st_size > _MOST_BYTES:
+                raise InputError(f"A lesson has a limit of {_MOST_BYTES // 10**6} MB.")
+            return script_of(path.stem, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except OSError as error:
+            raise InputError(f"It cannot be opened: {error.strerror}.") from None
+        except UnicodeDecodeError:
+            raise InputError("A lesson must be a TOML file saved as UTF-8.") from None
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"It is not valid TOML: {error}.") from None

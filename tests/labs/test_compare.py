@@ -1,0 +1,69 @@
+import json
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from sklearn.metrics import adjusted_rand_score
+
+PANES = [["kmeans", 0, {"k": 2}], ["linkage", 0, {"k": 2}]]
+
+
+def corner(app, pane):
+    return list(app.window.stage.figures.plots.values())[pane].viewport.rect.topLeft().toPoint() + QPoint(8, 8)
+
+
+def test_each_pane_gives_what_its_own_lab_gives(answer):
+    both = answer("run", "compare", "example:moons", "--panes", json.dumps(PANES))
+    alone = [answer("run", lab, "example:moons", "--k", 2)["labels"] for lab in ("kmeans", "linkage")]
+    assert both["pane_labels"] == alone
+    assert both["agreement"][0][1] == pytest.approx(adjusted_rand_score(*alone))
+    differing = np.not_equal(*alone).sum()
+    assert both["disagreeing"] == min(differing, both["n"] - differing)
+
+
+def test_a_click_chooses_the_pane_that_the_form_edits(launch):
+    app = launch("example:moons", "compare", panes=PANES)
+    app.click(app.window.stage, corner(app, 1))
+    app.choose("Algorithm", "EM")
+    app.press("Raise Clusters k" if app.settings.panes[1].lab != "em" else "Raise Components k")
+    assert [(pane.lab, dict(pane.values).get("k", 3)) for pane in app.settings.panes] == [("kmeans", 2), ("em", 3)]
+
+
+def test_panes_number_two_to_four_and_share_their_points_and_view(launch):
+    app = launch("example:moons", "compare", panes=PANES)
+    app.press("Add a pane")
+    app.press("Add a pane")
+    assert not app.widget("Add a pane").isEnabled()
+    count = len(app.data)
+    app.key("P")
+    app.click(app.window.stage, corner(app, 3))
+    app.wheel(app.window.stage, corner(app, 2), -2)
+    plots = list(app.window.stage.figures.plots.values())
+    assert [len(plot.layers[0].mark.xy) for plot in plots] == [count + 1] * 4
+    for plot in plots:
+        np.testing.assert_allclose(plot.viewport.bounds, plots[0].viewport.bounds, atol=0.2)
+
+
+def test_disagreement_rings_the_points_that_the_caption_counts(launch):
+    app = launch("example:moons", "compare", panes=PANES)
+    app.press("Mark disagreement")
+    layer = next(iter(app.window.stage.figures.plots.values())).layers[0]
+    ringed = layer.mark.ringed(np.arange(len(app.data))).sum()
+    assert ringed > 0
+    assert f"disagree on {ringed} points" in app.caption
+
+
+def test_a_center_dragged_in_one_pane_leaves_the_other_alone_and_goes_with_the_data(launch):
+    app = launch("example:moons", "compare", panes=[PANES[0], PANES[0]])
+    app.key("Home")
+    stage, center = app.handle("in", 1, "center", 0)
+    app.drag(stage, center, corner(app, 1))
+    assert [bool(pane.values) for pane in app.settings.by_hand] == [False, True]
+    app.controller.open("example:iris")
+    assert app.settle().settings.by_hand is None
+
+
+def test_a_pane_that_cannot_run_says_why_and_the_others_go_on(launch):
+    app = launch([[0, 0], [1, 1], [1, 1]], "compare", panes=[["kmeans", 0, {"k": 3}], PANES[1]])
+    assert "Pane A cannot run" in app.caption
+    assert "2 distinct points" in app.caption
