@@ -77,6 +77,15 @@ def _value(setting: Setting, given: str | bool) -> Any:
     return setting.parse(given, setting.option)
 
 
+def _with_kept(document: Document, settings: Values) -> dict[str, Any]:
+    """Add what a repeated setting would needlessly reset: a session's own k goes with its centers."""
+    declared, stored = lab_named(document.lab).declared, document.settings.get(document.lab, {})
+    changes = [name for name, value in settings.items() if value != stored.get(name, declared[name].default)]
+    spared = {reset for name in settings for reset in declared[name].resets}
+    spared -= {reset for name in changes for reset in declared[name].resets}
+    return {name: value for name, value in stored.items() if name in spared} | dict(settings)
+
+
 def _note_losses(before: Document, after: Document, given: Values, labs: Iterable[str]) -> None:
     """Hand edits belong to the points and the seed that they were made with. Say which the options have undone."""
     for lab in labs:
@@ -104,8 +113,6 @@ def document_for(opened: Opened, lab: str, options: argparse.Namespace) -> Docum
     settings = {setting.name: _value(setting, value) for setting, value in given if value is not None}
     seed = None if options.seed is None else SEED.parse(options.seed, "--seed")
     document = apply(stored, Edit("Options", {}, dataset, lab, seed))
-    current = lab_named(lab).settings(document)
-    if not (opened.whole and all(getattr(current, name) == value for name, value in settings.items())):
-        document = apply(document, Edit("Options", settings))
+    document = apply(document, Edit("Options", _with_kept(document, settings) if opened.whole else settings))
     _note_losses(stored, document, settings, stored.settings if opened.whole else [lab])
     return document
