@@ -43,8 +43,8 @@ def knee(needed: Floats) -> float:
     ordered = np.sort(needed)
     sag = np.linspace(ordered[0], ordered[-1], len(ordered)) - ordered
     reach = ordered[sag == sag.max()][-1]
-    # Rounded up to two digits, so that no point lies exactly at the edge of another's reach.
-    return float(f"{1.05 * (reach or ordered[-1] or 1):.2g}")
+    # A quarter more, since the knee itself tends to break thin shapes into pieces.
+    return float(f"{1.25 * (reach or ordered[-1] or 1):.2g}")
 
 
 def _neighborhoods(points: Floats, reach: float) -> tuple[Ints, Ints]:
