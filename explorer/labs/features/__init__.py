@@ -82,6 +82,7 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
             stage=Split("column", [frame.stage, Page(notes.basis(scene, chosen))], [1, 0]),
             why=notes.why(scene, chosen) if scene.selection else None,
             buttons=buttons,
+            hidden=("holdout",) if task.is_population else (),
             values={"target": task.source.target, "neighbors": tuning.neighbors, "depth": tuning.depth, **frame.values},
         )
 

@@ -192,7 +192,9 @@ def _chart(scene: SieveScene) -> Plot | Page:
     if (shared := sieve.ranking.shared) is not None:
         picked = sieve.ranking.order[: max(0, scene.step - _SCORED)] if scene.step < sieve.ranked else ()
         outlined: list[tuple[int, int, Ink]] = [(picked[-1], earlier, "warn") for earlier in picked[:-1]]
-        picture = MatrixPicture(shared, task.names(task.everything), outlined=outlined)
+        # The diagonal, where each feature shares everything with itself, would wash out the rest.
+        top = float(np.tril(shared, -1).max()) or None
+        picture = MatrixPicture(shared, task.names(task.everything), outlined=outlined, top=top)
         return picture.plot("Bits that each pair shares")
     formula, meaning = _MEANINGS[scene.settings.score]
     blocks: list[Block] = [Text(SCORES[scene.settings.score], bold=True), formula, Text(meaning, "muted")]

@@ -40,8 +40,7 @@ class _Scale:
         values = np.zeros(len(rows)) if self.feature is None else self.feature.values[rows]
         if self.levels is None:
             return values
-        # Steps of the plastic number's powers fill a square evenly, and never the same spot twice.
-        spread = 0.64 * (((rows + 1) * (0.7548776662, 0.5698402910)[self.side]) % 1 - 0.5)
+        spread = np.random.default_rng(self.side).uniform(-0.32, 0.32, rows.max() + 1)[rows]
         places: Floats = np.where(np.isnan(values), np.nan, np.searchsorted(self.levels[:-1], values) + spread)
         return places
 

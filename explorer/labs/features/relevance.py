@@ -19,19 +19,36 @@ from explorer.model.dataset import Dataset
 from explorer.model.frame import Frame, Page, Plot, Split
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Mark
-from explorer.model.prose import Cell, Sheet
+from explorer.model.prose import Cell, Formula, Inked, Sheet, Text, Var
 from explorer.model.trace import Trace
 
 _GRADES: tuple[Grade, ...] = get_args(Grade)
 _INKS: dict[Grade, Ink] = {"strong": "good", "weak": "warn", "irrelevant": "muted"}
+_A, _S, _X = Var("A"), Var("S"), Var("x")
+_RULES = Page(
+    [
+        Text("A is the best accuracy that any learner could reach with some features.", "muted"),
+        Formula([Inked("good", "Strong: "), (_A, "(all) > ", _A, "(all − ", _X, ")")]),
+        Formula(
+            [
+                Inked("warn", "Weak: "),
+                "not strong, but ",
+                (_A, "(", _S, " + ", _X, ") > ", _A, "(", _S, ") "),
+                ("for some ", _S),
+            ]
+        ),
+        Formula([Inked("muted", "Irrelevant: "), "neither"]),
+        Text("Relevance is about information. Whether a feature is useful depends on the learner.", "muted"),
+    ]
+)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """before, after: the learner's accuracy on `company`, and with this feature too."""
+    """before, after: the learner's accuracy on the features `core`, without and with this one."""
 
     verdict: Verdict
-    company: Subset
+    core: Subset
     before: float
     after: float
 
@@ -61,15 +78,18 @@ class Relevance(Activity[Findings]):
         core, score = tuple(sorted(last_round(search).answer.subset)), task.score(problem)
         for feature, verdict in enumerate(verdicts(problem, np.random.default_rng(task.seed) if sampled else None)):
             company = without(core, feature)
-            findings += (Finding(verdict, company, score(company), score((*company, feature))),)
+            findings += (Finding(verdict, core, score(company), score((*company, feature))),)
             yield Trace(Run(task, findings), len(findings) + 1)
 
     def frame(self, scene: FindingsScene) -> Frame:
         task, step = scene.record.task, scene.step
         subset = (*scene.record.work[step - 1].verdict.beside[:1], step - 1) if step else ()
         upcoming = task.names(task.everything)[min(step, task.problem.width - 1)]
-        stage = Split("column", [_board(scene), _evidence(scene)], [1, 0])
-        return Frame(stage, _caption(scene), f"Judge {short(upcoming, 14)}", class_plot(scene, subset))
+        board, data = _board(scene), class_plot(scene, subset)
+        # A long table of evidence leaves no room for the data, which then moves to the side.
+        top, chart = (Split("row", [board, data], [6, 5]), _RULES) if task.problem.width <= 8 else (board, data)
+        stage = Split("column", [top, _evidence(scene)], [1, 0])
+        return Frame(stage, _caption(scene), f"Judge {short(upcoming, 14)}", chart)
 
     def chosen(self, scene: FindingsScene) -> Subset:
         findings = scene.record.work[: scene.step]
@@ -156,8 +176,9 @@ def _board(scene: FindingsScene) -> Plot:
 
 def _evidence(scene: FindingsScene) -> Page:
     task, findings = scene.record.task, scene.record.work[: scene.step]
-    learner = LEARNERS[scene.settings.learner]
-    rows: list[list[Cell | str]] = [["Feature", "Verdict", "Added to", "Best possible, %", f"{learner}, %"]]
+    core = scene.record.work[0].core if scene.record.work else ()
+    learner = f"{LEARNERS[scene.settings.learner]}, %\nbeside {spelled(task, core, 24)}"
+    rows: list[list[Cell | str]] = [["Feature", "Verdict", "Added to", "Best possible, %", learner]]
     for feature, name in enumerate(task.names(task.everything)):
         if feature >= len(findings):
             rows.append([Cell(short(name), "muted", tip=name), *[""] * 4])
@@ -174,7 +195,7 @@ def _evidence(scene: FindingsScene) -> Page:
                 Cell(
                     f"{use}: {points(finding.before)} → {points(finding.after)}",
                     "accent" if finding.is_useful else "muted",
-                    tip=f"The learner's accuracy on {spelled(task, finding.company, 200)}, and then with {name} too",
+                    tip=f"The learner's accuracy on {spelled(task, without(core, feature), 200)}, and then with {name} too",
                 ),
             ]
         )

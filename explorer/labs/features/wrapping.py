@@ -19,7 +19,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Axis, Frame, LegendEntry, Plot, Split
 from explorer.model.geometry import Bounds
-from explorer.model.marks import Mark, Markers, Path, Rule
+from explorer.model.marks import Labels, Mark, Markers, Path, Rule, Side
 from explorer.model.trace import Trace
 from explorer.model.words import counted, number
 
@@ -132,7 +132,7 @@ def _next_step(scene: WalkScene, moment: _Moment) -> str:
         return "Show the result" if walk.outcome.unseen is None else "Test the result"
     if not moment.decided:
         verb = "Drop the least missed" if search == "backward" else "Keep the best"
-        return verb if moment.history[-1].accepted else "Compare"
+        return verb if moment.history[-1].accepted else "Decide"
     moves = {"forward": "Try adding each", "backward": "Try dropping each", "exhaustive": "Try the next size"}
     return moves.get(search, "Swap two" if scene.settings.keep else "Flip a feature")
 
@@ -227,7 +227,10 @@ def _curve(scene: WalkScene, moment: _Moment) -> Plot:
     if settings.search in ("forward", "backward") and not settings.keep and not moment.outcome:
         lead = settings.threshold if settings.search == "forward" else -settings.threshold
         bar = 100 * min(1, max(0, moment.before.held.score + lead))
-        marks.append(Rule("y", bar, f"threshold {points(settings.threshold)}", "muted", ("threshold",), name="bar"))
+        # On the side of the line where the curve is not.
+        side: Side = "above" if settings.search == "forward" else "below"
+        label = Labels(np.array([[0, bar]]), [f"threshold {points(settings.threshold)}"], "muted", side, 8, name="rule")
+        marks += [Rule("y", bar, ink="muted", key=("threshold",), name="bar"), label]
         heights.append(bar)
     low = max(0, 10 * ((min(heights) - 8) // 10))
     end = max(2, len(walk.rounds) - 1)

@@ -1,0 +1,78 @@
+"""The truth tables among the examples follow their rules, and teach what they promise."""
+
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from explorer.io.examples import example_named
+
+TABLES = Path(__file__).parent / "tables"
+BIT, THREE = (0, 1), (1, 2, 3)
+RULES = {
+    "xor": [(a, b, noise, a ^ b) for a, b, noise in product(BIT, repeat=3)],
+    "and": [(a, b, 1, 1 - a, a & b) for a, b in product(BIT, repeat=2)],
+    "corral": [
+        (a0, a1, b0, b1, noise, (a0 & a1 | b0 & b1) ^ lies, a0 & a1 | b0 & b1)
+        for a0, a1, b0, b1, noise in product(BIT, repeat=5)
+        for lies in (0, 0, 0, 1)
+    ],
+    "monk1": [(*a, a[0] == a[1] or a[4] == 1) for a in product(THREE, THREE, (1, 2), THREE, (1, 2, 3, 4), (1, 2))],
+}
+
+
+def source(name):
+    return f"example:{name}" if name in RULES else TABLES / f"{name}.csv"
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_an_example_follows_its_rule(name):
+    table = example_named(name).dataset().table
+    assert np.column_stack([column.values for column in table.columns]).tolist() == list(map(list, RULES[name]))
+
+
+@pytest.mark.parametrize("learner", ["bayes", "knn", "tree"])
+@pytest.mark.parametrize(
+    ("name", "search", "selected", "accuracy", "evaluations"),
+    [
+        ("xor", "forward", "", 0.5, 3),
+        ("xor", "backward", "a b", 1, 6),
+        ("xor", "annealing", "a b", 1, 7),
+        ("xor-decoy", "filter", "decoy a", 0.75, 0),
+        ("xor-copy", "exhaustive", "a b", 1, 7),
+        ("and", "backward", "a b", 1, 10),
+        ("corral", "forward", "decoy", 0.75, 11),
+        ("corral", "backward", "a0 a1 b0 b1", 1, 16),
+        ("monk1", "forward", "a5", 0.75, 11),
+        ("monk1", "exhaustive", "a1 a2 a5", 1, 63),
+    ],
+)
+def test_searches_on_truth_tables(answer, learner, name, search, selected, accuracy, evaluations):
+    found = answer("run", "features", source(name), "--target", "y", "--learner", learner, "--search", search)
+    assert (found["selected"], found["accuracy"], found["evaluations"]) == (selected.split(), accuracy, evaluations)
+    assert (found["estimated"], found["unseen_accuracy"]) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "strong", "weak", "irrelevant"),
+    [
+        ("xor", "a b", "", "noise"),
+        ("xor-decoy", "a b", "decoy", ""),
+        ("xor-copy", "b", "a copy", ""),
+        ("and", "b", "a not_a", "constant"),
+        ("nudge", "", "", "a"),
+        ("corral", "a0 a1 b0 b1", "decoy", "noise"),
+        ("monk1", "a1 a2 a5", "", "a3 a4 a6"),
+    ],
+)
+def test_relevance_in_truth_tables(answer, name, strong, weak, irrelevant):
+    grades = {"strong": strong, "weak": weak, "irrelevant": irrelevant}
+    found = answer("run", "features", source(name), "--target", "y", "--relevance")
+    assert found["relevance"] == {feature: grade for grade, names in grades.items() for feature in names.split()}
+
+
+@pytest.mark.parametrize(("columns", "accuracy"), [("a,b", 0.75), ("a,b,constant", 1), ("b,not_a", 1)])
+def test_an_irrelevant_constant_rescues_the_perceptron(answer, columns, accuracy):
+    options = "--learner", "perceptron", "--columns", columns, "--search", "exhaustive"
+    assert answer("run", "features", "example:and", *options)["accuracy"] == accuracy

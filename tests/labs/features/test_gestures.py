@@ -1,0 +1,160 @@
+"""The Features lab in a real window, worked with mouse and keys."""
+
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from explorer.labs.features import LAB
+from explorer.model.marks import Raster
+
+
+def facts(user):
+    return LAB.facts(user.scene)
+
+
+def data_plot(user):
+    return user.frame.stage.parts[0].parts[1]
+
+
+def note(user):
+    return " ".join(text.text for text in user.frame.stage.parts[1].blocks)
+
+
+def test_it_opens_ready_on_the_first_example_and_steps_to_a_tested_result(launch):
+    user = launch(lab="features")
+    assert (user.banner, user.frame.next_step) == ("", "Try adding each")
+    user.key("Right")
+    assert "Tried adding 2 features" in user.caption
+    user.key("Right")
+    assert "Added x" in user.caption
+    user.key("End")
+    assert "x and y" in user.caption
+    assert "60 rows that it never saw" in user.caption
+    regions = next(mark for mark in data_plot(user).marks if isinstance(mark, Raster))
+    assert set(np.unique(regions.values)) == {0, 1, 2}
+
+
+def test_backward_search_solves_what_forward_search_cannot(launch):
+    user = launch("example:xor")
+    assert "whole population" in note(user)
+    user.key("End")
+    assert "no features" in user.caption
+    user.choose("Search", "Backward search")
+    assert facts(user)["held"] == ["a", "b"]
+    assert "exactly 100%" in user.caption
+
+
+def test_dragging_the_line_keeps_more_features_and_is_one_undo(launch):
+    user = launch("example:wine", "features", search="filter")
+    user.key("End")
+    canvas, grip = user.handle("keep")
+    user.drag(canvas, grip, user.at((0.5, -9.4)), user.at((0.5, -2.6)))
+    assert LAB.report(user.scene)["selected"] == ["flavanoids", "proline", "od280_od315"]
+    user.key("Ctrl+Z")
+    assert len(LAB.report(user.scene)["selected"]) == 7
+
+
+def test_dragging_the_threshold_stops_the_search_sooner(launch):
+    user = launch("example:wine", "features")
+    user.key("Right", "Right", "Right")
+    held = facts(user)["held_accuracy"]
+    canvas, grip = user.handle("threshold")
+    user.drag(canvas, grip, user.at((1, 100 * held + 15), canvas))
+    assert abs(user.settings.threshold - 0.15) < 0.01
+    user.key("End")
+    assert len(facts(user)["held"]) == 1
+
+
+def test_clicking_a_subset_shows_the_data_on_it_for_that_step(launch):
+    user = launch("example:corral")
+    user.click(*user.handle("peek", 2, 3))
+    assert (data_plot(user).x.title, data_plot(user).y.title) == ("b0", "b1")
+    user.key("Right")
+    assert data_plot(user).y.title == "decoy"
+
+
+def test_clicking_a_cell_of_the_grid_or_a_bar_shows_that_feature(launch):
+    user = launch("example:wine", "features")
+    user.key("Right")
+    user.click(*user.handle("peek", 10))
+    assert data_plot(user).title == "Guesses from hue"
+    user.choose("Search", "Filter")
+    user.click(*user.handle("peek", 2))
+    assert data_plot(user).title == "Guesses from ash"
+
+
+def test_a_copy_turns_strong_into_weak_and_noise_is_irrelevant(launch):
+    user = launch("example:xor")
+    user.press("Relevance")
+    user.key("End")
+    assert facts(user)["strong"] == ["a", "b"]
+    user.press("Add a copy")
+    user.pick("a")
+    assert (facts(user)["strong"], facts(user)["weak"]) == (["b"], ["a", "copy of a"])
+    user.press("Add noise")
+    user.press("Add a constant")
+    assert facts(user)["irrelevant"] == ["noise", "noise 2", "constant"]
+    assert note(user).startswith("Exact")
+    user.key("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert facts(user)["strong"] == ["a", "b"]
+
+
+def test_noise_added_to_a_sample_is_estimated_to_be_irrelevant(launch):
+    user = launch(lab="features", activity="relevance")
+    user.press("Add noise")
+    assert facts(user)["irrelevant"] == ["noise"]
+    assert note(user).startswith("Estimated")
+
+
+def test_relevance_stands_beside_usefulness(launch):
+    user = launch("example:and")
+    user.choose("Learner", "Perceptron, no bias")
+    user.key("Right", "Right", "Right")
+    assert "constant is irrelevant" in user.caption
+    assert "from 75% to 100%" in user.caption
+
+
+def test_the_filter_and_the_wrapper_run_in_turn(launch):
+    user = launch("example:monk1")
+    user.choose("Search", "Exhaustive search")
+    user.press("Filter against wrapper")
+    user.key("Right", "Right")
+    assert "63 learner calls" in user.caption
+    assert facts(user)["wrapper_accuracy"] == 1
+
+
+def test_the_slider_adds_noise(launch):
+    user = launch(lab="features")
+    user.press("The curse")
+    clean = facts(user)
+    user.slide("Noise features slider", 0, 0.5)
+    noisy = facts(user)
+    assert 90 < noisy["noise"] == user.settings.noise < 110
+    assert noisy["ratio"] > 0.6 > 0.1 > clean["ratio"]
+    assert noisy["noisy_accuracy"] < clean["noisy_accuracy"] - 0.2
+
+
+def test_one_click_takes_the_selected_features_to_k_means(launch):
+    user = launch("example:wine", "features", search="filter", keep=2)
+    user.key("End")
+    user.press("Cluster these features")
+    assert user.controller.document.lab == "kmeans"
+    assert (user.data.columns, user.data.standardize) == (("flavanoids", "proline"), True)
+
+
+def test_with_no_target_the_banner_offers_one(launch):
+    user = launch(launch("example:iris").data.choose(truth=None), "features")
+    assert "no target" in user.banner
+    user.press("Use species as the target")
+    assert user.caption.startswith("Start")
+    user.choose("Target", "sepal_width")
+    assert "does not hold classes" in user.banner
+
+
+def test_a_point_can_be_asked_about_and_dragged(launch):
+    user = launch(lab="features")
+    user.key("End")
+    start = user.data.points[0].copy()
+    user.click(user.window.stage, user.at(start, plot=1))
+    assert [row[1].text for row in user.frame.why.blocks[-1].rows[1:]] == ["group 1", "group 1"]
+    user.drag(user.window.stage, user.at(start, plot=1), user.at((9.5, 3.6), plot=1) + QPoint(1, 1))
+    assert [row[1].text for row in user.frame.why.blocks[-1].rows[1:]] == ["group 2", "group 1"]
