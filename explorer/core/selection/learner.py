@@ -38,6 +38,7 @@ class Learner(ABC, Generic[E]):
         self.training, self.questions, self.tuning = training, questions, tuning
         self._asked = asked
         self._prepared: dict[int, E] = {}
+        self._room = _CACHED_VALUES // (len(training) + questions)
 
     @abstractmethod
     def prepare(self, feature: Feature, values: Floats) -> E:
@@ -57,10 +58,17 @@ class Learner(ABC, Generic[E]):
             checkpoint()
             values = np.concatenate([self.training.column(feature), self._asked(feature)])
             self._prepared[feature] = self.prepare(self.training.features[feature], values)
+            self._room -= self._columns(feature)
+        # The one unused for longest comes first, and is forgotten first.
         self._prepared[feature] = prepared = self._prepared.pop(feature)
-        if len(self._prepared) * (len(self.training) + self.questions) > _CACHED_VALUES:
-            del self._prepared[next(iter(self._prepared))]
+        while self._room < 0:
+            del self._prepared[oldest := next(iter(self._prepared))]
+            self._room += self._columns(oldest)
         return prepared
+
+    def _columns(self, feature: int) -> int:
+        own = self.training.features[feature]
+        return min(len(own.levels) + 1, MOST_INDICATORS) if own.is_category and own.levels is not None else 1
 
 
 def scaled(values: Floats, training: int, center: bool = True) -> Floats:
@@ -93,8 +101,8 @@ def as_numbers(feature: Feature, values: Floats, training: int, center: bool = T
 
 def first_best(scores: Floats | Ints) -> Ints:
     """For (classes, …) scores, the first class with the highest. Much quicker than argmax across a few long rows."""
-    best, top = np.zeros(scores.shape[1:], dtype=np.intp), scores[0]
+    best, top = np.zeros(scores.shape[1:], dtype=np.int16), scores[0]
     for index in range(1, len(scores)):
-        np.putmask(best, scores[index] > top, index)
+        np.maximum(best, (scores[index] > top) * np.int16(index), out=best)
         top = np.maximum(top, scores[index])
-    return best
+    return best.astype(np.intp)

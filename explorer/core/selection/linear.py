@@ -11,7 +11,7 @@ from explorer.core.selection.problem import Feature
 # Added to the variances, so that a copy, a constant or a feature that gives the class away can still be solved for.
 _RIDGE = 1e-9
 _BATCH = 256
-_JUDGES = 1_024
+_JUDGES = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,8 @@ class Perceptron(Learner[Floats]):
         indicators = np.eye(self.training.class_count)
         # Batches take every so-manyth row, since tables are often sorted by class.
         stride = -(-size // _BATCH)
-        batches = [(points[:, i:size:stride].T.copy(), indicators[classes[i::stride]]) for i in range(stride)]
+        starts = range(min(stride, self.tuning.updates))
+        batches = [(points[:, i:size:stride].T.copy(), indicators.take(classes[i::stride], axis=0)) for i in starts]
         met = np.zeros((self.tuning.updates + 1, len(points), len(indicators)))
         for update in range(self.tuning.updates):
             rows, wanted = batches[update % stride]

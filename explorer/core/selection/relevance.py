@@ -17,7 +17,7 @@ Grade = Literal["strong", "weak", "irrelevant"]
 MOST_SAMPLED_COMPANY = 2
 _SHUFFLES = 30
 # In standard deviations of the shuffles. It is high because each feature is tried beside many subsets.
-_CLEAR_LEAD = 3.5
+_CLEAR_LEAD = 4.5
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,6 @@ def test_an_example_follows_its_rule(name):
     [
         ("xor", "forward", "", 0.5, 3),
         ("xor", "backward", "a b", 1, 6),
-        ("xor", "annealing", "a b", 1, 7),
         ("xor-decoy", "filter", "decoy a", 0.75, 0),
         ("xor-copy", "exhaustive", "a b", 1, 7),
         ("and", "backward", "a b", 1, 10),
@@ -52,6 +51,13 @@ def test_searches_on_truth_tables(answer, learner, name, search, selected, accur
     found = answer("run", "features", source(name), "--target", "y", "--learner", learner, "--search", search)
     assert (found["selected"], found["accuracy"], found["evaluations"]) == (selected.split(), accuracy, evaluations)
     assert (found["estimated"], found["unseen_accuracy"]) == (False, None)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("name", "selected"), [("xor", "a b"), ("corral", "a0 a1 b0 b1"), ("monk1", "a1 a2 a5")])
+def test_annealing_escapes_what_traps_forward_search(answer, name, selected, seed):
+    options = "--search", "annealing", "--learner", "bayes", "--seed", seed
+    assert answer("run", "features", source(name), *options)["selected"] == selected.split()
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,8 @@ def dataset(y, **features):
     return Dataset.of(Table(tuple(column(*item) for item in (features | {"y": y}).items()))).choose(truth="y")
 
 
-def noise(rows, width):
-    rng = np.random.default_rng(0)
+def noise(rows, width, seed=0):
+    rng = np.random.default_rng(seed)
     return dataset(np.arange(rows) % 2, **{f"f{index}": rng.normal(size=rows) for index in range(width)})
 
 
@@ -55,7 +55,7 @@ def test_every_learner_tells_the_wines_apart(answer, learner):
 
 @pytest.mark.parametrize("options", [{"learner": "linear"}, {"learner": "bayes"}, {"search": "filter", "keep": 5}])
 def test_on_pure_noise_only_the_unseen_score_stays_at_chance(options):
-    reports = [LAB.report(scene_of(noise(80, 40), "features", seed=seed, **options)) for seed in range(6)]
+    reports = [LAB.report(scene_of(noise(80, 40, seed), "features", **options)) for seed in range(6)]
     own, unseen = (np.mean([report[key] for report in reports]) for key in ("accuracy", "unseen_accuracy"))
     assert own > unseen + 0.05
     assert unseen == pytest.approx(0.5, abs=0.12)
