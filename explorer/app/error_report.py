@@ -14,6 +14,9 @@ from explorer import __version__
 from explorer.app.dialogs import framed, present
 from explorer.views.controls import box, button, label
 
+# One for each window of this process. The newest has the hook, and they may close in any order.
+_listening: list["ErrorReports"] = []
+
 
 class ErrorReports:
     """Qt hands an exception in a slot or an event to `sys.excepthook`, and carries on."""
@@ -22,7 +25,9 @@ class ErrorReports:
         self._window, self._protect_work = window, protect_work
         self._seen: set[tuple[object, ...]] = set()
         self._text: QPlainTextEdit | None = None
-        self._usual_hook, sys.excepthook = sys.excepthook, self._catch
+        self._usual_hook = _listening[0]._usual_hook if _listening else sys.excepthook
+        _listening.append(self)
+        sys.excepthook = self._catch
 
     def _catch(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         # An error in painting comes again with every frame, and would bury the window in reports.
@@ -57,5 +62,6 @@ class ErrorReports:
         return text
 
     def close(self) -> None:
+        _listening.remove(self)
         if sys.excepthook == self._catch:
-            sys.excepthook = self._usual_hook
+            sys.excepthook = _listening[-1]._catch if _listening else self._usual_hook

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from explorer.io.examples import example_named
+from explorer.io.examples import Example, example_named
 from explorer.io.sessions import is_session, read_session
 from explorer.io.tables import read_table
 from explorer.labs.edits import apply
@@ -20,6 +20,7 @@ class Opened:
     """Data, and whatever else its source has to say. places: where each lab stands on its timeline.
 
     whole: a session's document, which leaves nothing unsaid. path: the file, if the source was one.
+    forgets: settings that return to their defaults in every lab.
     """
 
     dataset: Dataset
@@ -29,23 +30,32 @@ class Opened:
     selection: tuple[int, ...] = ()
     whole: Document | None = None
     path: Path | None = None
+    forgets: tuple[str, ...] = ()
 
     def onto(self, current: Document | None = None) -> Document:
         """The document to work on next. What the source leaves unsaid is kept from `current`."""
         if self.whole:
             return replace(self.whole, lab=self.lab or self.whole.lab)
         document = apply(current or Document(self.dataset), Edit("Open", dataset=self.dataset))
+        kept = {
+            lab: {name: value for name, value in values.items() if name not in self.forgets}
+            for lab, values in document.settings.items()
+        }
+        document = replace(document, settings={lab: values for lab, values in kept.items() if values})
         lab = self.lab or document.lab
         for name, values in self.settings.items():
             document = apply(document, Edit("Open", values, lab=name))
         return replace(document, lab=lab)
 
 
+def open_example(example: Example) -> Opened:
+    return Opened(example.dataset(), example.lab, example.settings, forgets=("k",))
+
+
 def open_source(source: str, reading: Reading = AUTOMATIC) -> Opened:
     """reading: what to overrule in the way that a table is read."""
     if source.startswith("example:"):
-        example = example_named(source.removeprefix("example:"))
-        return Opened(example.dataset(), example.lab, example.settings)
+        return open_example(example_named(source.removeprefix("example:")))
     path = Path(source).absolute()
     if is_session(path):
         session = read_session(path)
