@@ -41,6 +41,9 @@ class _Grid:
     def boxes(self, down: Ints | float, across: Ints | float, high: float = 1, wide: float = 1) -> Floats:
         return np.hstack([self.at(down + high, across), self.at(down, across + wide)]).reshape(-1, 4)
 
+    def area(self, down: float, across: float, high: float, wide: float) -> Bounds:
+        return Bounds(*self.boxes(down, across, high, wide)[0].tolist())
+
 
 @dataclass(frozen=True, eq=False)
 class MatrixPicture:
@@ -116,14 +119,14 @@ class MatrixPicture:
         # Under numbers the color stays pale, so that they can be read in every theme.
         strongest = 0.46 if numbers else 0.95
         heat = 0.04 + strongest * ((shown - low) / (high - low or 1)).clip(0, 1)
-        area = Bounds(*grid.boxes(0, 0, count, count)[0].tolist())
+        area = grid.area(0, 0, count, count)
         marks: list[Mark] = [Raster(heat[::-1], area, smooth=False)]
         if grid.named:
             marks += self._details(shown, grid)
         if self.clusters is not None:
-            places, (wide, tall) = np.arange(count), _STRIP / grid.cell
-            strips = [grid.boxes(places, -wide, 1, 0.7 * wide), grid.boxes(-tall, places, 0.7 * tall, 1)]
-            marks.append(Boxes(np.vstack(strips), np.tile(self.clusters[order], 2)))
+            strip, (wide, tall) = self.clusters[order], _STRIP / grid.cell
+            marks.append(Raster(strip[::-1, None], grid.area(0, -wide, count, 0.7 * wide), smooth=False))
+            marks.append(Raster(strip[None], grid.area(-tall, 0, 0.7 * tall, count), smooth=False))
         if self.outlined:
             rows, columns, inks = zip(*self.outlined, strict=True)
             edges = grid.boxes(self._places[list(rows)], self._places[list(columns)])

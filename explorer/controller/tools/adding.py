@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from explorer.controller.tools.stroke import Press, Stroke, ghosts
+from explorer.controller.tools.stroke import Press, Stroke
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.io.tables.limits import MOST_ROWS
@@ -52,7 +52,7 @@ class Adding(Stroke):
         return Edit(self.title, dataset=self.press.data.with_points(self._added)) if len(self._added) else None
 
     def preview(self) -> Sequence[Mark]:
-        return ghosts(self._added)
+        return self.press.ghosts(self._added)
 
 
 class AddPoint(Adding):

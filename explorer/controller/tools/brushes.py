@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.controller.tools.stroke import Press, Stroke, ghosts, thinned
+from explorer.controller.tools.stroke import Press, Stroke, thinned
 from explorer.core.arrays import Floats, Ints
 from explorer.model.document import Edit
 from explorer.model.marks import Mark, Path
@@ -71,4 +71,4 @@ class Jitter(Brush):
 
     def preview(self) -> Sequence[Mark]:
         rows = np.flatnonzero(self.touched)
-        return ghosts(self._plane[rows[thinned(len(rows))]])
+        return self.press.ghosts(self._plane[rows[thinned(len(rows))]])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.controller.tools.stroke import Press, Stroke, ghosts, thinned
+from explorer.controller.tools.stroke import Press, Stroke, thinned
 from explorer.core.arrays import Floats, Ints
 from explorer.model.document import Edit
 from explorer.model.geometry import Bounds
@@ -80,7 +80,7 @@ class Move(Stroke):
         )
 
     def preview(self) -> Sequence[Mark]:
-        return ghosts(self.placed(self.press.data.plane[self.rows[thinned(len(self.rows))]]))
+        return self.press.ghosts(self.placed(self.press.data.plane[self.rows[thinned(len(self.rows))]]))
 
 
 class Rotate(Move):

@@ -10,9 +10,9 @@ from explorer.core.arrays import Floats, Ints
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.geometry import Window, ellipse
-from explorer.model.marks import Mark, Markers, Path
+from explorer.model.marks import Lines, Mark, Path
 
-_MOST_GHOSTS = 500
+_MOST_GHOSTS = 1_500
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,11 @@ class Press:
         """Where points placed there appear: with one column, they drop onto the line."""
         plane: Floats = (self.at + pixels * self.window.pixel) * (1, not self.data.projection.is_line)
         return plane
+
+    def ghosts(self, plane: Floats) -> list[Mark]:
+        """Dots where points will be. As short strokes they are all drawn in one call."""
+        dash = np.array([[-1.5, 0], [1.5, 0]]) * self.window.pixel
+        return [Lines(plane[thinned(len(plane)), None] + dash, "accent", 3)]
 
     def outline(self, pixels: Floats, *, dashed: bool = True) -> Path:
         return Path(self.at + pixels * self.window.pixel, "accent", 1.2, dashed=dashed)
@@ -89,7 +94,3 @@ class Stroke:
 def thinned(count: int) -> slice:
     """Few enough of so many points to draw at every move."""
     return slice(None, None, 1 + count // _MOST_GHOSTS)
-
-
-def ghosts(plane: Floats) -> list[Mark]:
-    return [Markers(plane[thinned(len(plane))], "accent", radius=2.5)]

@@ -15,7 +15,7 @@ from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Ink, Mark, Raster
 
 # A field's cells times the data's columns: a few milliseconds of work.
-_MOST_VALUES = 180_000
+_MOST_VALUES = 130_000
 
 
 def origin_of(data: Dataset) -> Floats:
@@ -49,8 +49,11 @@ def field(
     """A value painted all over the plot. With hidden columns, that is a slice `through` a point."""
 
     def build(window: Window) -> list[Mark]:
-        grid = window.grid(max(1.0, np.sqrt(window.width * window.height * len(data.columns) / _MOST_VALUES)))
-        points = np.asfortranarray(data.projection.lift(grid.reshape(-1, 2), through))
+        grid = window.grid(max(1.5, np.sqrt(window.width * window.height * len(data.columns) / _MOST_VALUES)))
+        # Built a column at a time from the grid's two edges, which is ten times as quick as lifting every cell.
+        x, y, base = grid[0, :, 0], grid[:, :1, 1], data.projection.lift(np.zeros(2), through)
+        columns = [at + x * across + y * up for at, (across, up) in zip(base, data.projection.basis, strict=True)]
+        points = np.reshape(columns, (len(base), -1)).T
         return [Raster(value_at(points).reshape(grid.shape[:2]), window.bounds, ink, opacity=opacity)]
 
     return Adaptive(build)
