@@ -16,6 +16,7 @@ from explorer.model.document import Values
 from explorer.model.table import Column, Table
 
 _FOLDER = ASSETS / "examples"
+_LABS_WITH_K = ("kmeans", "linkage", "em", "axioms")
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Example:
     """generate: the arguments of `shapes.generate`; without them the data is NAME.csv.
     data: the choices of a Dataset, such as `columns` and `truth`.
     lab: the lab to open, for an example made for one.
-    settings: for each lab, settings that suit this data.
+    settings: for each lab, settings that suit this data. In the file, `k = 2` gives that to every lab with a k.
     """
 
     name: str
@@ -58,7 +59,10 @@ def _names() -> list[str]:
 def example_named(name: str) -> Example:
     if name not in _names():
         raise InputError(f'There is no example "{name}". The examples are {", ".join(_names())}.')
-    return Example(name, **tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8")))
+    entries = tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+    if k := entries.pop("k", None):
+        entries["settings"] = {lab: {"k": k} for lab in _LABS_WITH_K} | entries.get("settings", {})
+    return Example(name, **entries)
 
 
 def examples() -> list[Example]:
