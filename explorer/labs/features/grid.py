@@ -32,7 +32,10 @@ def _cells(cells: Sequence[tuple[int, int]], inset: float = 0.06) -> Floats:
 
 
 def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
-    """The arguments are those of `lattice`. Only the latest rounds are in view."""
+    """The arguments are those of `lattice`. In view are the latest rounds, or those that led to the result."""
+    won = next((index for index, past in enumerate(history) if past.best.subset == final), 0)
+    if search == "annealing" and won:
+        history = history[: won + 1]
     width, last, stepwise = task.problem.width, len(history) - 1, search in ("forward", "backward")
     first = max(1, last + 1 - _MOST_COLUMNS[search])
     columns = max(last + 1 - first, _LEAST_COLUMNS if stepwise else min(width, _MOST_COLUMNS[search]))
@@ -76,6 +79,7 @@ def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final
             keys=[("peek", *(history[index - 1].held.subset if sign == "with" else ()), f) for index, f in handles],
         ),
         Boxes(_cells(picks), "accent" if stepwise else "warn", 0, 2.5 if stepwise else 1.5),
+        Boxes(_cells([(won, feature) for feature in final or () if won and not stepwise]), "text", 0, 2),
         Adaptive(build),
     ]
     title, across, legend = {

@@ -25,7 +25,7 @@ def _nodes(width: int) -> dict[Subset, tuple[float, float]]:
     return {s: ((index + 0.5) / len(level), -len(s)) for level in levels for index, s in enumerate(level)}
 
 
-def lattice(task: Task, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
+def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
     """history: the rounds so far. decided: the last has been acted on. final: the result, once it is shown."""
     width, now = task.problem.width, history[-1]
     nodes = _nodes(width)
@@ -41,19 +41,21 @@ def lattice(task: Task, history: Sequence[Round], decided: bool, final: Subset |
         return at([subset for pair in pairs for subset in pair]).reshape(-1, 2, 2)
 
     def is_move(first: Subset, second: Subset) -> bool:
-        return len(set(first) ^ set(second)) == 1 or (now.temperature > 0 and first != second)
+        return search != "exhaustive" and first != second
 
     def name(subset: Subset) -> str:
         change = set(subset) ^ set(before)
-        if subset != held and width > 3 and len(change) == 1 and all(is_move(before, other) for other in tried):
+        if subset != held and width > 3 and len(change) == 1 and search != "exhaustive":
             return ("+ " if len(subset) > len(before) else "− ") + short(task.names(tuple(change))[0], 18)
         return ", ".join(short(name, max(6, 28 // len(subset))) for name in task.names(subset)) or "none"
 
     walk = [past.held.subset for past in history[: len(history) - (not decided)]]
     moves = [pair for pair in pairwise(walk) if is_move(*pair)][-_TRAIL:]
-    probes = [(before, subset) for subset in tried] if all(is_move(before, subset) for subset in tried) else []
+    probes = [(before, subset) for subset in tried if is_move(before, subset)]
     unscored = [subset for subset in nodes if subset not in scores]
-    labelled = list(dict.fromkeys([held, *(tried if probes else ()), *(nodes if width <= 3 else ())]))
+    labelled = list(
+        dict.fromkeys([held, *(tried if probes or len(tried) <= width else ()), *(nodes if width <= 3 else ())])
+    )
 
     def build(window: Window) -> list[Mark]:
         half = np.array([min(21, window.width / 42 if width == 6 else 21), min(11, window.height / (width + 1) / 3.6)])
@@ -62,13 +64,17 @@ def lattice(task: Task, history: Sequence[Round], decided: bool, final: Subset |
             reach = (half + grow) * window.pixel
             return np.hstack([at(subsets) - reach, at(subsets) + reach])
 
+        texts = [
+            points(score) if half[0] > 15 else str(round(min(100 * score, 99 + (score == 1))))
+            for score in scores.values()
+        ]
         tips = [f"{spelled(task, subset, 200)}: {percent(score)}" for subset, score in scores.items()]
         return [
             Boxes(pills(list(scores)), "paper"),
             Boxes(pills(list(scores)), "faint", 0.15, 1, tips, [("peek", *subset) for subset in scores]),
             Boxes(pills(tried), "warn", 0.12, 1.5),
             Boxes(pills([held], 1), "accent", 0.2, 2.5, name="held"),
-            Labels(at(list(scores)), [points(score) for score in scores.values()]),
+            Labels(at(list(scores)), texts),
             Labels(
                 at(labelled),
                 [name(subset) for subset in labelled],

@@ -35,7 +35,10 @@ def basis(scene: FeatureScene[Any], chosen: Subset) -> list[Text]:
     if subset and (relevance or settings.learner == "bayes") and not task.problem.is_truth_table:
         rows = scene.later(("groups", source, subset), lambda: rows_per_group(task.problem, subset))
         if rows is not None and rows < _FEW_ROWS_PER_GROUP:
-            warning = f"The best possible accuracy is optimistic: a group holds only {number(rows, 2)} rows on average."
+            warning = (
+                f"With few rows in a group ({number(rows, 2)} on average), the best possible accuracy is optimistic"
+            )
+            warning += ", and strong features can pass for weak." if relevance else "."
             lines.append(Text(warning, "warn", "small"))
     return lines
 

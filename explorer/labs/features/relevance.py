@@ -154,7 +154,7 @@ def _board(scene: FindingsScene) -> Plot:
         )
         reach = np.column_stack([0.43 / across, np.full(len(names), 0.42 * tall)])
         texts = [
-            short(name, max(2, int(0.86 * window.width / 4 / n / 7))) for name, n in zip(names, across, strict=True)
+            short(name, max(2, int(0.86 * window.width / 4 / n / 7.6))) for name, n in zip(names, across, strict=True)
         ]
         keys = [("peek", feature) for feature in task.everything]
         return [

@@ -19,7 +19,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Axis, Frame, LegendEntry, Plot, Split
 from explorer.model.geometry import Bounds
-from explorer.model.marks import Labels, Mark, Markers, Path, Rule, Side
+from explorer.model.marks import Mark, Markers, Path, Rule
 from explorer.model.trace import Trace
 from explorer.model.words import counted, number
 
@@ -91,11 +91,11 @@ class Wrapping(Activity[Walk]):
         task, moment, search = scene.record.task, _moment(scene), scene.settings.search
         now, width = moment.history[-1], task.problem.width
         final = moment.outcome.selected if moment.outcome else None
-        if width <= MOST_IN_LATTICE:
-            walk = lattice(task, moment.history, moment.decided, final)
-        else:
-            walk = grid(task, search, moment.history, moment.decided, final)
-        subset = final if final is not None else (now.held if moment.decided else now.best).subset
+        walk = (lattice if width <= MOST_IN_LATTICE else grid)(task, search, moment.history, moment.decided, final)
+        # The plot takes the last two: the newest in a round, and the first chosen in the result.
+        subset = (now.held if moment.decided else now.best).subset
+        newest = sorted(subset, key=lambda feature: feature not in moment.before.held.subset)
+        subset = tuple(newest) if final is None else final[::-1]
         runners_up = sorted(now.tried[:width], key=lambda trial: -trial.score)[:3]
         data = class_plot(scene, subset, tuple(feature for trial in runners_up for feature in trial.subset[-1:]))
         if 3 < width <= MOST_IN_LATTICE:
@@ -208,7 +208,7 @@ def _curve(scene: WalkScene, moment: _Moment) -> Plot:
     annealing, last = settings.search == "annealing", len(moment.history) - 1
     own = np.array([(index, 100 * past.held.score) for index, past in enumerate(settled)])
     marks: list[Mark] = [Path(own, width=1.2 if annealing else 2, name="own")]
-    legend = [LegendEntry("the search's own", "accent", "line")]
+    legend = [LegendEntry("the search's own" if scene.record.task.aside else "the subset held", "accent", "line")]
     if annealing:
         marks.append(Path(np.array([(i, 100 * past.answer.score) for i, past in enumerate(settled)]), "text", 1.5))
         legend.append(LegendEntry("best so far", "text", "line"))
@@ -227,13 +227,11 @@ def _curve(scene: WalkScene, moment: _Moment) -> Plot:
     if settings.search in ("forward", "backward") and not settings.keep and not moment.outcome:
         lead = settings.threshold if settings.search == "forward" else -settings.threshold
         bar = 100 * min(1, max(0, moment.before.held.score + lead))
-        # On the side of the line where the curve is not.
-        side: Side = "above" if settings.search == "forward" else "below"
-        label = Labels(np.array([[0, bar]]), [f"threshold {points(settings.threshold)}"], "muted", side, 8, name="rule")
-        marks += [Rule("y", bar, ink="muted", key=("threshold",), name="bar"), label]
+        marks.insert(0, Rule("y", bar, ink="muted", key=("threshold",), name="bar"))
+        legend.append(LegendEntry(f"threshold: {points(settings.threshold)} points", "muted", "dashed"))
         heights.append(bar)
     low = max(0, 10 * ((min(heights) - 8) // 10))
-    end = max(2, len(walk.rounds) - 1)
+    end = max(2, min(len(walk.rounds) - 1, 50 * (last // 50 + 1)))
     bounds = Bounds(-0.04 * end, low - 1, 1.06 * end, 100 + 0.1 * (100 - low))
     return Plot(marks, bounds, Axis("flip" if annealing else "round", whole=True), Axis(), "Accuracy in %", legend)
 
