@@ -25,6 +25,11 @@ def _labels_and_distances(table: Table) -> tuple[tuple[str, ...], tuple[Column, 
     return (labels, tuple(rest)) if first.levels or first.kind == "id" else ((), table.columns)
 
 
+def distance_columns(table: Table) -> list[str]:
+    """For each row, the name of the column that holds the distances to it."""
+    return [column.name for column in _labels_and_distances(table)[1]]
+
+
 def _completed(values: Floats) -> Floats:
     gaps = np.isnan(values)
     if not gaps.any():

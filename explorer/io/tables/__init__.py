@@ -14,11 +14,12 @@ from explorer.io.tables.doubts import Doubt, Unclear
 from explorer.io.tables.files import read_text_file
 from explorer.io.tables.limits import check_bytes
 from explorer.io.tables.text import read_text
+from explorer.io.tables.typed import with_typed_cell
 from explorer.io.tables.workbooks import read_workbook
 from explorer.model.reading import AUTOMATIC, Origin, Reading
 from explorer.model.table import Table
 
-__all__ = ["SUFFIXES", "Unclear", "as_kind", "read_table"]
+__all__ = ["SUFFIXES", "Unclear", "as_kind", "read_table", "with_typed_cell"]
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab", ".npy")
 
@@ -53,7 +54,8 @@ def read_table(source: Path | str, reading: Reading = AUTOMATIC) -> Table:
     refusal = f"Cannot read {'the pasted cells' if isinstance(source, str) else title}."
     try:
         contents = _contents(source, reading)
-        origin = Origin(source, reading, contents.found, contents.sheets, contents.notes)
+        sampled = ("There are too many rows, so this is a random sample of them.",) * contents.found.sample
+        origin = Origin(source, reading, contents.found, contents.sheets, (*sampled, *contents.notes))
         table = Table(contents.columns, f"{title} (a sample)" if contents.found.sample else title, origin=origin)
         _check_axes(table, reading)
     except Doubt as doubt:

@@ -1,0 +1,135 @@
+"""What the data panel can do to the open table. Each is one edit to undo."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.controller.controller import Controller
+from explorer.core.errors import InputError
+from explorer.io.tables import as_kind, read_table, with_typed_cell
+from explorer.labs import LAB_TITLES, lab_named
+from explorer.model.dataset import Dataset
+from explorer.model.dissimilarity import distance_columns
+from explorer.model.document import Edit
+from explorer.model.reading import ColumnKind
+from explorer.model.table import Table
+
+
+def _carried_over(old: Dataset, table: Table) -> Dataset:
+    """A changed table, with those of the old choices that still fit it."""
+    if old.is_matrix:
+        return Dataset(table, (), is_matrix=True)
+    fresh, numbers = Dataset.of(table), table.names("number")
+    kept = tuple(name for name in old.columns if name in numbers)
+    # The default pair follows the table, but a choice of the user's stays.
+    columns = kept if kept and old.columns != old.table.names("number")[:2] else fresh.columns
+    truth, names = (name if name in table.names() else None for name in (old.truth, old.names))
+    axes = old.axes if columns == old.columns else None
+    return Dataset(table, columns, old.standardize, truth, names or fresh.names, axes)
+
+
+class TableEdits:
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+
+    @property
+    def dataset(self) -> Dataset:
+        return self._controller.document.dataset
+
+    def _edit(self, name: str, change: Callable[[Dataset], Dataset]) -> None:
+        try:
+            self._adopt(name, change(self.dataset))
+        except InputError as error:
+            self._controller.report(error)
+
+    def _edit_slowly(self, name: str, title: str, change: Callable[[Dataset], Dataset]) -> None:
+        before = self.dataset
+
+        def then(after: Dataset) -> None:
+            # Whatever was done in the meantime must not be overwritten.
+            if self.dataset is before:
+                self._edit(name, lambda _: after)
+
+        self._controller.task("table", title, lambda: change(before), then)
+
+    def _adopt(self, name: str, dataset: Dataset) -> None:
+        lab = self._controller.document.lab
+        if dataset.is_matrix and not lab_named(lab).takes_matrix:
+            lab = next(other for other in LAB_TITLES if lab_named(other).takes_matrix)
+        lab_named(lab).admit(dataset)
+        self._controller.edit(Edit(name, dataset=dataset, lab=lab))
+
+    def choose(self, name: str, **choices: Any) -> None:
+        self._edit(name, lambda dataset: dataset.choose(**choices))
+
+    def toggle_standardize(self) -> None:
+        self.choose("Standardize", standardize=not self.dataset.standardize)
+
+    def cluster(self, columns: Sequence[str]) -> None:
+        axes = self.dataset.axes
+        if not columns:
+            self._controller.report(InputError("At least one column must be clustered. Tick another one first."))
+        elif tuple(columns) != self.dataset.columns:
+            still_shown = axes and len(columns) > 2 and set(axes) <= set(columns)
+            self.choose("Choose Columns", columns=tuple(columns), axes=axes if still_shown else None)
+
+    def plot(self, side: int, name: str | None) -> None:
+        """Put a column across (0) or up (1). None goes back to the principal components."""
+        columns, axes = self.dataset.columns, self.dataset.axes
+        if name is None:
+            axes = None
+        else:
+            old = axes or (columns[0], columns[1])
+            other = old[1 - side] if old[1 - side] != name else old[side]
+            axes = (other, name) if side else (name, other)
+        self.choose("Choose Axes", axes=axes)
+
+    def toggle_matrix(self) -> None:
+        if self.dataset.is_matrix:
+            self._edit("Read as Points", lambda dataset: Dataset.of(dataset.table))
+        else:
+            self._edit_slowly("Read as Distances", "Reading", lambda old: Dataset(old.table, (), is_matrix=True))
+
+    def set_kind(self, name: str, kind: ColumnKind) -> None:
+        def change(dataset: Dataset) -> Dataset:
+            table, origin = dataset.table, dataset.table.origin
+            column = as_kind(table[name], kind, (origin and origin.found.decimal) or "point")
+            if kind == "number" and np.isnan(column.values).all():
+                raise InputError(f'Column "{name}" holds no numbers.')
+            if origin:
+                origin = replace(origin, asked=replace(origin.asked, kinds={**origin.asked.kinds, name: kind}))
+            return _carried_over(dataset, replace(table.with_column(column), origin=origin))
+
+        if self.dataset.table[name].kind != kind:
+            self._edit_slowly("Change Kind of Column", "Converting", change)
+
+    def overrule(self, **how: Any) -> None:
+        """Read the source again with these fields of Reading changed."""
+        origin = self.dataset.table.origin
+        assert origin
+        # Anything but the decimal mark may change which columns there are.
+        asked = replace(origin.asked, **how, kinds=origin.asked.kinds if "decimal" in how else {})
+        self._edit_slowly("Read Again", "Reading", lambda old: _carried_over(old, read_table(origin.source, asked)))
+
+    def type_cell(self, row: int, name: str, text: str) -> None:
+        def change(dataset: Dataset) -> Dataset:
+            table = with_typed_cell(dataset.table, row, name, text)
+            if dataset.is_matrix:
+                return replace(dataset, table=_mirrored(dataset, table, row, name))
+            return dataset.edited(table)
+
+        if text.strip() != self.dataset.table[name].text(row):
+            self._edit("Edit Cell", change)
+
+
+def _mirrored(before: Dataset, table: Table, row: int, name: str) -> Table:
+    """A distance that was the same both ways stays so."""
+    columns = distance_columns(before.table)
+    if name not in columns:
+        return table
+    place, old = columns.index(name), before.table
+    if old[columns[row]].values[place] != old[name].values[row]:
+        return table
+    return table.with_cells(np.array([place]), {columns[row]: table[name].values[[row]]})
