@@ -86,7 +86,10 @@ def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
         legal = legal_region(scene.record.subject.before, layout, index, grid[0, :, 0], grid[:, 0, 1])
         return [Raster(np.where(legal, 0.3, 0.0), window.bounds, "good")]
 
-    marks: list[Mark] = [Adaptive(region), Markers(layout.plane[[index]], "good", radius=13, hollow=True, name="hand")]
+    # As a handle the ring stays under the hand even while a slow linkage catches up.
+    key = ("point", int(scene.record.subject.objects.rows[index]))
+    ring = Markers(layout.plane[[index]], "good", radius=12, hollow=True, keys=[key], draggable=True, name="hand")
+    marks: list[Mark] = [Adaptive(region), ring]
     if change and scene.step and len(change.dragged):
         origins = change.slid.plane[change.dragged]
         trails = np.stack([origins, layout.plane[change.dragged]], axis=1)

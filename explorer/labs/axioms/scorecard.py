@@ -1,6 +1,7 @@
 """The scorecard: every function against every axiom, to read or, as a challenge, to predict."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from explorer.labs.axioms.claims import AXIOMS, CELLS, INKS, ROWS, STATEMENTS, SYMBOLS, statement, why_proved
@@ -147,10 +148,17 @@ def _buttons(scene: CardScene) -> tuple[Button, ...]:
     )
 
 
+def _leaving(edit: Edit, index: int) -> Edit:
+    return replace(edit, settings={**edit.settings, "question": index})
+
+
 class Scorecard(Lab[Settings, Scores]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Scores]]:
         for known in scores(data, settings, seed):
-            yield Trace(known, len(CELLS) if settings.challenge else len(_NEXT_STEPS))
+            if settings.challenge:
+                yield Trace(known, len(CELLS), min(settings.question, len(CELLS) - 1))
+            else:
+                yield Trace(known, len(_NEXT_STEPS))
 
     def frame(self, scene: CardScene) -> Frame:
         page = Page([*(remarks(scene.data, objects_of(scene.data)) if scene.settings.here else ()), _sheet(scene)])
@@ -160,13 +168,13 @@ class Scorecard(Lab[Settings, Scores]):
     def react(self, scene: CardScene, gesture: Gesture) -> Edit | None:
         match gesture.key:
             case ("show", index):
-                return scene.record[index].show
+                return _leaving(scene.record[index].show, index)
             case ("ask", index):
-                return Edit("Ask", place=index)
+                return Edit("Ask", place=scene.place_of(index))
             case ("predict", holds):
                 return Edit("Predict", {"guesses": (*scene.settings.guesses, (scene.step, holds))})
             case ("experiment",):
-                return experiment(*CELLS[scene.step])
+                return _leaving(experiment(*CELLS[scene.step]), scene.step)
         return None
 
     def summary(self, scene: CardScene) -> str:

@@ -157,7 +157,7 @@ class Settings(Stopping, _Heading):
         "Hide the scorecard's cells until each has been predicted",
         place="chips",
         shown=_during("scorecard"),
-        resets=("guesses",),
+        resets=("guesses", "question"),
         goes_to=0,
     )
     guesses: tuple[tuple[int, bool], ...] = setting(
@@ -167,6 +167,9 @@ class Settings(Stopping, _Heading):
         "The predictions made in the challenge",
         place="stored",
         reruns=False,
+    )
+    question: int = setting(
+        0, Whole(0, 1000), "Question", "The cell to come back to from an experiment", place="stored"
     )
 
     @property
