@@ -7,6 +7,7 @@ from pathlib import Path
 from explorer.io.examples import Example, example_named
 from explorer.io.sessions import is_session, read_session
 from explorer.io.tables import read_table
+from explorer.labs import lab_named
 from explorer.labs.edits import apply
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit, Values
@@ -49,6 +50,9 @@ class Opened:
 
 
 def open_example(example: Example) -> Opened:
+    # Imported now, on the worker, or the window would stall when it applies their settings.
+    for lab in example.settings:
+        lab_named(lab)
     return Opened(example.dataset(), example.lab, example.settings, forgets=("k",))
 
 

@@ -1,0 +1,126 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from explorer.app import recovery
+from explorer.io.sessions import read_session
+from tests.dialogs import choose_file, question
+from tests.hands import begun, draw_point, pick_from_file_menu
+
+WORKER = """
+import sys
+from PySide6.QtCore import QTimer
+from explorer.app.cli import main
+from explorer.app.launch import application
+from explorer.app.window import MainWindow
+from tests.driver import Driver
+from tests.hands import draw_point
+
+def work():
+    user = Driver(next(w for w in application().topLevelWidgets() if isinstance(w, MainWindow))).settle()
+    draw_point(user)
+    user.key("Right", "Right")
+    print(user.caption, flush=True)
+
+QTimer.singleShot(50, application(), work)
+main(["example:iris", "--k", "4"])
+"""
+
+
+@pytest.fixture(autouse=True)
+def prompt_autosave(monkeypatch):
+    monkeypatch.setattr(recovery, "_DELAY_MILLISECONDS", 0)
+
+
+def copies(home):
+    return sorted(home.glob("autosave/*.cxs"))
+
+
+def abandon(launch, source="example:iris"):
+    user = begun(launch(source))
+    draw_point(user)
+    user.window.shut_down()
+
+
+def test_work_comes_back_after_the_app_is_killed(launch, home, qtbot):
+    root = Path(__file__).parents[2]
+    with subprocess.Popen([sys.executable, "-c", WORKER], cwd=root, stdout=subprocess.PIPE, encoding="utf-8") as app:
+        try:
+            caption = app.stdout.readline().strip()
+            qtbot.waitUntil(lambda: [read_session(c).places for c in copies(home)] == [{"kmeans": 2}], timeout=30_000)
+            assert begun(launch()).banner == "", "the work of a live window is not on offer"
+        finally:
+            app.kill()
+    user = begun(launch())
+    assert "unsaved work on “Iris”" in user.banner
+    user.press("Restore")
+    assert (len(user.data), user.settings.k, user.caption) == (151, 4, caption)
+    assert len(copies(home)) == 1
+    assert begun(launch()).banner == "", "the restored work now belongs to a live window"
+    user.window.close()
+    assert "Iris" in question(user)
+
+
+def test_two_windows_keep_their_own_copies_until_each_is_saved(launch, home, tmp_path):
+    first, second = begun(launch("example:iris")), begun(launch("example:iris"))
+    for user in (first, second, second):
+        draw_point(user)
+        user.settle().settle()
+    assert sorted(len(read_session(copy).document.data) for copy in copies(home)) == [151, 152]
+    second.window.menus.actions["save"].trigger()
+    choose_file(second, tmp_path / "work.cxs")
+    second.settle().settle()
+    assert [len(read_session(copy).document.data) for copy in copies(home)] == [151]
+
+
+def test_an_offer_passed_over_stays_in_the_menu_for_a_month(launch, home):
+    abandon(launch)
+    offered = begun(launch())
+    assert offered.banner
+    assert offered.window.close()
+    user = begun(launch())
+    assert user.banner == ""
+    (copy,) = copies(home)
+    when = time.strftime("%b %d at %H:%M", time.localtime(copy.stat().st_mtime))
+    pick_from_file_menu(user, "Recover Work", f"Iris, from {when}")
+    assert len(user.data) == 151
+
+
+def test_only_old_copies_that_were_offered_are_deleted(launch, home):
+    abandon(launch)
+    os.utime(copies(home)[0], (1e9, 1e9))
+    offered = begun(launch())
+    assert "Iris" in offered.banner
+    offered.window.close()
+    begun(launch())
+    assert not copies(home)
+
+
+def test_discarding_deletes_the_copy(launch, home):
+    abandon(launch)
+    user = begun(launch())
+    user.press("Discard")
+    assert (user.banner, copies(home)) == ("", [])
+
+
+def test_a_damaged_copy_is_refused_and_the_points_stay(launch, home):
+    abandon(launch)
+    copies(home)[0].write_bytes(b"PK")
+    user = begun(launch("example:faithful"))
+    user.press("Restore")
+    assert "damaged" in user.banner
+    assert len(user.data) == 272
+
+
+def test_an_autosave_that_fails_says_so_once(launch, home):
+    home.mkdir()
+    (home / "autosave").write_text("a file in the folder's place")
+    user = begun(launch())
+    draw_point(user)
+    assert "Autosave is not working" in user.settle().settle().banner
+    draw_point(user)
+    assert user.settle().settle().banner == ""

@@ -1,0 +1,27 @@
+"""Small pieces of a user's work, for the tests of saving and recovery."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from explorer.app.files import Files
+from explorer.io.sources import Opened
+
+
+def begun(user):
+    """Turn on preferences, autosave and recovery, as starting the program does."""
+    user.window.part(Files).begin(Opened(user.controller.document.dataset))
+    return user.settle()
+
+
+def draw_point(user):
+    user.window.menus.actions["point"].trigger()
+    user.click(user.window.stage, QPoint(200, 200))
+
+
+def pick_from_file_menu(user, submenu, text):
+    user.menu("File", submenu)
+    # A click opens a submenu only after a delay.
+    if (menu := QApplication.activePopupWidget()).title() != submenu:
+        QTest.keyClick(menu, Qt.Key.Key_Right)
+    user.pick(text)
