@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from explorer.controller.controller import Controller
 from explorer.core.shapes import SHAPES
 from explorer.io.examples import Example, example_named
-from explorer.io.sources import Opened
+from explorer.io.sources import Opened, open_example
 from explorer.io.tables.limits import MOST_ROWS
 from explorer.labs.kinds import Choice, Real, Whole
 from explorer.labs.settings import SEED, Setting
@@ -62,12 +62,12 @@ class GeneratorBar:
                 field.show(values[name])
 
     def _start(self, example: Example) -> None:
-        def adopt(dataset: Dataset) -> None:
-            self._made[dataset.table] = example
+        def adopt(opened: Opened) -> None:
+            self._made[opened.dataset.table] = example
             self.widget.show()
-            self._controller.adopt(Opened(dataset, settings=example.settings))
+            self._controller.adopt(opened)
 
-        self._controller.task("open", "Generating", example.dataset, adopt)
+        self._controller.task("open", "Generating", partial(open_example, example), adopt)
 
     def _change(self, name: str, value: Any) -> None:
         if name == "shape":

@@ -71,7 +71,8 @@ def examples() -> list[Example]:
 
 def example_groups() -> dict[str, list[Example]]:
     """Under their headings: those that suit any lab, then those made for one, in the order of the tabs."""
-    groups: dict[str, list[Example]] = {heading: [] for heading in ("Shapes", "Real data", *LAB_TITLES.values())}
+    headings = LAB_TITLES | dict.fromkeys(("kmeans", "em"), "k-means and EM")
+    groups: dict[str, list[Example]] = {heading: [] for heading in ("Shapes", "Real data", *headings.values())}
     for example in examples():
-        groups[LAB_TITLES[example.lab] if example.lab else "Real data" if example.credit else "Shapes"].append(example)
+        groups[headings[example.lab] if example.lab else "Real data" if example.credit else "Shapes"].append(example)
     return {heading: members for heading, members in groups.items() if members}

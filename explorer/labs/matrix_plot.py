@@ -51,7 +51,8 @@ class MatrixPicture:
 
     rows: the dataset's row for each index, which links the picture to the other views.
     clusters: each index's cluster, shown as strips along the edges. order: the indices from top to bottom.
-    outlined: (row, column, ink) of cells to point out. top: the value of the strongest color, to share a scale.
+    outlined: (row, column, ink) of cells to point out, the first on top.
+    top: the value of the strongest color, to share a scale.
     key: the lab hears clicks, and drags with `takes_drags`; `cell_at` tells on which cell.
     """
 
@@ -128,7 +129,7 @@ class MatrixPicture:
             marks.append(Raster(strip[::-1, None], grid.area(0, -wide, count, 0.7 * wide), smooth=False))
             marks.append(Raster(strip[None], grid.area(-tall, 0, 0.7 * tall, count), smooth=False))
         if self.outlined:
-            rows, columns, inks = zip(*self.outlined, strict=True)
+            rows, columns, inks = zip(*self.outlined[::-1], strict=True)
             edges = grid.boxes(self._places[list(rows)], self._places[list(columns)])
             marks.append(Boxes(edges, inks, fill=0.12, width=2))
         return [*marks, *numbers, *self._scale(area, grid, strongest)]

@@ -90,7 +90,7 @@ class ExampleGallery(QDialog):
             tab.setCheckable(True)
         self._narrow(_ALL)
         scroller.setFocus()
-        across = max(2, min(5, (parent.width() - 60) // (_CARD_WIDTH + GAP)))
+        across = max(2, min(4, (parent.width() - 60) // (_CARD_WIDTH + GAP)))
         self.resize(across * (_CARD_WIDTH + GAP) + 30, parent.height() - 70)
         everything = [example for members in groups.values() for example in members]
         controller.task("thumbnails", "", lambda: {e.name: thumbnail(e) for e in everything}, self._illustrate)

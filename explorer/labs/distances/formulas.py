@@ -17,7 +17,7 @@ GENERAL: dict[str, Math] = {
     "euclidean": Root(("Σ (", _GAP, ")", _TWO)),
     "manhattan": ("Σ |", _GAP, "|"),
     "chebyshev": ("max |", _GAP, "|"),
-    "cosine": ("1 − cos θ = 1 − ", Fraction((_P, " · ", _Q), ("|", _P, "| |", _Q, "|"))),
+    "cosine": ("1 − ", Fraction((_P, " · ", _Q), ("|", _P, "| |", _Q, "|"))),
     "sqeuclidean": ("Σ (", _GAP, ")", _TWO),
 }
 
@@ -35,7 +35,7 @@ def filled_in(pair: Group, metric: str) -> Math:
     return {
         "euclidean": Root(squares),
         "manhattan": _series(gaps, str, " + "),
-        "chebyshev": ("max(", _series(gaps, str, ";  "), ")"),
+        "chebyshev": ("max(", _series(gaps, str, ",  "), ")"),
         "cosine": ("1 − ", Fraction(number(float(first @ second)), lengths)),
         "sqeuclidean": squares,
     }[metric]

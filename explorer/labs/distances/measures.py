@@ -49,11 +49,14 @@ def origin_marks(data: Dataset) -> list[Mark]:
 
 
 def _angle(data: Dataset, ends: Floats, text: str, ink: Ink) -> list[Mark]:
-    """Rays from the origin to two places, and the arc between them at about half the shorter."""
+    """Rays from the origin to two places, and the arc between them."""
     origin = origin_of(data)
     first, second = (complex(*end) for end in ends - origin)
     turn = np.angle(first) + np.linspace(0, np.angle(second * first.conjugate()), 41)
-    arc = origin + 0.55 * min(abs(first), abs(second)) * np.column_stack([np.cos(turn), np.sin(turn)])
+    shorter, apart = min(abs(first), abs(second)), abs(first - second)
+    # Far from the origin, only an arc close to the two places is in view.
+    radius = shorter - 0.3 * apart if shorter > 2 * apart else 0.55 * shorter
+    arc = origin + radius * np.column_stack([np.cos(turn), np.sin(turn)])
     return [
         Path(np.vstack([origin, arc]), ink, 0, 0.12),
         Path(np.array([ends[0], origin, ends[1]]), ink, 1.5, dashed=True),
@@ -84,12 +87,12 @@ def _picture(data: Dataset, pair: Group, metric: str) -> list[Mark]:
     if metric == "manhattan":
         # It starts along the shorter side, to stay clear of Chebyshev's picture.
         stairs = start + np.cumsum([(0, 0), *[gap - longer, longer] * 3], axis=0) / 3
-        return [Path(stairs, ink, 3, name=metric), tag(stairs[3:5].mean(axis=0), text, ink)]
+        return [Path(stairs, ink, 3, name=metric), tag(stairs[1:3].mean(axis=0), text, ink)]
     if metric == "sqeuclidean":
         side = np.array([-gap[1], gap[0]])
         square = np.array([start, end, end + side, start + side, start])
         return [Path(square, ink, 2, 0.12, name=metric), tag(start + (gap + side) / 2, f"area {text}", ink)]
-    return [Path(pair.plane, ink, 3, name=metric), tag(start + 0.6 * gap, text, ink)]
+    return [Path(pair.plane, ink, 3, name=metric), tag(start + 0.72 * gap, text, ink)]
 
 
 def _heading(pair: Group, metric: str, chosen: str) -> Sheet:
@@ -106,7 +109,7 @@ def every_measure(scene: DistancesScene) -> Frame:
     )
     blocks: list[Block] = [coordinates(pair, data.columns)]
     for metric in METRIC_TITLES:
-        blocks += [_heading(pair, metric, chosen), Formula([("  ", filled_in(pair, metric))])]
+        blocks += [_heading(pair, metric, chosen), Formula([("  ", GENERAL[metric]), (" = ", filled_in(pair, metric))])]
     line, stairs, side = (number(pair.under(metric)) for metric in ("euclidean", "manhattan", "chebyshev"))
     hint = "Drag P or Q, or Shift-click two points." if pair.rows[0] is None else "Drag either point."
     caption = (

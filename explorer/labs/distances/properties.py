@@ -21,6 +21,7 @@ _RULES = {
     "identity": ("Identity", "d(x, y) = 0 just if x = y"),
     "triangle": ("Triangle", "d(x, z) ≤ d(x, y) + d(y, z)"),
 }
+_NOUNS = dict(zip(PROPERTIES, ("positivity", "symmetry", "identity", "the triangle inequality"), strict=True))
 # The cells of a group's own distances that each property reads; the first is the one on trial.
 _CELLS = {
     "positive": [(0, 1)],
@@ -76,8 +77,8 @@ def finding(scene: DistancesScene, name: str) -> str:
 def conclusion(scene: DistancesScene) -> str:
     verdicts = scene.record.verdicts
     subject = "This table" if scene.data.matrix else f"{METRIC_TITLES[scene.settings.metric]} distance"
-    if failed := [_RULES[name][0] for name in PROPERTIES if verdicts[name].witness]:
-        return f"{subject} is not a metric: it fails {listed(failed)}."
+    if failed := [_NOUNS[name] for name in PROPERTIES if verdicts[name].witness]:
+        return f"{subject} is not a metric: it breaks {listed(failed)}."
     if not all(_is_theorem(scene, name) for name in PROPERTIES) and not scene.data.matrix:
         return f"{subject} passes here, but is not a metric in general."
     if scene.data.matrix and verdicts["triangle"].sampled:
