@@ -13,11 +13,12 @@ from explorer.labs.lab import NoPoints, Scene
 from explorer.labs.plots import data_plot, data_points, with_current_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document
-from explorer.model.frame import Frame, Plot
+from explorer.model.frame import Frame
 from explorer.model.trace import Trace
 
 # A run this quick is waited for, so that on classroom-sized data the result follows the hand.
-_PATIENCE = 0.016
+_PATIENCE = 0.012
+_SHORT = 0.25
 
 
 class LiveRun:
@@ -29,7 +30,8 @@ class LiveRun:
         self._inputs: Hashable = None
         self._data: Dataset | None = None
         self._showing = False
-        self._quick = True
+        self._behind = False
+        self._began = self._seconds = 0.0
         self._run_error: InputError | None = None
         self._frame: Frame | None = None
         self.trace: Trace[Any] | None = None
@@ -39,7 +41,7 @@ class LiveRun:
 
     @property
     def stale(self) -> bool:
-        return self.trace is None
+        return self.trace is None or self._behind
 
     @property
     def running(self) -> bool:
@@ -58,20 +60,31 @@ class LiveRun:
         settings = lab.settings(document)
         deciding = tuple(getattr(settings, name) for name, setting in lab.declared.items() if setting.reruns)
         inputs = document.lab, data, deciding, document.seed
-        if inputs != self._inputs:
+        self._behind = inputs != self._inputs and self._worth_finishing(data)
+        if inputs != self._inputs and not self._behind:
             self._inputs = inputs
             self._start(document, place)
         self.error = self._run_error
-        if self.trace is not None:
-            step = self.trace.step_at(place)
-            scene = Scene(data, settings, document.seed, self.trace, step, self.finished, self._studies, selection)
-            try:
-                self._frame, self.scene = self._studies.serve(lambda: lab.frame(scene)), scene
-                self.error = self._studies.error
-                return self._frame
-            except InputError as error:
-                self.error = error
-        return self._stand_in(data)
+        return (None if self._behind else self._build(document, place, selection)) or self._stand_in(data)
+
+    def _worth_finishing(self, data: Dataset) -> bool:
+        """A moving hand would cancel every run before its end, so a short run finishes and the picture trails."""
+        same_space = self._data is not None and self._data.space == data.space
+        return self.running and same_space and max(self._seconds, time.monotonic() - self._began) < _SHORT
+
+    def _build(self, document: Document, place: int, selection: tuple[int, ...]) -> Frame | None:
+        if (trace := self.trace) is None:
+            return None
+        lab, step = lab_named(document.lab), trace.step_at(place)
+        settings = lab.settings(document)
+        scene = Scene(document.data, settings, document.seed, trace, step, self.finished, self._studies, selection)
+        try:
+            self._frame, self.scene = self._studies.serve(lambda: lab.frame(scene)), scene
+        except InputError as error:
+            self.error = error
+            return None
+        self.error = self._studies.error
+        return self._frame
 
     def stop(self) -> None:
         """Cancel at the user's wish, keeping the steps so far."""
@@ -87,7 +100,7 @@ class LiveRun:
             self._inputs = None
 
     def _start(self, document: Document, place: int) -> None:
-        lab, began = lab_named(document.lab), time.monotonic()
+        lab, self._began = lab_named(document.lab), time.monotonic()
         if document.data is not self._data:
             self._data = document.data
             self._studies.clear()
@@ -95,10 +108,15 @@ class LiveRun:
         self.trace, self.finished, self._run_error = None, False, None
 
         def deliver(trace: Trace[Any], last: bool) -> None:
+            seconds = time.monotonic() - self._began
             # An early part of the trace would flash an earlier step than the one that the user stands on.
-            if last or reaches_place(trace) or time.monotonic() - began > 0.25:
+            if last or reaches_place(trace) or seconds > _SHORT:
                 self.trace, self.finished = trace, last
-                self._quick = last and time.monotonic() - began < 4 * _PATIENCE
+                self._seconds = seconds if last else max(seconds, self._seconds)
+                if self._behind:
+                    self._build(
+                        document, place, self.scene.selection if self.scene and self.scene.data is document.data else ()
+                    )
                 self._announce()
 
         def refuse(error: InputError) -> None:
@@ -111,7 +129,7 @@ class LiveRun:
         job = Job("Computing", lambda: lab.traces(document), deliver, refuse, reaches_place)
         self._showing = True
         try:
-            self._runner.submit(self._channel, job, _PATIENCE if self._quick else 0)
+            self._runner.submit(self._channel, job, _PATIENCE if self._seconds < 2 * _PATIENCE else 0)
         finally:
             self._showing = False
 
@@ -122,9 +140,10 @@ class LiveRun:
     def _stand_in(self, data: Dataset) -> Frame:
         before, frame = self.scene, self._frame
         if self.error is None and not self.stopped and before and frame and before.data.space == data.space:
-            if before.data is not data and isinstance(frame.stage, Plot):
+            if before.data is not data:
                 frame = replace(frame, stage=with_current_points(frame.stage, data))
-            return replace(frame, caption="Computing…", why=frame.why if len(data) == len(before.data) else None)
+            caption = frame.caption if self._seconds < _SHORT else "Computing…"
+            return replace(frame, caption=caption, why=frame.why if len(data) == len(before.data) else None)
         self.scene = self._frame = None
         if isinstance(self.error, NoPoints):
             caption = str(self.error)

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import NO_AXIS, Axis, Gesture, LegendEntry, Notice, Page, Plot
+from explorer.model.frame import NO_AXIS, Axis, Figure, Gesture, LegendEntry, Notice, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Key, Mark, Points
 from explorer.model.prose import Text
@@ -83,8 +83,12 @@ def cluster_legend(sizes: Sequence[int] | Ints) -> list[LegendEntry]:
     ]
 
 
-def with_current_points(plot: Plot, data: Dataset) -> Plot:
-    """An outdated plot with its points where they now are, to show while its run catches up with the hand."""
+def with_current_points(plot: Figure, data: Dataset) -> Figure:
+    """An outdated figure with its points where they now are, to show while its run catches up with the hand."""
+    if isinstance(plot, Split):
+        return replace(plot, parts=[with_current_points(part, data) for part in plot.parts])
+    if not (isinstance(plot, Plot) and plot.editable):
+        return plot
 
     def caught_up(mark: Points) -> Points:
         known = len(mark.xy)

@@ -1,6 +1,7 @@
 """Laying out thumbnails."""
 
 from math import ceil
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -13,6 +14,9 @@ from explorer.views.targets import Target
 from explorer.views.theme import Style
 
 _ASPECT = 0.78
+
+# A tile that a lab keeps from one frame to the next is painted only once.
+_pictures: WeakKeyDictionary[Tile, tuple[object, QImage]] = WeakKeyDictionary()
 
 
 def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> Laid:
@@ -29,18 +33,18 @@ def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> 
     most = max(1, int((width + gap) / (gallery.smallest * (style.scale if style.scrolls else 0.6) + gap)))
     columns = next((columns for columns in range(1, most) if total_height(columns) <= height), most)
     across, down = tile_size(columns)
-    pictures: dict[tuple[int, float], QImage] = {}
 
     def picture(index: int, ratio: float) -> QImage:
-        if (index, ratio) not in pictures:
+        tile, look = gallery.tiles[index], (across, down, ratio, style)
+        if tile not in _pictures or _pictures[tile][0] != look:
             image = QImage(ceil(across * ratio), ceil(down * ratio), QImage.Format.Format_ARGB32_Premultiplied)
             image.setDevicePixelRatio(ratio)
             image.fill(0)
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_tile(painter, QRectF(0, 0, across, down), gallery.tiles[index], style)
-            pictures[index, ratio] = image
-        return pictures[index, ratio]
+                paint_tile(painter, QRectF(0, 0, across, down), tile, style)
+            _pictures[tile] = look, image
+        return _pictures[tile][1]
 
     def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
         visible = painter.clipBoundingRect()
