@@ -16,10 +16,10 @@ from explorer.model.prose import Cell, Sheet, Text
 from explorer.model.words import counted, listed, number, told_apart
 
 _RULES = {
-    "positive": ("Positive", "d(x, y) ≥ 0"),
-    "symmetric": ("Symmetric", "d(x, y) = d(y, x)"),
-    "identity": ("Identity", "d(x, y) = 0 just if x = y"),
-    "triangle": ("Triangle", "d(x, z) ≤ d(x, y) + d(y, z)"),
+    "positive": ("Positive", "d(x,y) ≥ 0"),
+    "symmetric": ("Symmetric", "d(x,y) = d(y,x)"),
+    "identity": ("Identity", "d(x,y) = 0 just if x = y"),
+    "triangle": ("Triangle", "d(x,z) ≤ d(x,y) + d(y,z)"),
 }
 _NOUNS = dict(zip(PROPERTIES, ("positivity", "symmetry", "identity", "the triangle inequality"), strict=True))
 # The cells of a group's own distances that each property reads; the first is the one on trial.

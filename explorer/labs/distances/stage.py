@@ -29,7 +29,8 @@ def stage_plot(
     data = scene.data
     plot = data_plot(data, marks, legend)
     if data.matrix:
-        exact = data.matrix.layout[1] and np.array_equal(data.matrix.values, np.abs(data.matrix.values.T))
+        values = data.matrix.values
+        exact = data.matrix.layout[1] and data.memo("mirrored", lambda: np.array_equal(values, np.abs(values.T)))
         notice = Notice("No flat map has exactly these distances, so trust the numbers.")
         return plot if exact else replace(plot, notices=[*plot.notices, notice])
     if len(data.columns) > 2 and flat:
