@@ -11,7 +11,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import settings
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from explorer.app.cli import main
@@ -39,6 +39,8 @@ def home(tmp_path_factory, monkeypatch):
     """Preferences and autosaves go here, also for any program that the test starts."""
     folder = tmp_path_factory.getbasetemp() / f"home-{uuid.uuid4().hex}"
     monkeypatch.setenv(HOME_VARIABLE, str(folder))
+    # Qt's own file dialog keeps its history in the user's settings.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, f"{folder}-qt")
     return folder
 
 

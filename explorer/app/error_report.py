@@ -25,7 +25,7 @@ class ErrorReports:
         self._window, self._protect_work = window, protect_work
         self._seen: set[tuple[object, ...]] = set()
         self._text: QPlainTextEdit | None = None
-        self._usual_hook = _listening[0]._usual_hook if _listening else sys.excepthook
+        self._usual_hook: Callable[..., object] = _listening[0]._usual_hook if _listening else sys.excepthook
         _listening.append(self)
         sys.excepthook = self._catch
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from explorer.app.dialogs import framed, present
 from explorer.app.exports import FORMATS, PARTS, SHORTEST_SIDE, Look
@@ -34,8 +34,9 @@ class ExportDialog:
         self._format = _dropdown("Format", {suffix: kind.title for suffix, kind in FORMATS.items()}, exporting.suffix)
         self._part = _dropdown("Show", PARTS, look.part)
         self._theme = _dropdown("Colors", {name: theme.title for name, theme in THEMES.items()}, look.theme)
-        self._sides = [named(QSpinBox(keyboardTracking=False, singleStep=10), name) for name in ("Width", "Height")]
-        self._caption = named(QCheckBox("Caption", checked=look.caption), "Caption")
+        self._sides = [named(QSpinBox(), name) for name in ("Width", "Height")]
+        self._caption = named(QCheckBox("Caption"), "Caption")
+        self._caption.setChecked(look.caption)
         self._about = label(look="muted", wrap=True)
         self._preview = label(look="muted", wrap=True)
         self._preview.setAccessibleName("Preview")
@@ -43,13 +44,14 @@ class ExportDialog:
         self._preview.setFixedSize(*_PREVIEW_SIZE)
         self._copy = button("Copy Picture", self._copy_and_close)
         self._export = button("Export…", lambda: self._dialog.accept(), look="primary")
-        self._dialog = framed(exporting.window, "Export", self._arranged())
+        self._dialog: QDialog = framed(exporting.window, "Export", self._arranged())
         self._export.setDefault(True)
 
         self._format.currentIndexChanged.connect(lambda _: self._show_format())
         for signal in (self._part.currentIndexChanged, self._theme.currentIndexChanged, self._caption.toggled):
             signal.connect(lambda _: self._choose(exporting.look.size))
         for side in self._sides:
+            side.setKeyboardTracking(False)
             side.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             side.valueChanged.connect(lambda _: self._choose(self._size()))
         self._dialog.finished.connect(lambda accepted: self._finish(bool(accepted)))

@@ -90,6 +90,7 @@ class Files(Part):
     def begin(self, opened: Opened) -> None:
         """The window is a person's own, started on this source. Until now it has touched none of their folders."""
         self._preferences = Preferences(self.window)
+        self.folder = self._preferences.folder
         self._recovery = Recovery(self.window, self._ledger, self._saving.writes)
         self._reports = ErrorReports(self.window, self._recovery.catch_up)
         self._add_list("Open Recent", partial(self._recent, self._preferences))
@@ -157,8 +158,9 @@ class Files(Part):
         # Qt shows [*] as the platform's mark of unsaved work, and reads a doubled one as itself.
         self.window.setWindowTitle(f"{work.name.replace('[*]', '[*][*]')}[*] – Cluster Explorer")
         self.window.setWindowModified(work.unsaved)
-        for keeper in filter(None, (self._preferences, self._recovery)):
-            keeper.refresh()
+        for keeper in (self._preferences, self._recovery):
+            if keeper:
+                keeper.refresh()
         if self._closing and not self._writing():
             self._close_soon()
 
@@ -176,5 +178,6 @@ class Files(Part):
         return not self._closing and self._saving.settled(self._close_soon)
 
     def close(self) -> None:
-        for keeper in filter(None, (self._reports, self._saving, self._recovery, self._preferences)):
-            keeper.close()
+        for keeper in (self._reports, self._saving, self._recovery, self._preferences):
+            if keeper:
+                keeper.close()

@@ -61,12 +61,11 @@ class Illustrator:
 
     def _steps(self, most: int) -> tuple[list[int], str]:
         """The steps to show, and a sentence if they are not all of them."""
-        trace = self.scene.trace
-        if (count := trace.length - trace.opening) <= most:
-            return list(range(trace.opening, trace.length)), ""
+        if (count := self.scene.trace.length) <= most:
+            return list(range(count)), ""
         beats = lab_named(self.lab).beats(self.scene)
         steps = [beats[index] for index in np.linspace(0, len(beats) - 1, min(most, len(beats))).round().astype(int)]
-        return steps, f"Only {len(steps)} of the run's {count:,} steps are shown."
+        return steps, f"Only {len(steps)} of the run's {count - 1:,} steps are shown."
 
     def _frames(self, steps: list[int]) -> Iterator[tuple[str, Frame]]:
         for done, step in enumerate(steps):

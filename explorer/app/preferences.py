@@ -48,6 +48,12 @@ class Preferences:
         stored = self._stored.value("recent", [], list)
         return [Path(name) for name in stored if name and isinstance(name, str)] if isinstance(stored, list) else []
 
+    @property
+    def folder(self) -> Path:
+        """Where to look for files first. A double-clicked program's own working folder is no place for them."""
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        return next((path.parent for path in self.recent), Path(documents) if Path(documents).is_dir() else Path.home())
+
     def add_recent(self, path: Path) -> None:
         self._stored.sync()
         self._stored.setValue("recent", list(dict.fromkeys(map(str, (path, *self.recent))))[:_MOST_RECENT])

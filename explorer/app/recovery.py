@@ -67,8 +67,8 @@ class Recovery:
         self._offered = [orphan for orphan in orphans if not orphan.passed]
         if self._offered:
             newest, *others = self._offered
-            more = " There is more under File, Recover Work." if others else ""
-            message = f"Cluster Explorer closed with unsaved work on “{newest.title}”, from {newest.when}.{more}"
+            more = " More is under File, Recover Work." if others else ""
+            message = f"There is unsaved work on “{newest.title}” from {newest.when}.{more}"
             discard = "Discard", partial(self._discard, newest)
             self._controller.report(Problem(message, "Restore", partial(self._restore, newest), (discard,)))
 

@@ -95,5 +95,5 @@ class Ledger:
         for other in self._works.values():
             if other.path == path:
                 other.path = None
-        work.kept, work.path = document and _substance(document), path
+        work.kept, work.path = _substance(document) if document else None, path
         self._judge(work)

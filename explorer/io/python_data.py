@@ -23,7 +23,9 @@ def _array(values: Any) -> Any:
         raise InputError("The points must be rows of one length.") from None
     if array.dtype.kind == "c":
         raise InputError("Complex numbers cannot be clustered. Give their real and imaginary parts as two columns.")
-    return np.where(array.mask, None, array.data) if isinstance(array, np.ma.MaskedArray) else np.asarray(array)
+    if isinstance(array, np.ma.MaskedArray):
+        return np.where(array.mask, np.array(None), array.data)
+    return np.asarray(array)
 
 
 def column_of(name: str, values: Any) -> Column:

@@ -117,7 +117,8 @@ def test_the_csv_has_exact_responsibilities(answer, tmp_path):
 
 def test_a_short_run_is_shown_whole(answer, tmp_path):
     files = "--export", tmp_path / "a.gif", "--export", tmp_path / "a.html", "--size", "400x300"
-    steps = len(answer("run", "kmeans", "example:faithful", "--k", 2, *files)["history"]) + 1
+    answer("run", "kmeans", "example:faithful", "--k", 2, *files)
+    steps = scene_of("example:faithful", k=2).trace.length
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == steps
     page = Handout(tmp_path / "a.html")
