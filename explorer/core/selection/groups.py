@@ -22,9 +22,9 @@ def refine(groups: Codes, codes: Codes) -> Ints:
         return np.unique(keys, return_inverse=True)[1]
     used = np.zeros(span, dtype=bool)
     used[keys] = True
-    renumbered = np.empty(span, dtype=np.intp)
+    renumbered: Ints = np.empty(span, dtype=np.intp)
     renumbered[used] = np.arange(np.count_nonzero(used))
-    return renumbered[keys]
+    return renumbered.take(keys)
 
 
 def group_by(columns: Iterable[Codes], rows: int) -> Ints:

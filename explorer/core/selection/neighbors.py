@@ -87,7 +87,7 @@ def votes(points: Floats, held: Ints, questions: Floats, k: int) -> Ints:
 def _tree_finder(points: Floats) -> Finder:
     from scipy.spatial import KDTree
 
-    tree = KDTree(points, 24, compact_nodes=False, balanced_tree=False)
+    tree = KDTree(points, 32, compact_nodes=False, balanced_tree=False)
 
     def find(questions: Floats, count: int) -> tuple[Floats, Ints]:
         distances, near = tree.query(questions, count)

@@ -45,9 +45,9 @@ def percent(share: float) -> str:
     return points(share) + "%"
 
 
-def points(share: float) -> str:
+def points(share: float, digits: int = 3) -> str:
     """Out of 100. Only a perfect score rounds to 100."""
-    return number(min(100 * share, 99.9) if share < 1 else 100, 3)
+    return number(min(100 * share, 100 - 10.0 ** (2 - digits)) if share < 1 else 100, digits)
 
 
 def short(name: str, letters: int = 20) -> str:

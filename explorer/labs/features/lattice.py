@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, pairwise
+from math import comb
 
 import numpy as np
 
@@ -58,16 +59,16 @@ def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, fi
     )
 
     def build(window: Window) -> list[Mark]:
-        half = np.array([min(21, window.width / 42 if width == 6 else 21), min(11, window.height / (width + 1) / 3.6)])
+        tall = min(11, window.height / (width + 1) / 3.6)
+
+        def wide(subset: Subset) -> float:
+            return min(21, window.width / comb(width, len(subset)) / 2 - 1)
 
         def pills(subsets: Sequence[Subset], grow: float = 0) -> Floats:
-            reach = (half + grow) * window.pixel
+            reach = (np.reshape([(wide(subset), tall) for subset in subsets], (-1, 2)) + grow) * window.pixel
             return np.hstack([at(subsets) - reach, at(subsets) + reach])
 
-        texts = [
-            points(score) if half[0] > 15 else str(round(min(100 * score, 99 + (score == 1))))
-            for score in scores.values()
-        ]
+        texts = [points(score, 3 if wide(subset) > 15 else 2) for subset, score in scores.items()]
         tips = [f"{spelled(task, subset, 200)}: {percent(score)}" for subset, score in scores.items()]
         return [
             Boxes(pills(list(scores)), "paper"),
@@ -80,7 +81,7 @@ def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, fi
                 [name(subset) for subset in labelled],
                 ["accent" if subset == held else "warn" if subset in tried else "muted" for subset in labelled],
                 "below",
-                half[1] + 3,
+                tall + 3,
                 backed=True,
             ),
         ]
@@ -99,4 +100,7 @@ def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, fi
         Adaptive(build),
     ]
     sizes = Axis("features", [(-size, str(size)) for size in range(width + 1)])
-    return Plot(marks, Bounds(0, -width - 0.75, 1, 0.4), NO_AXIS, sizes, f"All {len(nodes)} subsets · accuracy in %")
+    title = (
+        f"Accuracy in % of each subset · holding {spelled(task, held, 24)}" if width > 3 else "Subsets, accuracy in %"
+    )
+    return Plot(marks, Bounds(0, -width - 0.75, 1, 0.4), NO_AXIS, sizes, title)

@@ -13,7 +13,7 @@ from explorer.core.selection.searches import backward, forward, without
 from explorer.labs.features.activity import Activity, FeatureScene, Run, percent, points, short, spelled
 from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS, last_round
 from explorer.labs.features.regions import class_plot
-from explorer.labs.features.settings import LEARNERS, Settings
+from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task, too_wide
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Frame, Page, Plot, Split
@@ -177,14 +177,14 @@ def _board(scene: FindingsScene) -> Plot:
 def _evidence(scene: FindingsScene) -> Page:
     task, findings = scene.record.task, scene.record.work[: scene.step]
     core = scene.record.work[0].core if scene.record.work else ()
-    learner = f"{LEARNERS[scene.settings.learner]}, %\nbeside {spelled(task, core, 24)}"
-    rows: list[list[Cell | str]] = [["Feature", "Verdict", "Added to", "Best possible, %", learner]]
+    learner = f"This learner, %\nbeside {spelled(task, core, 24)}"
+    rows: list[list[Cell | str]] = [["Feature", "Verdict", "Added to", "Best A, %", learner]]
     for feature, name in enumerate(task.names(task.everything)):
         if feature >= len(findings):
             rows.append([Cell(short(name), "muted", tip=name), *[""] * 4])
             continue
         finding, verdict = findings[feature], findings[feature].verdict
-        beside = spelled(task, verdict.beside, 26) if verdict.grade == "weak" else "all the others"
+        beside = spelled(task, verdict.beside, 26) if verdict.grade == "weak" else "the rest"
         use = "useful" if finding.is_useful else "no use"
         rows.append(
             [
@@ -195,7 +195,7 @@ def _evidence(scene: FindingsScene) -> Page:
                 Cell(
                     f"{use}: {points(finding.before)} → {points(finding.after)}",
                     "accent" if finding.is_useful else "muted",
-                    tip=f"The learner's accuracy on {spelled(task, without(core, feature), 200)}, and then with {name} too",
+                    tip=f"Its accuracy on {spelled(task, without(core, feature), 200)}, and then with {name} too",
                 ),
             ]
         )
