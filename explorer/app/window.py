@@ -52,7 +52,7 @@ class MainWindow(QMainWindow):
         self._progress = Progress(controller)
         self._side = SidePanel(controller, self.chart)
         self.splitter = QSplitter(handleWidth=1)
-        self.splitter.addWidget(box(self._side.modes, self.banner.widget, self.stage, 1, upright=True, gap=0))
+        self.splitter.addWidget(box(self._side.modes, self.stage, 1, upright=True, gap=0))
         self.splitter.addWidget(self._side)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 7)
@@ -91,7 +91,7 @@ class MainWindow(QMainWindow):
         tools = [action_button(actions[tool.name]) for tool in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
         strip = box(*tools, 0, *others, upright=True, look="strip", margins=(5, 6), gap=2)
-        panes = box(self.part(Lessons).bar.widget, self.splitter, 1, upright=True, gap=0)
+        panes = box(self.banner.widget, self.part(Lessons).bar.widget, self.splitter, 1, upright=True, gap=0)
         central = box(top, box(strip, panes, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0)
         # A click on any control that takes no focus lands here, and so returns the keys to the timeline.
         central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

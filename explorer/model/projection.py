@@ -12,6 +12,12 @@ from explorer.core.layout import principal_axes
 _SLIVER = 5.0
 
 
+def _is_sliver(plane: Floats) -> bool:
+    short, long = sorted(float(np.ptp(axis)) if len(axis) else 0.0 for axis in plane.T)
+    # An axis of nothing but rounding is a straight line of points, which stretching would only blur.
+    return 1e-12 * long < _SLIVER * short < long
+
+
 @dataclass(frozen=True, eq=False)
 class Projection:
     """plane = (points - origin) @ basis, with basis (d, 2) orthonormal; its second column is zero on a line.
@@ -35,26 +41,36 @@ class Projection:
         if width > 2 and axes is None:
             basis, share = principal_axes(points)
             note = f"First two principal components of {width} columns: {share:.0%} of the variance"
-            return cls(mean, basis, mean, ("principal component 1", "principal component 2"), note)
+            return cls(
+                mean,
+                basis,
+                mean,
+                ("principal component 1", "principal component 2"),
+                note,
+                _is_sliver((points - mean) @ basis),
+            )
         if width == 1:
             return cls(np.zeros(1), np.array([[1.0, 0.0]]), mean, (names[0], ""))
         axes = axes or (names[0], names[1])
         shown = [names.index(name) for name in axes]
-        short, long = sorted(float(np.ptp(points[:, axis])) if len(points) else 0.0 for axis in shown)
         note = f"2 of the {width} clustered columns" if width > 2 else ""
-        return cls(np.zeros(width), np.eye(width)[:, shown], mean, axes, note, 0 < _SLIVER * short < long)
+        return cls(np.zeros(width), np.eye(width)[:, shown], mean, axes, note, _is_sliver(points[:, shown]))
 
     @property
     def is_line(self) -> bool:
         return len(self.basis) == 1
 
+    @property
+    def _is_identity(self) -> bool:
+        return self.basis.shape == (2, 2) and bool(self.basis[0, 0] == 1)
+
     def to_plane(self, points: Floats) -> Floats:
-        if self.basis.shape == (2, 2) and self.basis[0, 0] == 1:
-            return points
-        return (points - self.origin) @ self.basis
+        return points if self._is_identity else (points - self.origin) @ self.basis
 
     def lift(self, plane: Floats, like: Floats | None = None) -> Floats:
         """Points that appear at `plane` and share their hidden coordinates with `like`."""
+        if self._is_identity:
+            return np.array(plane, dtype=float)
         relative = (self.anchor if like is None else like) - self.origin
         lifted: Floats = relative - relative @ self.basis @ self.basis.T + plane @ self.basis.T + self.origin
         return lifted

@@ -25,7 +25,7 @@ def test_a_click_chooses_the_pane_that_the_form_edits(launch):
     app = launch("example:moons", "compare", panes=PANES)
     app.click(app.window.stage, corner(app, 1))
     app.choose("Algorithm", "EM")
-    app.press("Raise Clusters k" if app.settings.panes[1].lab != "em" else "Raise Components k")
+    app.press("Raise Clusters k")
     assert [(pane.lab, dict(pane.values).get("k", 3)) for pane in app.settings.panes] == [("kmeans", 2), ("em", 3)]
 
 

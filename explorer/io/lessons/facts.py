@@ -19,10 +19,14 @@ from explorer.model.words import listed, number
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w.\- ]+)(?::(%|count|names|[1-9]))?\}")
 
 
+def as_set(data: Dataset, rows: Ints) -> str:
+    return "{" + ", ".join([*map(data.name_of, rows[:12]), *["…"][: len(rows) > 12]]) + "}"
+
+
 def _groups(data: Dataset, labels: Ints) -> list[str]:
-    """The first few clusters, written as sets of names."""
-    members = (np.flatnonzero(labels == label) for label in np.unique(labels[labels >= 0])[:12])
-    return ["{" + ", ".join([*map(data.name_of, rows[:12]), *["…"][: len(rows) > 12]]) + "}" for rows in members]
+    """The first few clusters, in the order of their first points."""
+    found, firsts = np.unique(labels, return_index=True)
+    return [as_set(data, np.flatnonzero(labels == label)) for label in found[firsts.argsort()][:12] if label >= 0]
 
 
 @dataclass(frozen=True, eq=False)

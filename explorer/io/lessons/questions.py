@@ -8,11 +8,11 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
-from explorer.io.lessons.facts import Facts
+from explorer.io.lessons.facts import Facts, as_set
 from explorer.io.lessons.script import Table, at
 from explorer.model.frame import Plot
 from explorer.model.marks import Markers
-from explorer.model.words import listed, number
+from explorer.model.words import number
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +91,5 @@ def question_of(written: Table, before: Facts, after: Facts) -> Question:
         return Question(ask, f"({', '.join(number(value, 3) for value in shown)})", spot=spot)
     if written.get("pair"):
         pair = _merged(before, after)
-        first, second = (listed([after.scene.data.name_of(row) for row in rows]) for rows in pair)
-        return Question(ask, f"{first} with {second}", pair=pair)
+        return Question(ask, " with ".join(as_set(after.scene.data, rows) for rows in pair), pair=pair)
     return Question(ask)

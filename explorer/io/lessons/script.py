@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.core.errors import InputError
+from explorer.io.examples import example_named
 
 FORMAT = 1
 SUFFIX = ".toml"
@@ -43,7 +44,8 @@ class Script:
 
     @property
     def labs(self) -> list[str]:
-        named = (part.get("lab") for step in self.steps for part in (step, step.get("reveal", {})))
+        parts = [part for step in self.steps for part in (step, step.get("reveal", {}))]
+        named = (part.get("lab") or ("example" in part and example_named(part["example"]).lab) for part in parts)
         return list(dict.fromkeys(filter(None, named)))
 
 

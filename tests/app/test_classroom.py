@@ -1,0 +1,155 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListWidget, QPlainTextEdit, QTextBrowser
+
+from explorer.app.authoring import Authoring
+from explorer.app.lessons import Lessons
+from explorer.app.presenter import Presenter
+from explorer.io.lessons.catalog import bundled_titles, find_script
+from explorer.io.lessons.staging import stage
+
+# What the mathematics says, question by question. None: asked aloud, or a place that other tests check.
+ANSWERS = {
+    "clusters": ["It stays the same", "It falls", "3"],
+    "distances": [None, "No", "Yes", "They change"],
+    "single-linkage": ["{a} with {b}", "{a, b} with {c}", "Yes", "No"],
+    "linkages": ["{d, e} with {f}", "Yes", "Yes, they change", "No, they stay", "Lower"],
+    "kmeans": [None, "Lower it", "No"],
+    "stuck": ["No", "Yes", "No"],
+    "soft-clustering": [None, "Raise it", "No"],
+    "mixtures": ["Yes", "Opens it", "Nothing", "It shrinks onto the point", "3"],
+    "hard-em": ["It falls", "None"],
+    "axioms": ["No", "Yes", "No", "No"],
+    "impossibility": ["No", "No", None],
+    "selection": ["It falls far", "The decoy", "Nothing", "a and b"],
+    "relevance": ["Strongly relevant", "Weakly relevant", "Yes"],
+}
+
+
+def start(app, name):
+    number = list(bundled_titles()).index(name) + 1
+    app.menu("Lessons", f"{number}. {bundled_titles()[name]}")
+    app.window.activateWindow()
+    return app.settle().window.part(Lessons).player
+
+
+def present(app, qtbot):
+    app.key("F5")
+    projector = app.window.part(Presenter).projector
+    qtbot.waitUntil(projector.isActiveWindow)
+    return projector
+
+
+@pytest.mark.parametrize("name", bundled_titles())
+def test_a_clicker_plays_every_lesson_and_reveals_the_right_answers(launch, qtbot, name):
+    app = launch()
+    player = start(app, name)
+    projector, revealed = present(app, qtbot), {}
+    while player.upcoming or player.walking:
+        app.key("PgDown")
+        projector.repaint()
+        assert app.controller.problem is None
+        assert projector.lesson.text.text() == player.slide.text
+        if player.slide.reveals:
+            revealed[player.index] = projector.lesson.prompt.text()
+    assert 5 <= len(player.lesson.script.steps) <= 10
+    for shown, expected in zip(revealed.values(), ANSWERS[name], strict=True):
+        assert expected is None or shown == f"The answer: {expected}."
+
+
+def test_a_choice_is_judged_when_it_is_revealed(launch):
+    app = launch()
+    start(app, "stuck")
+    app.press("Yes")
+    app.press("Next")
+    assert app.window.part(Lessons).bar.prompt.text() == "Not quite. The answer: No."
+
+
+def test_a_center_is_predicted_with_a_click(launch):
+    app = launch()
+    player = start(app, "kmeans")
+    app.key("PgDown", "PgDown")
+    mean = app.data.points[app.controller.lab.labels(app.scene) == 2].mean(axis=0)
+    app.click(app.window.stage, app.at(mean + np.array([2, 0])))
+    app.key("PgDown")
+    np.testing.assert_allclose(player.slide.question.spot, mean)
+    assert player.verdict.endswith(", 2 from your guess.")
+
+
+@pytest.mark.parametrize(("rows", "right"), [((1, 0), True), ((3, 4), False)])
+def test_a_merge_is_predicted_with_two_clicks(launch, rows, right):
+    app = launch()
+    player = start(app, "single-linkage")
+    for row in rows:
+        app.click(app.window.stage, app.at(app.data.points[row]))
+    app.key("PgDown")
+    assert player.correct is right
+
+
+def test_people_can_leave_the_script_and_come_back(launch):
+    app = launch()
+    player = start(app, "kmeans")
+    app.press("Raise Clusters k")
+    assert not player.on_script
+    app.press("Back to the lesson")
+    assert (player.on_script, app.settings.k) == (True, 3)
+    app.key("Ctrl+Z")
+    assert app.settings.k == 4
+
+
+def test_the_projector_steps_blanks_draws_and_leaves(launch, qtbot):
+    app = launch()
+    projector, first = present(app, qtbot), app.step
+    app.key("Right", "PgDown", "PgUp")
+    assert (app.step, projector.caption.text()) == (first + 1, app.frame.caption)
+    app.key("B")
+    assert projector.grab().toImage().pixelColor(300, 300).name() == "#000000"
+    app.key("PgDown")
+    assert (projector.annotations.blank, app.step) == (False, first + 1)
+    app.key("P")
+    app.drag(projector, QPoint(100, 200), QPoint(200, 200))
+    assert projector.grab().toImage().pixelColor(150, 200).name() == app.window.theme.bad
+    app.key("E", "P", "L")
+    center = next(t.rect.center().toPoint() for t in projector.stage.surface.targets if t.key == ("center", 0))
+    app.drag(projector.stage, center, center + QPoint(40, 40))
+    assert app.settings.edits
+    app.key("Esc")
+    assert (app.window.part(Presenter).projector, app.window.isVisible()) == (None, True)
+
+
+def test_projected_type_is_at_least_24_pixels_at_1080p(launch, qtbot):
+    projector = present(launch(), qtbot)
+    projector.showNormal()
+    projector.resize(1920, 1080)
+    QApplication.processEvents()
+    assert projector.stage.surface.style.font("small").pixelSize() >= 24
+    assert projector.caption.font().pixelSize() >= 24
+
+
+def test_a_teacher_makes_a_lesson_of_their_own_points_without_toml(launch, tmp_path):
+    app = launch([[0, 0], [1, 0], [5, 5], [6, 5]], k=2)
+    editor = app.window.part(Authoring).editor
+    for keys, text in ((["Right"], "The error is {error}."), (["Ctrl+2", "End"], "<b>Linkage</b>")):
+        app.window.activateWindow()
+        app.settle().key(*keys, "Ctrl+L")
+        QTest.keyClicks(app.widget("Text", QPlainTextEdit), text)
+    app.press("Move up")
+    assert app.widget("Steps", QListWidget).currentRow() == 0
+    app.press("Save…")
+    dialog = editor.findChild(QFileDialog)
+    name = dialog.findChild(QLineEdit, "fileNameEdit")
+    name.setText(str(tmp_path / "mine.toml"))
+    QTest.keyClick(name, Qt.Key.Key_Return)
+    app.settle()
+    slides = stage(find_script(str(tmp_path / "mine.toml"))).slides
+    assert [(s.document.lab, s.text) for s in slides] == [("linkage", "<b>Linkage</b>"), ("kmeans", "The error is 2.")]
+    assert slides[0].scene.data.points.tolist() == app.data.points.tolist()
+
+
+@pytest.mark.parametrize(("item", "words"), [("Shortcuts", "Blank screen"), ("Glossary", "Responsibility")])
+def test_help_is_offline(launch, item, words):
+    app = launch()
+    app.menu("Help", item)
+    assert words in app.widget(item, QTextBrowser).toPlainText()
