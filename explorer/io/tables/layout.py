@@ -13,7 +13,7 @@ from explorer.io.tables.limits import check_shape
 from explorer.io.tables.numbers import NO_NUMBER, is_number, is_word, read_number
 from explorer.model.reading import ColumnKind
 
-_RULE = re.compile(r"[-=+|:_ ]*[-=_]{3}[-=+|:_ ]*")
+_RULE = re.compile(r"(?=.*[-=_]{3})[-=+|:_ ]*")
 _UNIT = re.compile(
     r"|[(\[].*[)\]]|[kcmµμn]?(?:m|g|s|l|L|V|A|W|Hz|Pa)[23²³]?(?:/\w+)?|%|-|°\w?|[$€£]|min|h|years?|units?"
 )
@@ -55,7 +55,7 @@ class Layout:
 
 def is_blank(cells: Sequence[str]) -> bool:
     """Empty, or a line drawn with dashes."""
-    return not any(cells) or (cells[0][:1] in "-=+|:_" and all(_RULE.fullmatch(cell) for cell in cells if cell))
+    return not any(cells) or (cells[0][:1] in "-=+|:_" and bool(_RULE.fullmatch("|".join(cells))))
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -138,6 +138,8 @@ class _Head:
         cells, below = self.rows[index].cells, self.rows[index + 1 :]
         labeled = not cells[0].isdecimal()
         names = cells[labeled:]
+        if cells == ["", "0"]:
+            return all(column_of(below, 0))
         if len(names) < 2 or not below or not all(name.isdecimal() and len(name) < 10 for name in names):
             return False
         diagonal = [row.cells[labeled + place :][:1] for place, row in enumerate(below)]
@@ -158,7 +160,8 @@ class _Head:
         above = [row for row in self.rows[:index] if self.could_name(row.cells)]
         fitting = [row for row in above if self.width - 1 <= len(row.cells) <= self.width]
         if not self.spaced:
-            fitting = [row for row in above if filled(row.cells) >= max(filled(r.cells) for r in above) - 1]
+            fullest = min(self.width, max((filled(row.cells) for row in above), default=0))
+            fitting = [row for row in above if filled(row.cells) >= fullest - 1]
         if not fitting:
             return self._commented_header(index)
         *earlier, last = fitting

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
@@ -17,7 +17,7 @@ from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.doubts import quoted
 from explorer.io.tables.layout import Row, find_layout
-from explorer.io.tables.limits import check_bytes, check_shape
+from explorer.io.tables.limits import MOST_BYTES, check_bytes, check_shape
 from explorer.io.tables.numbers import is_number
 from explorer.model.reading import Reading
 from explorer.model.words import listed
@@ -27,23 +27,42 @@ if TYPE_CHECKING:
 
 _DAMAGED = "It is not a table, or it is a workbook that is damaged or locked with a password."
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_CHUNK = 1 << 18
 _BLOCK_CELLS = 20_000
 
 
+def _unpacked_size(letters: bytes, row: bytes) -> int:
+    """Of a sheet that reaches this cell. The parser takes 32 bytes for every cell, empty or not."""
+    columns: int = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+    return 32 * columns * int(row)
+
+
+def _check_sheet(sheet: IO[bytes]) -> None:
+    text = sheet.read(_CHUNK)
+    if (extent := _EXTENT.search(text)) and _unpacked_size(*extent.groups()) <= MOST_BYTES:
+        return
+    # The stated extent is optional, and includes cells that are only formatted.
+    letters, row = b"A", b"1"
+    while text:
+        checkpoint()
+        if cells := _FILLED_CELL.findall(text):
+            letters = max({letters, *(cell[0] for cell in cells)}, key=lambda name: (len(name), name))
+            row = max(row, cells[-1][1], key=int)
+            check_bytes(_unpacked_size(letters, row))
+        more = sheet.read(_CHUNK)
+        text = more and text[-200:] + more
+
+
 def _check_unpacked(path: Path) -> None:
-    """A sheet is unpacked whole, empty cells included, so its size must be known first."""
     try:
         with zipfile.ZipFile(path) as archive:
             check_bytes(sum(entry.file_size for entry in archive.infolist()))
             for name in archive.namelist():
                 if "worksheets/" in name and name.endswith(".xml"):
                     with archive.open(name) as sheet:
-                        extent = _EXTENT.search(sheet.read(4096))
-                    if extent:
-                        columns = sum((letter - 64) * 26**power for power, letter in enumerate(extent[1][::-1]))
-                        # The parser takes 32 bytes for a cell.
-                        check_bytes(32 * columns * int(extent[2]))
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError):
+                        _check_sheet(sheet)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OSError):
         raise InputError(_DAMAGED) from None
 
 
@@ -116,7 +135,7 @@ def read_workbook(path: Path, reading: Reading, *, zipped: bool) -> Contents:
         _check_unpacked(path)
     # Given a path, the parser would go by its extension, which may be wrong.
     with path.open("rb") as file, _refusing_damage():
-        book = CalamineWorkbook.from_filelike(file)
+        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
     sheet = _chosen(book, names, reading.sheet)
