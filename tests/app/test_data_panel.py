@@ -65,6 +65,7 @@ def test_rows_and_points_light_each_other_across_a_skipped_row(opened):
     assert user.controller.selection == (0, 1, 2)
     user.click(*cell(user, 2, 0), Qt.KeyboardModifier.ControlModifier)
     assert np.flatnonzero(grid.selected).tolist() == [0, 3]
+    user.key("End")
     user.hover(user.window.stage, user.at((4, 3)))
     assert np.flatnonzero(grid.hovered).tolist() == [4]
 

@@ -108,7 +108,7 @@ def _chosen(book: "CalamineWorkbook", names: list[str], asked: str | None) -> "C
     best = None
     for name in names:
         with _refusing_damage():
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         counts = [sum(map(is_number, row.cells)) for row in _head(sheet)]
         merit = (sum(count > 1 for count in counts) > 1, sum(counts), len(counts))
         if merit[0]:
@@ -135,7 +135,7 @@ def read_workbook(path: Path, reading: Reading, *, zipped: bool) -> Contents:
         _check_unpacked(path)
     # Given a path, the parser would go by its extension, which may be wrong.
     with path.open("rb") as file, _refusing_damage():
-        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
     sheet = _chosen(book, names, reading.sheet)
