@@ -134,11 +134,12 @@ def legal_region(before: Clustering, now: Layout, row: int, xs: Floats, ys: Floa
     others = np.arange(len(before.labels)) != row
     squared_radii = (before.distances[row] ** 2 - _unseen(now, np.array([row]))[0])[others]
     (x, y), mates = now.plane[others].T, (before.labels == before.labels[row])[others]
-    half = np.sqrt((squared_radii - (ys[:, None] - y) ** 2).clip(0))
-    width = len(xs) + 1
-    starts, ends = (np.searchsorted(xs, x + side * half) + width * np.arange(len(ys))[:, None] for side in (-1, 1))
+    room = squared_radii - (ys[:, None] - y) ** 2
+    lines = np.flatnonzero((room[:, mates] > 0).all(axis=1))
+    half, width = np.sqrt(room[lines].clip(0)), len(xs) + 1
+    starts, ends = (np.searchsorted(xs, x + side * half) + width * lines[:, None] for side in (-1, 1))
     # Entering a mate's circle mends a fault, and entering another's makes one.
-    weights = np.tile(np.where(mates, -1.0, 1.0), len(ys))
+    weights = np.tile(np.where(mates, -1.0, 1.0), len(lines))
     steps = np.bincount(starts.ravel(), weights, width * len(ys)) - np.bincount(ends.ravel(), weights, width * len(ys))
     legal: Bools = steps.reshape(-1, width).cumsum(axis=1)[:, :-1] + mates.sum() == 0
     return legal

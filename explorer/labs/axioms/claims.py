@@ -76,6 +76,12 @@ def statement(axiom: str) -> list[Block]:
     return [Text(AXIOMS[axiom], size="title", bold=True), Text(STATEMENTS[axiom], "muted")]
 
 
+def all_statements() -> list[Block]:
+    return [
+        text for axiom, name in AXIOMS.items() for text in (Text(name, bold=True), Text(STATEMENTS[axiom], "muted"))
+    ]
+
+
 def ruling(axiom: str, function: Function, verdict: Verdict, secret: bool) -> list[Block]:
     """The verdict's name in its color, and what it does and does not show."""
     if secret and verdict in ("proved", "not-found"):

@@ -28,17 +28,19 @@ class Reach:
     def gallery(self, target: Ints) -> Gallery:
         chosen = (self.partitions == target).all(axis=1)
         tiles = [replace(tile, border="accent") if chosen[index] else tile for index, tile in enumerate(self.tiles)]
-        return Gallery(tiles, smallest=26)
+        return Gallery(tiles, smallest=24)
 
 
 def _tile(objects: Objects, plane: Floats, labels: Ints, reached: bool) -> Tile:
     pairs, few = np.argwhere(np.triu(together(labels), 1)), len(labels) < 5
     marks = [
-        Lines(plane[pairs], labels[pairs[:, 0]], 2 if few else 1.2),
-        Markers(plane, labels, "cluster", 4 if few else 2.2),
+        Lines(plane[pairs], labels[pairs[:, 0]], 2 if few else 1),
+        Markers(plane, labels, "cluster", 4 if few else 2.4 if len(labels) < MOST_IN_GALLERY else 1.5),
     ]
     tip = f"{spelled(objects.names, labels)}: {'reached' if reached else 'out of reach'}"
-    return Tile(marks, Bounds.around(plane, 0.2), key=("target", *labels.tolist()), tip=tip, dimmed=not reached)
+    return Tile(
+        marks, Bounds.around(plane, 0.15), key=("target", *labels.tolist()), tip=tip, dimmed=not reached, equal=few
+    )
 
 
 def reach_of(objects: Objects, function: Function) -> Reach:

@@ -40,7 +40,8 @@ class PairChart:
         if in_hand:
             marks += self._handle(*in_hand, top)
         legend = [LegendEntry("within: may fall", "accent", "box"), LegendEntry("between: may rise", "muted", "box")]
-        return Plot(marks, bounds, Axis("distance before"), Axis("after"), legend=legend)
+        view = bounds._replace(left=-0.04 * widest, bottom=-0.06 * top)
+        return Plot(marks, view, Axis("distance before"), Axis("after"), legend=legend)
 
     def _cloud(self, pairs: Bools | tuple[Ints, Ints], ink: Ink, bounds: Bounds) -> Mark:
         old, new = self.before.distances[pairs], self.now[pairs]

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.functions import Function
 from explorer.core.axioms.proof import COARSE, FINE, PROMISED, Argument, against, in_round_numbers
-from explorer.labs.axioms.claims import AXIOMS, STATEMENTS, called, spelled
+from explorer.labs.axioms.claims import AXIOMS, all_statements, called, spelled
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.matrix_plot import MatrixPicture
@@ -17,7 +17,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.frame import Frame, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Labels
-from explorer.model.prose import Block, Text
+from explorer.model.prose import Text
 from explorer.model.trace import Trace
 from explorer.model.words import number
 
@@ -125,10 +125,7 @@ def _captions(proof: Proof) -> tuple[str, ...]:
 
 def _outline(scene: ProofScene) -> Page:
     if not scene.step:
-        blocks: list[Block] = [Text("Assume all three", size="title", bold=True)]
-        for axiom, name in AXIOMS.items():
-            blocks += [Text(name, bold=True), Text(STATEMENTS[axiom], "muted")]
-        return Page(blocks)
+        return Page([Text("Assume all three", size="title", bold=True), *all_statements()])
     lines = (
         f"Richness: D0 gives {_FINE}.",
         f"Richness: D1 gives {_COARSE}.",

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from explorer.labs.axioms.claims import AXIOMS, CELLS, INKS, ROWS, STATEMENTS, SYMBOLS, statement, why_proved
+from explorer.labs.axioms.claims import (
+    AXIOMS,
+    CELLS,
+    INKS,
+    ROWS,
+    SYMBOLS,
+    all_statements,
+    why_proved,
+)
 from explorer.labs.axioms.objects import objects_of
 from explorer.labs.axioms.scores import Scores, experiment, scores
 from explorer.labs.axioms.settings import METHODS, Settings
@@ -14,7 +22,7 @@ from explorer.labs.stopping import RULES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Frame, Gesture, Page
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.prose import Cell, Sheet, Text
 from explorer.model.trace import Trace
 from explorer.model.words import counted
 
@@ -125,16 +133,9 @@ def _caption(scene: CardScene) -> str:
 
 def _guide(scene: CardScene) -> Page:
     if scene.settings.challenge:
-        return Page([Text(_question(scene.step), "accent", "title", bold=True), *statement(CELLS[scene.step][2])])
-    blocks: list[Block] = []
-    for axiom, name in AXIOMS.items():
-        blocks += [Text(name, bold=True), Text(STATEMENTS[axiom], "muted")]
-    key: list[list[Cell | str]] = [
-        [Cell(_WORDS[v].replace(" ", "\N{NO-BREAK SPACE}"), ink), _MEANINGS[v]]
-        for v, ink in INKS.items()
-        if v in _WORDS
-    ]
-    return Page([*blocks, Sheet([["", ""], *key], "l")])
+        return Page([Text(_question(scene.step), size="title", bold=True), Text(STATEMENTS[CELLS[scene.step][2]])])
+    key = [Text(f"{_WORDS[v]}: {_MEANINGS[v]}", ink, "small") for v, ink in INKS.items() if v in _WORDS]
+    return Page([Text("The three axioms", size="title", bold=True), *all_statements(), *key])
 
 
 def _buttons(scene: CardScene) -> tuple[Button, ...]:

@@ -116,7 +116,7 @@ def remarks(data: Dataset, objects: Objects) -> list[Block]:
 
 
 def stage(above: Sequence[Block], plots: Sequence[Plot], below: Figure, *, below_leads: bool) -> Split:
-    both = Split("column", [Split("row", plots), below], (1, 1) if below_leads else (5, 3))
+    both = Split("column", [Split("row", plots), below], (6, 7) if below_leads else (5, 3))
     return Split("column", [Page(above), both], (0, 1)) if above else both
 
 

@@ -128,7 +128,8 @@ def test_a_cell_stops_at_the_end_of_its_legal_range(app):
     app.drag(app.window.stage, start, start + QPoint(0, 50))
     assert app.caption.startswith("Violated · The distance from a to b shrank")
     assert "Approximate" in plot(app, AFTER).legend[0].text
-    assert app.frame.stage.weights == (1, 1)
+    plots, matrices = app.frame.stage.weights
+    assert matrices > plots
 
 
 def test_a_clicked_cell_gets_a_handle_in_the_chart(app):
