@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QPushButton
 
 from explorer.controller.tools.selecting import enclosed
 from explorer.core.shapes import generate
@@ -192,7 +192,8 @@ def test_the_gallery_shows_every_example_and_opens_one(launch):
     app = launch()
     app.menu("Data", "Examples…")
     gallery = app.window.findChild(QDialog)
-    assert all(app.widget(example.title).tile.marks for example in examples())
+    cards = {card.accessibleName(): card for card in gallery.findChildren(QPushButton)}
+    assert all(cards[example.title].tile.marks for example in examples())
     moons = app.widget("Moons")
     app.press("Real data")
     assert not moons.isVisible()
