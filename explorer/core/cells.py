@@ -1,23 +1,22 @@
-"""A quicker way to the same assignment: a cell of a grid that one center wholly owns is counted all at once."""
+"""A quicker way to the same assignment: a cell of neighboring points that one center owns is counted all at once."""
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.nearest import (
-    TIE,
     Assignment,
-    Labels,
     assign,
     count_true,
     first_true,
-    nearest_with_ties,
     row_blocks,
     squared_distances,
-    tally,
+    sums_by_cluster,
 )
 
 _FEWEST_POINTS = 12_000
 _MOST_COLUMNS = 3
+# A lead smaller than this share of the squared distances may be rounding, or a tie.
+_DOUBT = 1e-9
 
 
 class Assigner:
@@ -34,70 +33,88 @@ def assigner_for(points: Floats) -> Assigner:
     return Cells(points) if len(points) >= _FEWEST_POINTS and points.shape[1] <= _MOST_COLUMNS else Assigner(points)
 
 
-def _sorted_by_cell(points: Floats) -> tuple[Floats, Ints]:
-    """(d, n) the columns in the order of their cells, and how many points each occupied cell holds."""
+def _snaking_order(points: Floats, strips: int) -> Ints:
+    """The rows in an order that keeps neighbors together: up one strip of the space and down the next."""
     count, width = points.shape
-    # Finer cells leave fewer points in doubt but cost more to judge; the two balance near n^(2/3) cells.
-    side = int(min(2 * count ** (2 / 3), 60_000) ** (1 / width))
-    # Outliers are swept into the edge cells, or one of them would squeeze all the rest into a single cell.
+    levels = 2 ** int(np.log2(65_535 / strips ** (width - 1)))
+    # Outliers are swept to the edges, or one of them would squeeze all the rest into a single strip.
     ranked = np.sort(points[:: count // 1_000 + 1], axis=0)
     lows, highs = ranked[len(ranked) // 300], ranked[-1 - len(ranked) // 300]
-    cells = np.zeros(count, dtype=np.uint16)
-    for column, low, high in zip(points.T, lows, highs, strict=True):
-        cells *= side
-        cells += ((column - low) * (side / (high - low or 1))).clip(0, side - 1).astype(np.uint16)
-    order, counts = np.argsort(cells, kind="stable"), np.bincount(cells)
-    return np.stack([column.take(order) for column in points.T]), counts[counts > 0]
+    # Sixteen bits, because numpy sorts those in linear time.
+    codes = np.zeros(count, dtype=np.uint16)
+    for axis, (column, low, high) in enumerate(zip(points.T, lows, highs, strict=True)):
+        parts = strips if axis < width - 1 else levels
+        part = ((column - low) * (parts / (high - low or 1))).clip(0, parts - 1).astype(np.uint16)
+        codes = codes * parts + (part if axis < width - 1 else part ^ (codes & 1) * (parts - 1))
+    return np.argsort(codes, kind="stable")
 
 
 class Cells(Assigner):
-    """Each cell keeps the box around its points, and their summed offsets and squared distances from its middle."""
+    """Cells of equally many points. Each keeps the box around them, and their sums about the middle of that box."""
 
     def __init__(self, points: Floats) -> None:
-        columns, self._counts = _sorted_by_cell(points)
+        count, width = points.shape
+        # Smaller cells leave fewer points in doubt but cost more to judge; the two balance near this size.
+        size = round(1.8 * count ** (1 / 3))
+        order = _snaking_order(points, min(round((count / size) ** (1 / width)), 256 if width == 2 else 32))
+        columns = points.T.take(order, axis=1, mode="clip")
         super().__init__(columns.T)
-        self._starts = starts = np.cumsum(self._counts) - self._counts
-        low, high = (extreme.reduceat(columns, starts, axis=1) for extreme in (np.minimum, np.maximum))
+        self._spare = columns[:, count // size * size :]
+        self._cells = np.ascontiguousarray(columns[:, : count // size * size].reshape(width, -1, size))
+
+        starts = np.arange(0, count - size + 1, size)
+        flat = self._cells.reshape(width, -1)
+        low, high = (extreme.reduceat(flat, starts, axis=1) for extreme in (np.minimum, np.maximum))
         self._middles = (low + high) / 2
         self._reaches = np.maximum(high - self._middles, self._middles - low)
-        self._sums, self._squares = np.empty(low.shape), np.zeros(len(starts))
-        for axis, column in enumerate(columns):
-            offsets = column - self._middles[axis].repeat(self._counts)
-            self._sums[axis] = np.add.reduceat(offsets, starts)
-            self._squares += np.add.reduceat(np.square(offsets, out=offsets), starts)
+        self._diagonals = (self._reaches**2).sum(axis=0)
+        offsets = self._cells - self._middles[:, :, None]
+        # The last row counts the points.
+        self._sums = np.vstack([offsets @ np.ones(size), np.full(len(starts), size)])
+        self._squares = np.einsum("dcp,dcp->c", offsets, offsets)
+        # Dividing a cell's sums between two centers loses digits if the cell spans a wide gap in the data.
+        self._compact = self._diagonals <= 1e3 * np.sort(self._diagonals)[len(starts) // 2]
 
     def __call__(self, centers: Floats) -> Assignment:
+        width, _, size = self._cells.shape
         claims = self._claims(centers)
         first, rivals = first_true(claims), count_true(claims)
-        labels = first.repeat(self._counts)
+        labels = np.empty(len(self.points), dtype=np.uint8)
+        by_cell = labels[: len(first) * size].reshape(-1, size)
+        by_cell[:] = first[:, None]
 
-        pairs, crowded = np.flatnonzero(rivals == 2), np.flatnonzero(rivals > 2)
-        rows = self._rows_in(np.concatenate([pairs, crowded]))
-        doubtful, paired = self.points.T.take(rows, axis=1).T, self._counts[pairs].sum()
-        last = len(centers) - 1 - first_true(claims[::-1].take(pairs, axis=1))
-        of_two, ties = self._nearer(doubtful[:paired], centers, first[pairs], last, self._counts[pairs])
-        of_all, more_ties = nearest_with_ties(doubtful[paired:], centers)
-        labels[rows] = decided = np.concatenate([of_two, of_all])
-        rest = tally(doubtful, centers, decided)
+        # A cell that two centers claim is cut in two by their bisector.
+        pairs = np.flatnonzero((rivals == 2) & self._compact)
+        second = len(centers) - 1 - first_true(claims[::-1].take(pairs, axis=1))
+        lost, lost_sums, clear = self._cut(pairs, centers.T.take(first[pairs], axis=1), centers.T.take(second, axis=1))
+        by_cell[pairs] += lost * (second - first[pairs])[:, None]
+        summed = rivals == 1
+        summed[pairs] = clear
 
-        owned = rivals == 1
-        owners, counts, sums = first.astype(np.intp), self._counts * owned, self._sums * owned
-        arms = self._middles - centers.T.take(owners, axis=1)
-        pulls = sums + counts * arms
-        return Assignment(
-            labels,
-            rest.sizes + np.bincount(owners, counts, len(centers)).astype(np.intp),
-            rest.pulls + np.column_stack([np.bincount(owners, pull, len(centers)) for pull in pulls]),
-            rest.sse + float(self._squares @ owned + np.vdot(arms, pulls + sums)),
-            ties + more_ties,
-        )
+        # The points of any other cell, ties among them, are assigned one by one.
+        crowded = np.flatnonzero(~summed)
+        rest = assign(np.hstack([self._cells.take(crowded, axis=1).reshape(width, -1), self._spare]).T, centers)
+        by_cell[crowded] = rest.labels[: len(crowded) * size].reshape(-1, size)
+        labels[by_cell.size :] = rest.labels[len(crowded) * size :]
+
+        # Each cell goes to its first claimant, which then hands the part that it lost to the second.
+        handed = lost_sums * clear
+        parts = np.concatenate([self._sums * summed, -handed, handed], axis=1)
+        owners = np.concatenate([first, first[pairs], second]).astype(np.intp)
+        middles = self._middles.take(pairs, axis=1)
+        arms = np.concatenate([self._middles, middles, middles], axis=1) - centers.T.take(owners, axis=1)
+        carried = parts[-1] * arms
+        sse = float(self._squares @ summed + np.vdot(arms, 2 * parts[:-1] + carried))
+        parts[:-1] += carried
+        totals = sums_by_cluster(parts, owners, len(centers))
+        sizes, pulls = totals[:, -1].astype(np.intp), totals[:, :-1]
+        return Assignment(labels, rest.sizes + sizes, rest.pulls + pulls, rest.sse + sse, rest.ties)
 
     def _claims(self, centers: Floats) -> Bools:
         """(k, cells) whether a center might be nearest to some point of the cell."""
-        claims = np.empty((len(centers), len(self._counts)), dtype=bool)
-        # The excess over 2 and the factor below leave room for rounding and for ties.
-        gaps = 2.000_001 * np.abs(centers.T[:, :, None] - centers.T[:, None, :])
-        for cells in row_blocks(len(self._counts), len(centers)):
+        claims = np.empty((len(centers), len(self._squares)), dtype=bool)
+        gaps = (2 + _DOUBT) * np.abs(centers.T[:, :, None] - centers.T[:, None, :])
+        for cells in row_blocks(len(self._squares), len(centers)):
             squared = squared_distances(self._middles[:, cells].T, centers)
             least = squared.min(axis=0)
             leaders = first_true(squared == least).astype(np.intp)
@@ -105,24 +122,24 @@ class Cells(Assigner):
             for gap, reach in zip(gaps, self._reaches[:, cells], strict=True):
                 loss = gap.take(leaders, axis=1)
                 squared -= np.multiply(loss, reach, out=loss)
-            claims[:, cells] = squared <= least + 1e-9 * (least + (self._reaches[:, cells] ** 2).sum(axis=0))
+            claims[:, cells] = squared <= least + _DOUBT * (least + self._diagonals[cells])
         return claims
 
-    def _rows_in(self, cells: Ints) -> Ints:
-        counts = self._counts[cells]
-        rows: Ints = (self._starts[cells] - np.cumsum(counts) + counts).repeat(counts)
-        return rows + np.arange(len(rows))
-
-    @staticmethod
-    def _nearer(points: Floats, centers: Floats, first: Labels, last: Labels, counts: Ints) -> tuple[Labels, int]:
-        """Decide the points of cells that only two centers claim."""
-
-        def squared_to(claimants: Labels) -> Floats:
-            gaps = centers.T.take(claimants, axis=1).repeat(counts, axis=1) - points.T
-            squared: Floats = np.square(gaps, out=gaps).sum(axis=0)
-            return squared
-
-        to_first, to_last = squared_to(first), squared_to(last)
-        lost = to_first > TIE * to_last
-        ties = len(points) - np.count_nonzero(lost) - np.count_nonzero(to_last > TIE * to_first)
-        return first.repeat(counts) + lost * (last - first).repeat(counts), int(ties)
+    def _cut(self, cells: Ints, first: Floats, second: Floats) -> tuple[Bools, Floats, Bools]:
+        """Which points of each cell are nearer its second center; (d + 1, cells) their summed offsets and their
+        number; and whether all of the cell's points are clear of the bisector.
+        """
+        middles = self._middles.take(cells, axis=1)
+        offsets = self._cells.take(cells, axis=1)
+        offsets -= middles[:, :, None]
+        to_first, to_second = (np.square(center - middles).sum(axis=0) for center in (first, second))
+        leads = np.einsum("dcp,dc->cp", offsets, 2 * (second - first))
+        doubt = _DOUBT * (to_first + to_second + self._diagonals[cells])
+        lost = leads > (to_second - to_first + doubt)[:, None]
+        doubtful = (leads >= (to_second - to_first - doubt)[:, None]) != lost
+        clear = np.ones(len(cells), dtype=bool)
+        clear[np.flatnonzero(doubtful) // lost.shape[1]] = False
+        shares, sums = lost.astype(float), np.empty((len(offsets) + 1, len(cells)))
+        np.vecdot(offsets, shares, out=sums[:-1])
+        np.vecdot(shares, shares, out=sums[-1])
+        return lost, sums, clear

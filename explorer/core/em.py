@@ -14,7 +14,7 @@ from explorer.core.mixture import FLOOR, Mixture, Model
 from explorer.core.nearest import nearest_centers
 from explorer.core.progress import checkpoint
 from explorer.core.quadratic import expecter_for
-from explorer.core.starts import Init, best_attempt, check_points, draw_start, given_centers
+from explorer.core.starts import Init, best_attempt, check_options, check_points, draw_start, given_centers
 
 Stop = Literal["likelihood", "labels", "centers", "iterations"]
 
@@ -103,17 +103,17 @@ def maximize(mixture: Mixture, found: Expectation, units: Floats) -> Mixture:
     """The M-step: each component takes the weight, mean and scatter of its shares. One with none stays as it is."""
     alive = found.counts >= NOTHING
     means = np.where(alive[:, None], found.means, mixture.means)
-    if mixture.model == "fixed":
-        return replace(mixture, means=frozen(means))
-    scatters = np.where(alive[:, None, None], found.scatters, mixture.covariances)
-    return Mixture.shaped(mixture.model, found.counts / found.counts.sum(), means, scatters, units)
+    if mixture.model != "fixed":
+        scatters = np.where(alive[:, None, None], found.scatters, mixture.covariances)
+        mixture = Mixture.shaped(mixture.model, found.counts / found.counts.sum(), means, scatters, units)
+    return replace(mixture, means=frozen(means), residues=frozen(found.offsets_from(means) * alive[:, None]))
 
 
 def _expected_log_joint(mixture: Mixture, found: Expectation) -> float:
     """Σ Qᵢⱼ ℓᵢⱼ for the shares Q that were found, from their sums alone."""
     whiteners = mixture.whiteners
     spread = ((whiteners @ found.scatters) * whiteners).sum(axis=(1, 2))
-    missed = ((whiteners @ (found.means - mixture.means)[:, :, None]) ** 2).sum(axis=(1, 2))
+    missed = ((whiteners @ (found.offsets_from(mixture.means) - mixture.residues)[:, :, None]) ** 2).sum(axis=(1, 2))
     alive = found.counts >= NOTHING
     return float(found.counts[alive] @ (mixture.log_peaks - (spread + missed) / 2)[alive])
 
@@ -213,8 +213,7 @@ def em(
 ) -> EMFit:
     """Fit a mixture to (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k."""
     cloud = np.asarray(points, dtype=float, order="F")
-    if max_iter < 1:
-        raise InputError(f"The number of iterations must be at least 1, not {max_iter}.")
+    check_options(max_iter, covariance=(covariance, Model), init=(init, Init), stop=(stop, Stop))
     given = None if centers is None else given_centers(cloud, centers)
     if given is None:
         check_points(cloud, k)

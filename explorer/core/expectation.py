@@ -15,8 +15,9 @@ SURE = 0.99
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Expectation:
-    """counts, means, scatters: (k,), (k, d) and (k, d, d), of the points weighted by each component's shares.
+    """counts, scatters: (k,) and (k, d, d), of the points weighted by each component's shares.
 
+    anchors, shifts: (k, d) their mean in two parts, a place nearby and the way from there.
     classification: the log-likelihood with each point counted only under its likeliest component.
     split: points that no component is sure of. labels: only if they were asked for.
     """
@@ -24,10 +25,18 @@ class Expectation:
     log_likelihood: float
     classification: float
     counts: Floats
-    means: Floats
+    anchors: Floats
+    shifts: Floats
     scatters: Floats
     split: int
     labels: Ints | None
+
+    @property
+    def means(self) -> Floats:
+        return self.anchors + self.shifts
+
+    def offsets_from(self, places: Floats) -> Floats:
+        return (self.anchors - places) + self.shifts
 
 
 def wholly(labels: Ints, k: int) -> Floats:
@@ -60,6 +69,5 @@ class Expecter:
         shifts = offsets @ shares[:, :, None]
         offsets -= shifts
         scatters = (offsets * shares[:, None, :]) @ offsets.swapaxes(1, 2)
-        classification = float(log_joint.max(axis=0).sum())
-        means = anchors + shifts[:, :, 0]
-        return Expectation(float(likelihoods.sum()), classification, counts, means, scatters, split, labels)
+        likelihood, classification = float(likelihoods.sum()), float(log_joint.max(axis=0).sum())
+        return Expectation(likelihood, classification, counts, anchors, shifts[:, :, 0], scatters, split, labels)

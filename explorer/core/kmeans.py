@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike
 
 from explorer.core.arrays import Floats, Ints, frozen
 from explorer.core.cells import Assigner, assigner_for
-from explorer.core.errors import InputError
 from explorer.core.nearest import Assignment, assign, nearest_centers, tally
 from explorer.core.progress import checkpoint
-from explorer.core.starts import Init, best_attempt, check_points, draw_start, given_centers
+from explorer.core.starts import Init, best_attempt, check_options, check_points, draw_start, given_centers
 
 Stop = Literal["labels", "centers", "iterations"]
 
@@ -119,8 +118,7 @@ def kmeans(
 ) -> KMeansFit:
     """Cluster (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k."""
     cloud = np.asarray(points, dtype=float, order="F")
-    if max_iter < 1:
-        raise InputError(f"The number of iterations must be at least 1, not {max_iter}.")
+    check_options(max_iter, init=(init, Init), stop=(stop, Stop))
     if centers is not None:
         start = given_centers(cloud, centers)
         return KMeansFit.of(cloud, list(lloyd(assigner_for(cloud), start, stop, max_iter)))

@@ -26,7 +26,8 @@ def column_units(points: Floats) -> Floats:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Mixture:
-    """weights: (k,). means: (k, d).
+    """weights: (k,). means, residues: (k, d) each mean, and what rounding took from it. Far from the origin that is
+        enough to lower the likelihood of a narrow component.
 
     roots, whiteners: (k, d, d) R with covariance R Rᵀ, and its inverse. Densities come from these, because a
         collapsed covariance is too near singular to factor again.
@@ -36,6 +37,7 @@ class Mixture:
     model: Model
     weights: Floats
     means: Floats
+    residues: Floats
     roots: Floats
     whiteners: Floats
     log_volumes: Floats
@@ -63,6 +65,7 @@ class Mixture:
             model,
             frozen(np.full(k, 1 / k) if model == "fixed" else weights),
             frozen(means),
+            frozen(np.zeros(means.shape)),
             frozen(units[:, None] * axes * spreads),
             frozen((axes / spreads / units[:, None]).swapaxes(1, 2)),
             frozen(np.log(spreads * units).sum(axis=(1, 2))),
@@ -97,7 +100,9 @@ class Mixture:
 
     def squared_sigmas(self, points: Floats, which: Ints | slice = slice(None)) -> Floats:
         """(k, n) the squared distance from each mean, in that component's standard deviations."""
-        whitened = self.whiteners[which] @ (points.T - self.means[which, :, None])
+        offsets = points.T - self.means[which, :, None]
+        offsets -= self.residues[which, :, None]
+        whitened = self.whiteners[which] @ offsets
         squared: Floats = np.square(whitened, out=whitened).sum(axis=1)
         return squared
 

@@ -79,9 +79,10 @@ def nearest_with_ties(points: Floats, centers: Floats) -> tuple[Labels, int]:
     """Each point's nearest center, the lowest-numbered on a tie, and how many points were tied."""
     find = _screened if points.shape[1] >= _WIDE else _nearest
     labels, ties = np.empty(len(points), dtype=np.uint8), 0
-    for rows in row_blocks(len(points), len(centers)):
+    for rows in row_blocks(len(points), max(centers.shape)):
         checkpoint()
-        nearest = find(np.asfortranarray(points[rows]), centers)
+        block = points[rows]
+        nearest = find(block if block.strides[0] == block.itemsize else np.asfortranarray(block), centers)
         labels[rows] = first_true(nearest)
         ties += int(np.count_nonzero(count_true(nearest) > 1))
     return labels, ties
@@ -91,17 +92,25 @@ def nearest_centers(points: Floats, centers: Floats) -> Ints:
     return nearest_with_ties(points, centers)[0].astype(np.intp)
 
 
+def sums_by_cluster(columns: Floats, labels: Ints, k: int) -> Floats:
+    """(k, d) from (d, n) values."""
+    if k <= 4 * len(columns):
+        # With few clusters, a product with 0s and 1s is quicker.
+        sums: Floats = (labels == np.arange(k)[:, None]).astype(float) @ columns.T
+        return sums
+    return np.array([np.bincount(labels, column, k) for column in columns], dtype=float).T
+
+
 def tally(points: Floats, centers: Floats, labels: Labels, ties: int = 0) -> Assignment:
     """Add up each cluster."""
     k = len(centers)
     sizes, pulls, sse = np.zeros(k, dtype=np.intp), np.zeros(centers.shape), 0.0
-    for rows in blocks(len(points)):
+    for rows in row_blocks(len(points), 3 * points.shape[1]):
         own = labels[rows].astype(np.intp)
         sizes += np.bincount(own, minlength=k)
-        for axis in range(points.shape[1]):
-            offsets = points[rows, axis] - centers[:, axis].take(own)
-            pulls[:, axis] += np.bincount(own, offsets, k)
-            sse += float(offsets @ offsets)
+        offsets = points[rows].T - centers.T.take(own, axis=1)
+        pulls += sums_by_cluster(offsets, own, k)
+        sse += float(np.einsum("ij,ij->", offsets, offsets))
     return Assignment(labels, sizes, pulls, sse, ties)
 
 

@@ -40,14 +40,14 @@ class Quadratic(Expecter):
         anchors = np.where(direct[:, None], mixture.means, self._origin)
         found = self._sweep(mixture, hard, labelled, direct, anchors)
         # A component can shrink or leap in one step, which shows only afterward.
-        if (blurred := self._blurred(found, anchors)).any():
+        if (blurred := self._blurred(found)).any():
             direct |= blurred
             found = self._sweep(mixture, hard, labelled, direct, np.where(direct[:, None], found.means, anchors))
         return found
 
-    def _blurred(self, found: Expectation, anchors: Floats) -> Bools:
+    def _blurred(self, found: Expectation) -> Bools:
         narrowest = np.linalg.eigvalsh(found.scatters / np.outer(self.units, self.units))[:, 0]
-        travelled = (((found.means - anchors) / self.units) ** 2).sum(axis=1)
+        travelled = ((found.shifts / self.units) ** 2).sum(axis=1)
         blurred: Bools = (found.counts >= NOTHING) & (travelled > _MOST_MAGNIFIED * np.maximum(narrowest, FLOOR))
         return blurred
 
@@ -55,7 +55,7 @@ class Quadratic(Expecter):
         """(k, features) each log joint in terms of 1, x and the products."""
         first, second = self._pairs
         precisions = mixture.whiteners.swapaxes(1, 2) @ mixture.whiteners
-        linear = (precisions @ (mixture.means - self._origin)[:, :, None])[:, :, 0]
+        linear = (precisions @ (mixture.means - self._origin + mixture.residues)[:, :, None])[:, :, 0]
         squares = precisions[:, first, second] * np.where(first == second, -0.5, -1)
         return np.hstack([mixture.log_joint(self._origin[None]), linear, squares])
 
@@ -112,4 +112,4 @@ class Quadratic(Expecter):
         shifts = sums / held
         scatters = products / held[:, :, None] - shifts[:, :, None] * shifts[:, None, :]
         likelihood = float(classification + surplus)
-        return Expectation(likelihood, float(classification), counts, anchors + shifts, scatters, split, labels)
+        return Expectation(likelihood, float(classification), counts, anchors, shifts, scatters, split, labels)

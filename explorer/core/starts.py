@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, Protocol, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -69,6 +69,15 @@ def check_points(points: Floats, k: int) -> None:
         raise InputError(f"A column varies by less than {_NARROWEST:g}, too little to square. Rescale it.")
     if (distinct := count_distinct(points, k)) < k:
         raise TooFewPoints(k, distinct)
+
+
+def check_options(max_iter: int, **choices: tuple[str, object]) -> None:
+    """For callers outside the app. Each choice is a value and the Literal that it must belong to."""
+    if max_iter < 1:
+        raise InputError(f"The number of iterations must be at least 1, not {max_iter}.")
+    for name, (value, allowed) in choices.items():
+        if value not in get_args(allowed):
+            raise InputError(f'{name} must be one of {", ".join(get_args(allowed))}, not "{value}".')
 
 
 def given_centers(points: Floats, centers: ArrayLike) -> Floats:

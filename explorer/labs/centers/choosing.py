@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import ceil, floor, log10
 from typing import Generic
 
 import numpy as np
@@ -35,12 +36,19 @@ class Trial(Generic[StepT]):
 
 @dataclass(frozen=True)
 class Series:
-    """values: one for each k tried. best: marks the k that it favors with a star."""
+    """values: one for each k tried. best: marks the k that it favors with a star. ratios: on a log scale."""
 
     name: str
     values: Sequence[float | None]
     ink: Ink = "accent"
     best: Callable[..., int] | None = None
+    ratios: bool = False
+
+    @property
+    def heights(self) -> Floats:
+        """Where the values are drawn; NaN for those that are not."""
+        values = np.array(self.values, dtype=float)
+        return np.log10(np.where(values > 0, values, np.nan)) if self.ratios else values
 
     def favorite(self, ks: Sequence[int]) -> int | None:
         known = {k: value for k, value in zip(ks, self.values, strict=True) if value is not None}
@@ -68,19 +76,15 @@ class Choices:
 
     def figure(self, current: int) -> Split:
         sample = f" Fitted to a sample of {self.sampled:,}." if self.sampled else ""
-        note = Page([Text(f"{self.advice} Click a k to take it.{sample}", "muted", "small")])
+        text = f"{self.advice} Click a k to take it.{sample}".replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        note = Page([Text(text, "muted", "small")])
         plots = [self._plot(panel, current) for panel in self.panels]
         return Split("column", [note, *plots], [0, *(1 for _ in plots)])
 
     def _plot(self, panel: Sequence[Series], current: int) -> Plot:
         ks = list(self.attempts)
-        curves = [np.column_stack([ks, np.array(series.values, dtype=float)]) for series in panel]
-        known = np.concatenate(curves)
-        known = known[np.isfinite(known[:, 1])]
-        # A collapsed fit can score a trillion times worse than the rest, and would flatten them.
-        middle = np.median(known[:, 1]) if len(known) else 0
-        usual = np.abs(known[:, 1] - middle) <= 3 * np.ptp(curves[0][np.isfinite(curves[0][:, 1]), 1].tolist() or [0])
-        _, low, _, high = Bounds.around(known[usual] if usual.sum() > 1 else known, 0.12)
+        curves = [np.column_stack([ks, series.heights]) for series in panel]
+        low, high = _range_of([series.heights for series in panel])
         columns = np.array([[k - 0.5, low, k + 0.5, high] for k in ks])
         tips = [
             f"k = {k}: " + ", ".join(f"{s.name} {number(v)}" for s in panel if (v := s.values[index]) is not None)
@@ -93,8 +97,26 @@ class Choices:
             marks.append(Markers(curve[np.isfinite(curve[:, 1])], series.ink, radius=2.8))
             marks.append(Markers(curve[curve[:, 0] == series.favorite(ks)], series.ink, "star", 7))
         marks.append(Boxes(columns, fill=0, tips=tips, keys=[("k", k, self.attempts[k]) for k in ks]))
+        y = _ratio_axis(low, high) if panel[0].ratios else Axis()
         legend = [LegendEntry(series.name, series.ink, "line") for series in panel]
-        return Plot(marks, Bounds(ks[0] - 0.5, low, ks[-1] + 0.5, high), Axis(whole=True), Axis(), legend=legend)
+        return Plot(marks, Bounds(ks[0] - 0.5, low, ks[-1] + 0.5, high), Axis(whole=True), y, legend=legend)
+
+
+def _range_of(curves: Sequence[Floats]) -> tuple[float, float]:
+    """Room for the first curve, and for the others where they come near it: overfitting can be astronomically bad."""
+    first, known = (values[np.isfinite(values)] for values in (curves[0], np.concatenate(curves)))
+    if len(first) > 1:
+        known = known[np.abs(known - np.median(first)) <= 2.5 * np.ptp(first)]
+    _, low, _, high = Bounds.around(np.column_stack([known, known]), 0.12)
+    return low, high
+
+
+def _ratio_axis(low: float, high: float) -> Axis:
+    """Round values between two powers of ten, at most about four."""
+    leading = (1, 2, 5) if high - low < 1.4 else (1, 3) if high - low < 2.2 else (1,)
+    values = [digit * 10.0**power for power in range(floor(low), ceil(high) + 1) for digit in leading]
+    ticks = [(log10(value), number(value)) for value in values if low <= log10(value) <= high]
+    return Axis(ticks=ticks[:: len(ticks) // 5 + 1] or [((low + high) / 2, number(10 ** ((low + high) / 2), 3))])
 
 
 def ks_around(k: int) -> range:

@@ -80,7 +80,7 @@ def now(scene: Scene[Any, Course[StepT]]) -> Moment[StepT]:
 
 
 def before(scene: Scene[Any, Course[StepT]]) -> Moment[StepT]:
-    return scene.record.log[max(0, scene.step - 1)]
+    return scene.record.log[max(0, min(scene.step, scene.record.count - 1) - 1)]
 
 
 def _start_edit(settings: CenterSettings) -> Placement | None:

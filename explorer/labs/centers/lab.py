@@ -78,6 +78,10 @@ class CenterLab(Lab[S, Course[StepT]]):
     def layout(self, moment: Moment[StepT]) -> Layout:
         return Layout(moment.inks, moment.centers)
 
+    def notices(self, scene: Scene[S, Course[StepT]]) -> list[Notice]:
+        """As many at every step, so that the plot holds still."""
+        return []
+
     # Running
 
     def uses_seed(self, settings: S) -> bool:
@@ -171,7 +175,6 @@ class CenterLab(Lab[S, Course[StepT]]):
         points: Points,
         over: Sequence[Mark] = (),
         legend: Sequence[LegendEntry] = (),
-        notices: Sequence[Notice] = (),
     ) -> Plot:
         """The points between these marks, with the centers on top and a histogram behind a single column."""
         data, moment = scene.data, now(scene)
@@ -179,7 +182,7 @@ class CenterLab(Lab[S, Course[StepT]]):
         tip = f"Drag to move this {self.noun}" + ("" if self._placing(scene) else ", or double-click to remove it")
         bars = [histogram(data).mark] if data.projection.is_line else []
         plot = data_plot(data, [*bars, *under, points, *over, *center_marks(data, moment, tip, handles=live)], legend)
-        return replace(plot, key=("plot",), notices=[*plot.notices, *notices])
+        return replace(plot, key=("plot",), notices=[*plot.notices, *self.notices(scene)])
 
     def frame(self, scene: Scene[S, Course[StepT]]) -> Frame:
         moment, settings = now(scene), scene.settings

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.contours import contours
 from explorer.labs.centers.course import Course, Moment
 from explorer.labs.lab import Scene
@@ -15,12 +15,14 @@ from explorer.model.dataset import Dataset
 from explorer.model.frame import Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Boxes, Ink, Lines, Mark, Markers, Path, Raster, Rule
+from explorer.model.prose import Cell, Sheet
 
 # On a line the centers sit just under the points, and the tallest bar leaves room for curves above it.
 _UNDER_THE_LINE = -0.06
 _TALLEST_BAR = 0.7
 _MOST_TRAIL = 60
 _MOST_DOTS = 60
+_MOST_ACROSS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +42,12 @@ def histogram(data: Dataset) -> Histogram:
 
     def count() -> Histogram:
         values = data.plane[:, 0]
-        bins = int(np.clip(1.7 * np.sqrt(len(values)), 4, 90))
-        width = float(np.ptp(values)) / bins or 0.1
-        counts = np.bincount(((values - values.min()) / width).astype(np.intp).clip(0, bins - 1))
-        left = values.min() + width * np.arange(len(counts))
+        width = float(np.ptp(values)) / np.clip(1.5 * np.sqrt(len(values)), 4, 90) or 0.1
+        # On rounded values every bar must span as many of them, or the bars would alternate in height.
+        grain = max(np.diff(np.unique(values[:2_000])).min(initial=width), width / 1_000)
+        width, start = grain * round(width / grain), values.min() - grain / 2
+        counts = np.bincount(((values - start) / width).astype(np.intp))
+        left = start + width * np.arange(len(counts))
         bars = np.column_stack([left, 0 * left, left + width, _TALLEST_BAR * counts / counts.max()])
         return Histogram(bars[counts > 0], _TALLEST_BAR * len(values) * width / counts.max())
 
@@ -98,6 +102,13 @@ def legend_of(inks: Ints, sizes: Ints) -> list[LegendEntry]:
     by_ink[inks] = sizes
     entries = cluster_legend(by_ink)
     return [entries[ink] for ink in inks]
+
+
+def ranking(heading: str, name: str, inks: Sequence[int], texts: Sequence[str]) -> list[Sheet]:
+    """A figure for each center, the winner first, in as many short sheets as it takes."""
+    heads = [Cell(str(ink + 1), swatch=ink) for ink in inks]
+    cells = [Cell(texts[0], bold=True, tint=inks[0]), *map(Cell, texts[1:])]
+    return [Sheet([[heading, *heads[some]], [name, *cells[some]]]) for some in blocks(len(inks), _MOST_ACROSS)]
 
 
 def relief(strength: Floats, window: Window, ink: Ink, levels: int) -> list[Mark]:

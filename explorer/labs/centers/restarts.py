@@ -103,12 +103,11 @@ class Restarts(Generic[StepT]):
             counts = [len(outcome.attempts) for outcome in self.outcomes]
             text = f"All {sum(counts)} starts end the same way."
             if len(counts) > 1:
-                text = f"{sum(counts)} starts end in {len(counts)} ways; {counts[0]} of them in the best."
+                text = f"{sum(counts)} starts end in {len(counts)} ways, {counts[0]} in the best one."
             text += f" Click one to open it. Under each is its {self.score.name}"
             text += f" on a sample of {self.sampled:,}." if self.sampled else "."
             scores = [self.score.sign * outcome.last.loss for outcome in self.outcomes]
-            # Enough digits to tell the best from the next, as far as a thumbnail has room.
-            digits = next((d for d in (4, 5) if len({number(s, d) for s in scores[:2]}) == len(scores[:2])), 6)
+            digits = 4 if len({number(score) for score in scores}) == len(scores) else 5
             tiles = [self._tile(outcome, attempt, digits) for outcome in self.outcomes]
             self._figures[attempt] = Split("column", [Page([Text(text, "muted", "small")]), Gallery(tiles)], [0, 1])
         return self._figures[attempt]
@@ -124,7 +123,7 @@ class Restarts(Generic[StepT]):
         return Tile(
             [points, *self.sketch(data, last)],
             data_bounds(data),
-            f"{'collapsed' if last.collapsed else score} · ×{count}",
+            f"{'collapsed' if last.collapsed else score} ({count}×)",
             ("attempt", current if current in outcome.attempts else outcome.attempts[0]),
             f"{counted(count, 'start')} ended here, with {self.score.name} {score}.{warning}",
             "accent" if current in outcome.attempts else None,

@@ -125,9 +125,9 @@ class CenterSettings:
         return type(self), *(getattr(self, name) for name in deciding if name not in ignored)
 
 
-def chart_setting(progress: str) -> str:
-    """The tabs over the chart, of which each lab names the first."""
-    tabs = {"progress": progress, "restarts": "Restarts", "k": "Choose k"}
+def chart_setting(**own: str) -> str:
+    """The tabs over the chart: a lab's own, and then the shared ones."""
+    tabs = own | {"restarts": "Restarts", "k": "Choose k"}
     return setting("progress", Choice(tabs), "Chart", "The chart beside the plot", place="tabs", reruns=False)
 
 

@@ -22,7 +22,7 @@ from explorer.labs.centers.pictures import trail_marks
 from explorer.labs.centers.restarts import Score
 from explorer.labs.centers.settings import Placement
 from explorer.labs.em import words
-from explorer.labs.em.charts import likelihood_plot, objective_name, weights_plot
+from explorer.labs.em.charts import gap_plot, likelihood_plot, objective_name, weights_plot
 from explorer.labs.em.sampling import SAMPLING_STEPS, Draws
 from explorer.labs.em.settings import EMScene, Settings
 from explorer.labs.em.shapes import Shadow
@@ -98,11 +98,12 @@ class EMLab(CenterLab[Settings, EMStep]):
 
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Course[EMStep]]]:
         for trace in super().run(data, settings, seed):
-            yield trace
-            if trace.length - 1 - trace.opening == settings.sample_at:
+            if settings.sample_at is not None and trace.length > (last := trace.opening + settings.sample_at):
+                trace = replace(trace.record, count=last + 1).trace
                 break
-        if settings.sample_at is not None and trace.record.log[-1].step:
-            yield replace(trace, length=trace.length + SAMPLING_STEPS)
+            yield trace
+        sampled = settings.sample_at is not None and trace.record.log[-1].step
+        yield replace(trace, length=trace.length + SAMPLING_STEPS) if sampled else trace
 
     def stage(self, scene: EMScene, step: EMStep) -> Plot:
         data, settings, moment = scene.data, scene.settings, now(scene)
@@ -141,7 +142,7 @@ class EMLab(CenterLab[Settings, EMStep]):
         return replace(frame, next_step="Pick a component") if leads_on else frame
 
     def progress(self, scene: EMScene) -> Figure:
-        moment, curve = now(scene), likelihood_plot(scene)
+        moment, curve = now(scene), gap_plot(scene) if scene.settings.chart == "gap" else likelihood_plot(scene)
         if scene.selection or moment.step is None:
             return Split("column", [curve])
         draws, mixture = Draws.of(scene), moment.step.mixture

@@ -7,12 +7,14 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.labs.centers.pictures import curve_through, progress_plot, step_dots
 from explorer.labs.em.settings import EMScene
-from explorer.model.frame import Axis, LegendEntry, Plot
+from explorer.labs.plots import remark
+from explorer.model.frame import Axis, Figure, LegendEntry, Plot
 from explorer.model.geometry import Bounds
-from explorer.model.marks import Boxes, Labels, Lines, Mark, Path
+from explorer.model.marks import Boxes, Labels, Lines, Mark, Markers, Path
 from explorer.model.words import number
 
 _MOST_NAMED_BARS = 8
+_CLOSE_UP = 5
 
 
 def objective_name(hard: bool) -> str:
@@ -36,16 +38,49 @@ def likelihood_plot(scene: EMScene) -> Plot:
         lower = curve_through(past[1:], bounds[1:])
         gaps = np.stack([np.column_stack([dots[:, 0], bounds]), dots], axis=1)[np.less(bounds, values)][-60:]
         marks[:0] = [Path(lower, "muted", 1.5, dashed=True, name="bound"), Lines(gaps, "warn", 3)]
-        legend = [
-            LegendEntry("log-likelihood", "accent", "line"),
-            LegendEntry("bound", "muted", "dashed"),
-            LegendEntry(f"KL gap {number(gap, 2)}", "warn", "box"),
-        ]
+        legend = _legend(gap)
     # One step ahead, so that the axis has a range from the very first.
     coming = [moment.step.objective for moment in course.until(max(scene.step, course.opening + 2))[-3:] if moment.step]
     seen = [*bounds, *values, *coming] or [0.0]
     title = objective_name(hard).capitalize() * hard
     return replace(progress_plot(scene, marks, min(seen), max(seen), title), legend=legend)
+
+
+def gap_plot(scene: EMScene) -> Figure:
+    """A close-up of the last few half-steps, since beside the whole climb the gap is soon too thin to see."""
+    if scene.settings.hard:
+        return remark("Hard EM raises the classification log-likelihood directly, so there is no KL gap to show.")
+    past = [moment for moment in scene.record.until(scene.step)[-_CLOSE_UP:] if moment.done]
+    past = past[max((index for index, moment in enumerate(past) if moment.edit), default=0) :]
+    steps = [moment.done for moment in past if moment.done]
+    if not steps:
+        return remark("Take an E-step, which lifts a lower bound until it touches the log-likelihood.")
+    times = [moment.time for moment in past]
+    upper = np.column_stack([times, [step.objective for step in steps]])
+    lower = np.column_stack([times, [step.bound for step in steps]])
+    gap, (low, high) = steps[-1].objective - steps[-1].bound, (lower[:, 1].min(), upper[:, 1].max())
+    # Heights count from the lowest value in view, or the ticks would need a dozen digits.
+    upper[:, 1] -= low
+    lower[:, 1] -= low
+    marks = [
+        Path(np.concatenate([upper, lower[::-1]]), "warn", 0, 0.25),
+        Path(lower, "muted", 1.5, dashed=True),
+        Path(upper),
+        Lines(np.stack([lower, upper], axis=1), "warn", 3),
+        Markers(upper[-1:], radius=4),
+    ]
+    top, left = float(high - low) or 1.0, times[0]
+    ticks = [(time, f"{step.kind}{moment.iteration}") for time, step, moment in zip(times, steps, past, strict=True)]
+    bounds = Bounds(left - 0.15, -0.06 * top, left + (_CLOSE_UP - 1) / 2 + 0.15, 1.08 * top)
+    return Plot(marks, bounds, Axis(ticks=ticks), Axis(f"above {number(low, 6)}"), legend=_legend(gap))
+
+
+def _legend(gap: float) -> list[LegendEntry]:
+    return [
+        LegendEntry("log-likelihood", "accent", "line"),
+        LegendEntry("bound", "muted", "dashed"),
+        LegendEntry(f"KL gap {number(gap, 2)}", "warn", "box"),
+    ]
 
 
 def weights_plot(inks: Ints, weights: Floats, lit: int | None) -> Plot:

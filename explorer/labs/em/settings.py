@@ -67,7 +67,7 @@ class Settings(CenterSettings):
     responsibilities: bool = setting(
         False, Flag(), "Responsibilities", "Report every point's responsibilities", place="command", reruns=False
     )
-    chart: str = chart_setting("Likelihood")
+    chart: str = chart_setting(progress="Likelihood", gap="KL gap")
 
 
 EMScene = Scene[Settings, Course[EMStep]]

@@ -9,13 +9,12 @@ from explorer.core.expectation import NOTHING, SURE
 from explorer.core.mixture import normalized
 from explorer.labs.centers.course import before, now
 from explorer.labs.centers.hands import named, what_was_done
+from explorer.labs.centers.pictures import ranking
 from explorer.labs.em.charts import objective_name
 from explorer.labs.em.settings import EMScene
 from explorer.model.frame import Page
-from explorer.model.prose import Cell, Formula, Fraction, Inked, Math, Sheet, Sub, Sup, Text, Var
+from explorer.model.prose import Formula, Fraction, Inked, Math, Sub, Sup, Text, Var
 from explorer.model.words import counted, number, told_apart
-
-_MOST_LISTED = 3
 
 
 def _change(name: str, old: float, new: float) -> str:
@@ -110,24 +109,16 @@ def why(scene: EMScene, step: EMStep, row: int) -> Page:
     def term(j: int) -> Math:
         return Inked(inks[j], (number(mixture.weights[j], 2), "×", _density(log_densities[j])))
 
-    own, listed = Sub(str(inks[winner] + 1)), order[:_MOST_LISTED]
-    total: list[Math] = [part for j in order[:2] for part in (" + ", term(j))][1:]
-    if len(order) > 2:
-        total += [" + ", term(order[2]) if len(order) == 3 and shares[order[2]] > 1e-4 else "…"]
+    own = Sub(str(inks[winner] + 1))
+    # The terms that matter, as far as there is room.
+    written = order[: 3 if len(order) > 2 and shares[order[2]] > 1e-3 else 2]
+    total = (*((" + " * (j != winner), term(j)) for j in written), " + …" * (len(order) > len(written)))
     rule = Fraction((Var("w"), own, Var("N"), own), ("Σ", Var("w"), Sub(Var("j")), Var("N"), Sub(Var("j"))))
     formula = Formula(
-        [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), tuple(total))), f" = {number(shares[winner], 3)}"]
+        [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), total)), f" = {number(shares[winner], 3)}"]
     )
-    verdict = f"It is {shares[winner]:.0%} component {inks[winner] + 1}'s."
+    verdict = f"Component {inks[winner] + 1} takes {shares[winner]:.0%}."
     if step.hard:
-        verdict = f"Component {inks[winner] + 1} is likeliest, and takes it all."
-    sheet = Sheet(
-        [
-            ["component", *(Cell(str(inks[j] + 1), swatch=inks[j]) for j in listed)],
-            [
-                Cell("share r", tip="Weight w times density N, over the sum of those"),
-                *(f"{shares[j]:.3f}" for j in listed),
-            ],
-        ]
-    )
-    return Page([Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True), formula, sheet])
+        verdict = f"Component {inks[winner] + 1} is likeliest, and takes all."
+    sheets = ranking("", "share r", [inks[j] for j in order], [f"{shares[j]:.3f}" for j in order])
+    return Page([Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True), formula, *sheets])

@@ -32,7 +32,7 @@ from explorer.labs.plots import data_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Gesture, Notice, Page, Plot, Split
-from explorer.model.marks import Adaptive, Mark, Markers, Path
+from explorer.model.marks import Mark, Markers, Path
 from explorer.model.prose import Cell, Sheet
 from explorer.model.words import counted, number
 
@@ -77,22 +77,31 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
         data, settings, moment = scene.data, scene.settings, now(scene)
         under: list[Mark] = []
         over = trail_marks(scene) if settings.trails and not data.projection.is_line else []
-        notices = []
         if settings.error_map:
-            ink, sample = moment.inks[focused(scene)], f", from {MOST_MAPPED:,} points" * (len(data) > MOST_MAPPED)
-            shade = "Curve: the error" if data.projection.is_line else "Stronger color: lower error"
-            notices.append(Notice(f"{shade} as center {ink + 1} moves{sample}. Click a center to map it."))
-            errors = ErrorMap.of(scene)
-            under.append(Adaptive(errors.marks))
+            relief, lowest = ErrorMap.of(scene).marks()
+            under.append(relief)
+            over.append(lowest)
         elif settings.regions:
             under.append(region_marks(data, moment))
-            notices += [Notice("The regions are a slice through the data's mean.")] * (len(data.columns) > 2)
-        if settings.spokes:
-            under += [spoke_marks(data, moment)] if moment.done else []
-            notices += [Notice(f"Spokes for at most {MOST_SPOKES:,} points")] * (len(data) > MOST_SPOKES)
+        if settings.spokes and moment.done:
+            under.append(spoke_marks(data, moment))
         rings = settings.rings and moment.kind == "assign" and before(scene).done
         points = data_points(data, partial(inks_of, data, moment), partial(just_changed, scene) if rings else None)
-        return self.plot(scene, under, points, over, legend_of(moment.inks, step.sizes) if moment.done else (), notices)
+        return self.plot(scene, under, points, over, legend_of(moment.inks, step.sizes) if moment.done else ())
+
+    def notices(self, scene: KMeansScene) -> list[Notice]:
+        data, settings, inks = scene.data, scene.settings, now(scene).inks
+        texts = []
+        if settings.error_map:
+            shade = "Curve: the error" if data.projection.is_line else "Stronger color: lower error"
+            sample = f", from {MOST_MAPPED:,} points" * (len(data) > MOST_MAPPED)
+            ink = inks[focused(scene)] if len(inks) else 0
+            texts.append(f"{shade} as center {ink + 1} moves{sample}. Click a center to map it.")
+        elif settings.regions and len(data.columns) > 2:
+            texts.append("Regions: a slice through the mean")
+        if settings.spokes and len(data) > MOST_SPOKES:
+            texts.append(f"Spokes for at most {MOST_SPOKES:,} points")
+        return list(map(Notice, texts))
 
     def narrate(self, scene: KMeansScene, step: HalfStep) -> str:
         return words.caption(scene, step)
@@ -139,15 +148,13 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
 
     def compare(self, points: Floats, trials: Sequence[Trial[HalfStep]]) -> tuple[list[list[Series]], str]:
         some = spread_sample(points, _MOST_COMPARED)
-        errors = Series("Error", [trial.last.sse for trial in trials])
-        held_out = Series("Held-out error", [trial.held_out for trial in trials], "warn")
+        errors = Series("Error", [trial.last.sse for trial in trials], ratios=True)
+        held_out = Series("Held-out error", [trial.held_out for trial in trials], "warn", ratios=True)
         widths = Series("Silhouette", [silhouette(some, trial.last.labels(some)) for trial in trials], "good", max)
-        advice = "The error always falls with k, and less so on held-out points."
+        advice = "More centers always fit better, but less so on held-out points."
         if best := widths.favorite([trial.k for trial in trials]):
             sample = f" of {len(some):,} sampled points" * (some is not points)
-            advice = (
-                f"More centers lower the error, so look for an elbow. The silhouette{sample} is best at k = {best}."
-            )
+            advice += f" The silhouette{sample} is best at k = {best}."
         return [[errors, held_out], [widths]], advice
 
     def buttons(self, scene: KMeansScene) -> tuple[Button, ...]:

@@ -1,6 +1,7 @@
 """What the k-means lab draws with the points: regions, spokes, rings, and the map of the error."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -20,6 +21,8 @@ from explorer.model.words import number
 
 MOST_SPOKES = 1_000
 MOST_MAPPED = 1_000
+# Points times places: the map must keep up with a pan.
+_MOST_COSTS = 2_000_000
 _ANGLES = np.linspace(0, 2 * np.pi, 181) + 0.01
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -98,18 +101,24 @@ class ErrorMap:
             errors[rows] = np.minimum(costs, self.others, out=costs).sum(axis=2)
         return self.weight * errors
 
-    def marks(self, window: Window) -> list[Mark]:
-        grid = window.grid(3 if self.is_line else np.sqrt(window.width * window.height / 5_000))
+    def marks(self) -> tuple[Adaptive, Adaptive]:
+        """The map, to go under the points, and its lowest place, to go over them."""
+        layers = lru_cache(maxsize=1)(self._layers)
+        return Adaptive(lambda window: layers(window)[0]), Adaptive(lambda window: layers(window)[1])
+
+    def _layers(self, window: Window) -> tuple[list[Mark], list[Mark]]:
+        places = min(5_000, _MOST_COSTS / len(self.plane))
+        grid = window.grid(3 if self.is_line else np.sqrt(window.width * window.height / places))
         xs, ys = grid[0, :, 0], np.zeros(1) if self.is_line else grid[:, 0, 1]
         errors = self.errors(xs, ys)
-        depth = (errors.max() - errors) / (np.ptp(errors) or 1)
+        if not np.ptp(errors):
+            return [], []
+        depth = (errors.max() - errors) / np.ptp(errors)
         row, column = np.unravel_index(errors.argmin(), errors.shape)
         if self.is_line:
-            marks: list[Mark] = [Path(np.column_stack([xs, 1.02 - 0.28 * depth[0]]), "accent")]
-            lowest = np.array([[xs[column], 0.74]])
+            marks: list[Mark] = [Path(np.column_stack([xs, 1.04 - 0.24 * depth[0]]), "accent")]
+            lowest = np.array([[xs[column], 0.8]])
         else:
             marks, lowest = relief(depth, window, "accent", 10), np.array([[xs[column], ys[row]]])
-        if not np.ptp(errors):
-            return marks
-        label = Labels(lowest, [f"lowest: about {number(errors.min(), 3)}"], "text", "below", 17, backed=True)
-        return [*marks, Markers(lowest, "text", "star", 8), label]
+        label = Labels(lowest, [f"lowest: about {number(errors.min(), 3)}"], "text", "below", 19, backed=True)
+        return marks, [Markers(lowest, "text", "star", 8), label]

@@ -19,7 +19,7 @@ class Settings(CenterSettings):
     spokes: bool = overlay(False, "Spokes", "Join each point to its center")
     error_map: bool = overlay(False, "Error map", "The error as one center moves. Click a center to choose it")
     silhouette: bool = setting(False, Flag(), "Silhouette", "Report the mean silhouette", place="command", reruns=False)
-    chart: str = chart_setting("Error")
+    chart: str = chart_setting(progress="Error")
 
 
 KMeansScene = Scene[Settings, Course[HalfStep]]

@@ -6,12 +6,11 @@ from explorer.core.kmeans import HalfStep
 from explorer.core.nearest import TIE, squared_distances
 from explorer.labs.centers.course import before, now
 from explorer.labs.centers.hands import named, what_was_done
+from explorer.labs.centers.pictures import ranking
 from explorer.labs.kmeans.settings import KMeansScene
 from explorer.model.frame import Page
-from explorer.model.prose import Cell, Formula, Math, Root, Sheet, Sub, Sup, Text, Var
+from explorer.model.prose import Formula, Math, Root, Sub, Sup, Text, Var
 from explorer.model.words import counted, number, told_apart
-
-_MOST_LISTED = 4
 
 
 def _error_change(old: HalfStep | None, new: HalfStep) -> str:
@@ -31,9 +30,7 @@ def _event(scene: KMeansScene, step: HalfStep) -> str:
             return "No center moved."
         if len(step.centers) == 1:
             return "The center moved to the mean of all the points."
-        return (
-            f"{counted(step.changed, 'center')} moved to the mean of {'its' if step.changed == 1 else 'their'} points."
-        )
+        return f"{counted(step.changed, 'center')} moved to the {'mean of its' if step.changed == 1 else 'means of their'} points."
     if not before(scene).done:
         return "Each point joined its nearest center."
     return f"{counted(step.changed, 'point') if step.changed else 'No point'} changed cluster."
@@ -68,22 +65,17 @@ def why(scene: KMeansScene, step: HalfStep, row: int) -> Page:
     if tied.sum() > 1:
         verdict = f"{named('Center', moment.inks[tied])} tie, and the lower number wins."
     else:
-        verdict = f"Center {winner + 1} is {'nearest' if own == winner else 'nearest now, so it will switch'}."
+        verdict = f"Center {winner + 1} is {'nearest' if own == winner else 'now nearest'}."
     squares: list[Math] = ["Σ(", Var("x"), Sub(Var("i")), " − ", Var("c"), Sub(Var("i")), ")", Sup("2")]
     if len(point) <= 2:
         gaps = (("(", number(gap, 3), ")", Sup("2")) for gap in point - moment.centers[order[0]])
         squares = [(" + " * bool(axis), gap) for axis, gap in enumerate(gaps)]
     distance = (Var("d"), Sub(str(winner + 1)), " = ", Root(tuple(squares)))
-    nearest = order[:_MOST_LISTED]
-    heads = [Cell(str(ink + 1), swatch=ink) for ink in moment.inks[nearest].tolist()]
-    cells = [
-        Cell(number(np.sqrt(squared[j]), 3), bold=bool(j == order[0]), tint=winner if j == order[0] else None)
-        for j in nearest
-    ]
+    distances = [number(length, 3) for length in np.sqrt(squared[order])]
     return Page(
         [
             Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True),
-            Formula([distance, f" = {number(np.sqrt(squared[order[0]]), 3)}"]),
-            Sheet([["center", *heads], ["distance", *cells]]),
+            Formula([distance, f" = {distances[0]}"]),
+            *ranking("center", "distance", moment.inks[order].tolist(), distances),
         ]
     )
