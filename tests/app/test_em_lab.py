@@ -16,8 +16,8 @@ def facts(app):
     return app.controller.lab.facts(app.scene)
 
 
-def pull_handle(app, to):
-    app.drag(app.window.stage, app.handle("axis", 0, 0)[1], app.at(to))
+def pull_handle(app, to, sigmas=2):
+    app.drag(app.window.stage, app.handle("axis", 0, 0, sigmas)[1], app.at(to))
 
 
 @pytest.mark.parametrize("model", ["spherical", "diagonal", "tied", "full"])
@@ -41,16 +41,16 @@ def test_a_handle_follows_the_hand_on_stretched_axes_and_in_a_projection(launch,
     app = launch(source, "em", k=1)
     bounds = app.frame.stage.bounds
     target = np.array([bounds.left + 0.7 * bounds.width, bounds.bottom + 0.1 * bounds.height])
-    pull_handle(app, target)
+    pull_handle(app, target, 1)
     shadow = Shadow.of(app.data, step_of(app).mixture)
     in_sigmas = np.linalg.solve(shadow.axes[0], target - shadow.means[0])
-    np.testing.assert_allclose(np.sort(np.abs(in_sigmas)), [0, 2], atol=0.1)
+    np.testing.assert_allclose(np.sort(np.abs(in_sigmas)), [0, 1], atol=0.1)
 
 
 def test_a_handle_widens_a_bell_curve(launch):
     app = launch("example:one-column", "em")
     app.key("End")
-    pull_handle(app, [step_of(app).centers[0, 0] + 10, 0.3])
+    pull_handle(app, [step_of(app).centers[0, 0] + 10, 0.3], 1)
     assert step_of(app).mixture.roots[0, 0, 0] == pytest.approx(10, abs=0.2)
 
 

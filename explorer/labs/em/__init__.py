@@ -194,9 +194,9 @@ class EMLab(CenterLab[Settings, EMStep]):
                 return Edit("Sample", {"sample_at": place}, place=place + 1, play=True)
             case _, ("fit",):
                 return Edit("Back to Fitting", {"sample_at": None}, place=place)
-            case "drag", ("axis", ink, axis) if moment.step and gesture.window and ink in moment.inks:
+            case "drag", ("axis", ink, axis, sigmas) if moment.step and gesture.window and ink in moment.inks:
                 layout, shadow = self.layout(moment), Shadow.of(scene.data, moment.step.mixture)
-                covariances = shadow.reshaped(layout.index(ink), axis, gesture.at, gesture.window.pixel[0])
+                covariances = shadow.reshaped(layout.index(ink), axis, sigmas, gesture.at, gesture.window.pixel[0])
                 if scene.settings.covariance == "fixed":
                     return Edit("Change σ", {"sigma": float(np.sqrt(covariances[0, 0, 0]))})
                 return self.continued(scene, "Reshape Component", replace(layout, covariances=covariances))

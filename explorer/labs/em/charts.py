@@ -25,7 +25,7 @@ def likelihood_plot(scene: EMScene) -> Plot:
     """Hard EM has no gap to show: its objective after an M-step is that of the labels still in hand."""
     course, hard = scene.record, scene.settings.hard
     first = course.opening + hard
-    past = course.until(scene.step)[first:]
+    past = [moment for moment in course.until(scene.step)[first:] if moment.step]
     steps = [moment.step for moment in past if moment.step]
     bounds = [step.bound for step in steps]
     values = bounds if hard else [step.objective for step in steps]

@@ -13,8 +13,6 @@ from explorer.model.dataset import Dataset
 from explorer.model.geometry import Window, ellipse
 from explorer.model.marks import Adaptive, Labels, Mark, Markers, Path
 
-# The handles sit on the outer ellipse, clear of the mean's own marker.
-GRIP_SIGMAS = 2
 _BELL = np.linspace(-5, 5, 121)
 # Anything taller is far off the top of the plot.
 _TALLEST = 50
@@ -73,12 +71,16 @@ class Shadow:
         return marks
 
     def grips(self, index: int, ink: int) -> Markers:
+        """On the outer ellipse, clear of the mean's marker; and on the inner one too where that may be out of view."""
+        mean, axes = self.means[index], self.axes[index].T
         if self.data.projection.is_line:
-            height = min(self._heights()[index] * np.exp(-0.5), 1)
-            spots = self.means[index] + np.array([[self.axes[index, 0, 0], height]])
+            keys = [("axis", ink, 0, 1)]
+            spots = mean + np.array([[axes[0, 0], min(self._heights()[index] * np.exp(-0.5), 1)]])
         else:
-            spots = self.means[index] + GRIP_SIGMAS * self.axes[index].T
-        keys = [("axis", ink, axis) for axis in range(len(spots))]
+            low, high = np.reshape(data_bounds(self.data), (2, 2))
+            outside = ((mean + 2 * axes < low) | (mean + 2 * axes > high)).any(axis=1)
+            keys = [("axis", ink, axis, sigmas) for sigmas in (2, 1) for axis in (0, 1) if sigmas == 2 or outside[axis]]
+            spots = np.array([mean + sigmas * axes[axis] for _, _, axis, sigmas in keys])
         tips = ["Drag to reshape this component"] * len(spots)
         return Markers(spots, ink, "grip", 4.5, tips=tips, keys=keys, draggable=True, name=f"grips {ink}")
 
@@ -108,15 +110,15 @@ class Shadow:
         top = np.quantile(density, 0.999)
         return relief(np.sqrt(density / top).clip(0, 1), window, "muted", 7) if top > 1e-30 else []
 
-    def reshaped(self, index: int, axis: int, at: Floats, least: float) -> Floats:
-        """(k, d, d) the covariances with one handle dragged to `at`, as far as the model allows.
+    def reshaped(self, index: int, axis: int, sigmas: int, at: Floats, least: float) -> Floats:
+        """(k, d, d) the covariances with the handle at `sigmas` on one axis dragged to `at`, as far as the model allows.
 
         least: the shortest that a half-axis may become, in the plot's own units.
         """
         mixture, basis = self.mixture, self.data.projection.basis
         covariances, width = mixture.covariances, len(basis)
         old = self.axes[index] / self.units[:, None]
-        arm = (at - self.means[index]) / self.units / GRIP_SIGMAS
+        arm = (at - self.means[index]) / self.units / sigmas
         if self.data.projection.is_line:
             shape = np.array([[max(abs(at[0] - self.means[index, 0]), least) ** 2]])
         elif mixture.model in ("fixed", "spherical"):

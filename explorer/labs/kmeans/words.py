@@ -30,7 +30,8 @@ def _event(scene: KMeansScene, step: HalfStep) -> str:
             return "No center moved."
         if len(step.centers) == 1:
             return "The center moved to the mean of all the points."
-        return f"{counted(step.changed, 'center')} moved to the {'mean of its' if step.changed == 1 else 'means of their'} points."
+        where = "the mean of its" if step.changed == 1 else "the means of their"
+        return f"{counted(step.changed, 'center')} moved to {where} points."
     if not before(scene).done:
         return "Each point joined its nearest center."
     return f"{counted(step.changed, 'point') if step.changed else 'No point'} changed cluster."
