@@ -27,7 +27,7 @@ def test_every_shape_has_the_example_of_its_name():
 @pytest.mark.parametrize(
     ("name", "succeeds", "fails"),
     [
-        ("blobs", "kmeans em", ""),
+        ("blobs", "kmeans em single complete average ward", ""),
         ("unequal-sizes", "single", "kmeans"),
         ("unequal-spreads", "em", "kmeans"),
         ("stretched", "em", "kmeans"),
