@@ -53,7 +53,7 @@ def verdict_on(task: Task, outcome: Outcome) -> str:
     """The accuracy, and how far to trust it."""
     own = percent(outcome.accuracy)
     if task.aside is None or outcome.unseen is None:
-        return f"The accuracy is {'exactly' if task.is_exact else 'an estimated'} {own}."
+        return f"The {'exact' if task.is_exact else 'estimated'} accuracy is {own}."
     rows = f"{len(task.aside):,} rows"
     if outcome.rehearsed:
         return (

@@ -40,7 +40,7 @@ def test_backward_search_solves_what_forward_search_cannot(launch):
     assert "no features" in user.caption
     user.choose("Search", "Backward search")
     assert facts(user)["held"] == ["a", "b"]
-    assert "exactly 100%" in user.caption
+    assert "exact accuracy is 100%" in user.caption
 
 
 def test_dragging_the_line_keeps_more_features_and_is_one_undo(launch):
