@@ -155,20 +155,23 @@ def freedom(plane: Floats, labels: Ints) -> Floats:
     return (widest_gap - np.pi).clip(0)
 
 
+def seated(offsets: Floats) -> Floats:
+    """(m, 2) evenly spaced places on the unit circle, in the order in which `offsets` lie around the origin."""
+    bearings = np.arctan2(offsets[:, 1], offsets[:, 0])
+    seats = bearings.min() + 2 * np.pi * np.argsort(np.argsort(bearings, kind="stable")) / len(offsets)
+    return np.column_stack([np.cos(seats), np.sin(seats)])
+
+
 def _islands(labels: Ints, plane: Floats) -> Floats:
     """Equally distant clusters, as discs 1 apart around a circle, each on the side where it lies in `plane`."""
-    sizes, middle = np.bincount(labels), plane.mean(axis=0)
-    count = len(sizes)
-    centroids = _centroids(plane - middle, labels)
-    homes = centroids[np.unique(labels, return_index=True)[1]]
-    bearings = np.arctan2(homes[:, 1], homes[:, 0])
-    seats = bearings.min() + 2 * np.pi * np.argsort(np.argsort(bearings)) / count
-    ring = 0.5 / np.sin(np.pi / count) if count > 1 else 0.0
+    sizes = np.bincount(labels)
+    homes = _centroids(plane - plane.mean(axis=0), labels)[np.unique(labels, return_index=True)[1]]
+    ring = 0.5 / np.sin(np.pi / len(sizes)) if len(sizes) > 1 else 0.0
     rank = np.tril(together(labels), -1).sum(axis=1)
     # Turning by the golden angle fills a disc evenly, as a sunflower does.
     disc = 0.3 * np.sqrt((rank + 0.5) / sizes[labels]) * np.exp(2.39996j * rank) * (sizes[labels] > 1)
-    places = ring * np.exp(1j * seats[labels]) + disc
-    return np.column_stack([places.real, places.imag])
+    places: Floats = ring * seated(homes)[labels] + np.column_stack([disc.real, disc.imag])
+    return places
 
 
 def sketched(distances: Floats, labels: Ints, like: Floats) -> Layout:

@@ -71,13 +71,7 @@ def _second_matrix(objects: Objects, against: Numbers) -> Floats:
     if given.shape != (count, count):
         raise InputError(f"The second matrix has {len(given)} rows, and the data has {count} points.", cure)
     given = Dissimilarity(given, tuple(objects.names[index] for index in objects.of_row)).checked()
-    twins = objects.rows[objects.of_row]
-    for row in np.flatnonzero(~np.isclose(given, given[twins], rtol=1e-9, atol=0).all(axis=1))[:1]:
-        raise InputError(
-            f"Rows {twins[row] + 1} and {row + 1} coincide, so they are one object, but the second matrix parts them.",
-            cure,
-        )
-    return given[np.ix_(objects.rows, objects.rows)]
+    return objects.of_each(given, "the second matrix", cure)[:, objects.rows]
 
 
 def change_of(subject: Subject, settings: Settings) -> Change:

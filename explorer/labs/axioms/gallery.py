@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.axioms.functions import Function
+from explorer.core.axioms.geometry import seated
 from explorer.core.axioms.partitions import all_partitions, together
 from explorer.core.axioms.richness import distances_for
 from explorer.labs.axioms.claims import spelled
@@ -44,13 +45,9 @@ def _tile(objects: Objects, plane: Floats, labels: Ints, reached: bool) -> Tile:
 
 
 def reach_of(objects: Objects, function: Function) -> Reach:
-    count = len(objects)
-    partitions = all_partitions(count)
+    partitions = all_partitions(len(objects))
     reached = [np.array_equal(function(distances_for(function, target)).labels, target) for target in partitions]
     # Around a circle no link hides a point, however the points themselves lie.
-    offsets = objects.layout.plane - objects.layout.plane.mean(axis=0)
-    bearings = np.arctan2(offsets[:, 1], offsets[:, 0])
-    seats = bearings.min() + 2 * np.pi * np.argsort(np.argsort(bearings, kind="stable")) / count
-    plane = np.column_stack([np.cos(seats), np.sin(seats)])
+    plane = seated(objects.layout.plane - objects.layout.plane.mean(axis=0))
     tiles = [_tile(objects, plane, labels, lit) for labels, lit in zip(partitions, reached, strict=True)]
     return Reach(partitions, np.array(reached), tiles)

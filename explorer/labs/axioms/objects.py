@@ -1,21 +1,24 @@
 """The data as Kleinberg sees it: objects, each some positive distance from every other."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.core.arrays import Floats, Ints, frozen
 from explorer.core.axioms.functions import Clustering, Function
 from explorer.core.axioms.geometry import Layout
 from explorer.core.axioms.partitions import cluster_count, recolored
-from explorer.core.axioms.trials import Verdict
+from explorer.core.axioms.trials import ROUNDING, Verdict
 from explorer.core.distances import pairwise
-from explorer.core.errors import InputError, TooManyPoints
+from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.linkage.matrix import link_matrix
 from explorer.labs.axioms.claims import spelled
 from explorer.labs.axioms.settings import MOST_POINTS, Settings
 from explorer.model.dataset import Dataset
+
+T = TypeVar("T", bound=np.number[Any])
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,15 @@ class Objects:
     @property
     def largest(self) -> float:
         return float(self.layout.distances.max())
+
+    def of_each(self, by_row: NDArray[T], what: str, cure: Cure) -> NDArray[T]:
+        """One entry for each object, from one for each row. Rows that coincide must agree."""
+        twins = self.rows[self.of_row]
+        agree = np.isclose(by_row, by_row[twins], rtol=ROUNDING, atol=0).reshape(len(twins), -1).all(axis=1)
+        for row in np.flatnonzero(~agree)[:1]:
+            both = f"Rows {twins[row] + 1} and {row + 1}"
+            raise InputError(f"{both} coincide, so they are one object, but {what} parts them.", cure)
+        return by_row[self.rows]
 
 
 def _find(data: Dataset) -> Objects:

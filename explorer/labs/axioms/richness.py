@@ -84,12 +84,10 @@ def _paint(subject: Subject, target: tuple[int, ...] | None) -> Ints:
     if len(labels) != len(objects.of_row):
         given, wanted = counted(len(labels), "label"), counted(len(objects.of_row), "point")
         raise InputError(f"The target has {given}, and the data has {wanted}.", cure)
-    twins = objects.rows[objects.of_row]
-    for row in np.flatnonzero(labels != labels[twins])[:1]:
-        raise InputError(
-            f"Rows {twins[row] + 1} and {row + 1} coincide, so they are one object, but the target parts them.", cure
-        )
-    return (labels if 0 <= labels.min() <= labels.max() < 1000 else canonical(labels))[objects.rows]
+    # Small numbers are kept, since they are the brushes' colors.
+    return objects.of_each(
+        labels if 0 <= labels.min() <= labels.max() < 1000 else canonical(labels), "the target", cure
+    )
 
 
 def _many(count: int) -> str:

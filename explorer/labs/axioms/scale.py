@@ -112,7 +112,7 @@ def _verdict(scene: ScaleScene) -> str:
     if trial.verdict == "proved":
         kind = "a linkage that stops" if function.method == "kmeans" else "stopping"
         return f"Proved · {held} No factor could move one. Now try {kind} at a distance r."
-    return f"Not found · {held} That proves nothing: try a factor at which the strip takes a step."
+    return f"Not found · {held} That proves nothing: try another factor, or Find a counterexample."
 
 
 def _caption(scene: ScaleScene) -> str:

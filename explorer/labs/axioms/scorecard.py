@@ -9,6 +9,7 @@ from explorer.labs.axioms.claims import (
     CELLS,
     INKS,
     ROWS,
+    STATEMENTS,
     SYMBOLS,
     all_statements,
     why_proved,
