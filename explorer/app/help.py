@@ -44,6 +44,7 @@ class Help(Part):
                 text = self.window.menus.actions[action.name].iconText()
                 menus.setdefault(action.menu.split("/")[0], []).append((_spelled(action.keys[:1]), text))
         presenting = [(_spelled(keys), text) for keys, text, _ in self.window.part(Presenter).clicker_keys()]
+        presenting.append(("1 to 6", "Choose an answer"))
         self._show("Shortcuts", [("Mouse", _MOUSE), *menus.items(), ("While presenting", presenting)])
 
     def _glossary(self) -> None:

@@ -63,6 +63,8 @@ def paint_axes(painter: QPainter, outer: QRectF, plot: Plot, viewport: Viewport,
             grid.append(QLineF(rect.left(), round(y) + 0.5, rect.right(), round(y) + 0.5))
         if abs(y - last) >= font.pixelSize():
             box = QRectF(left, y - line / 2, rect.left() - left - 6 * style.scale, line)
+            # A name may be cut short, but never a number.
+            box.setLeft(box.left() - (0 if plot.y.ticks else 3 * line))
             write(painter, box, text, font, theme.muted, RIGHT)
             last = y
     painter.setPen(pen(theme.grid))

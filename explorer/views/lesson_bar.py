@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from string import ascii_uppercase
 
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from explorer.controller.lesson_player import LessonPlayer
+from explorer.io.lessons.staging import Slide
 from explorer.views.controls import box, button, flow, icon_button, label, literal
 from explorer.views.theme import TYPE_SIZES, Style
 
@@ -19,11 +21,12 @@ class LessonBar:
     def __init__(self, player: Callable[[], LessonPlayer | None], on_close: Callable[[], None] | None) -> None:
         self._player, self._on_laptop = player, on_close is not None
         self._style: Style | None = None
+        self._slide: Slide | None = None
         self._heading = label(look="heading")
         self._heading.setMinimumWidth(100)
         self._position = label(look="muted")
         self.text = label(look="words", wrap=True)
-        self.prompt = label(look="prompt", wrap=True)
+        self._prompt, self.verdict = label(look="prompt", wrap=True), label(look="prompt", wrap=True)
         self._notes = label(look="muted", wrap=True)
         self._choices = [
             button(key, partial(self._choose, index), look="choice") for index, key in enumerate(CHOICE_KEYS)
@@ -42,10 +45,15 @@ class LessonBar:
             self._position,
             *([*controls, icon_button("close", "Leave the lesson", on_close)] if on_close else ()),
         )
-        parts = top, self.text, self.prompt, self._choice_row, self._notes
-        self.widget = box(*parts, upright=True, look="lesson", margins=(14, 8), gap=5)
+        parts = top, self.verdict, self.text, self._prompt, self._choice_row, self._notes
+        self.widget = box(*parts, 0, upright=True, look="lesson", margins=(14, 8), gap=5)
         self.widget.setAccessibleName("Lesson")
         self.widget.hide()
+
+    @property
+    def wants_plot_alone(self) -> bool:
+        player = self._player()
+        return player is not None and player.on_script and player.slide.alone
 
     def _do(self, action: Callable[[LessonPlayer], None]) -> None:
         if player := self._player():
@@ -78,19 +86,24 @@ class LessonBar:
         if player is None:
             return
         slide, script, question = player.slide, player.lesson.script, player.slide.question
+        if slide is not self._slide:
+            # An answer takes at least its question's room, so that the plot holds still while it is revealed.
+            self.widget.setMinimumHeight(self.widget.height() if slide.reveals else 0)
+            self._slide = slide
         self._heading.setText(slide.title or script.title)
         self._position.setText(
             f"{script.title + ' · ' if self._on_laptop else ''}{slide.step + 1} / {len(script.steps)}"
         )
         _say(self.text, slide.text)
-        _say(self.prompt, player.verdict if slide.reveals or not question else question.ask)
-        _set_state(self.prompt, {True: "good", False: "bad", None: ""}[player.correct])
+        _say(self._prompt, question.ask if question and not slide.reveals else "")
+        _say(self.verdict, player.verdict)
+        _set_state(self.verdict, {True: "good", False: "bad", None: ""}[player.correct])
         asking = question.choices if question and not slide.reveals else ()
         self._choice_row.setVisible(bool(asking))
         for index, choice in enumerate(self._choices):
             choice.setVisible(index < len(asking))
             if index < len(asking):
-                choice.setText(literal(f"{CHOICE_KEYS[index]}  ·  {asking[index]}"))
+                choice.setText(literal(f"{ascii_uppercase[index]}.  {asking[index]}"))
                 choice.setAccessibleName(asking[index])
                 _set_state(choice, "accent" if index == player.choice else "")
         upcoming = player.upcoming

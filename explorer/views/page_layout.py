@@ -118,7 +118,7 @@ def _sheet(sheet: Sheet, width: float, style: Style) -> Laid:
     widths = full = needs(lambda text: text.split("\n"))
     if full.sum() <= width:
         widths = full + (width - full.sum()) / len(full)
-    elif (least := needs(lambda text: text.split() or [""])).sum() < full.sum():
+    elif (least := needs(lambda text: text.replace("\n", " ").split(" "))).sum() < full.sum():
         widths = least + (full - least) * max(0, (width - least.sum()) / (full.sum() - least.sum()))
 
     def cell_height(cell: Cell, column: int) -> float:

@@ -55,7 +55,12 @@ class PointLayer:
     def radius(self) -> float:
         rect, scale = self.viewport.rect, self.style.scale
         room = np.sqrt(rect.width() * rect.height() / max(len(self.rows), 1)) / scale
-        return round(4 * scale * float(np.interp(room, (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)))) / 4
+        return (
+            round(
+                4 * self.style.stroke(1) * float(np.interp(room, (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)))
+            )
+            / 4
+        )
 
     @cached_property
     def spots(self) -> Floats:

@@ -58,7 +58,8 @@ class Projector(QWidget):
         controller = self._controller
         self.stage.refresh()
         self.chart.refresh()
-        self.chart.setVisible(side_of(controller.frame) is not None)
+        self.chart.setVisible(side_of(controller.frame) is not None and not self.lesson.wants_plot_alone)
+        self.caption.setVisible(not self.lesson.wants_plot_alone)
         self.lesson.refresh()
         problem = controller.problem
         self.caption.setText(problem.message if problem else controller.frame.caption)

@@ -13,7 +13,7 @@ from explorer.io.lessons.staging import stage
 # What the mathematics says, question by question. None: asked aloud, or a place that other tests check.
 ANSWERS = {
     "clusters": ["It stays the same", "It falls", "3"],
-    "distances": [None, "No", "Yes", "They change"],
+    "distances": ["No", "Yes", "They change"],
     "single-linkage": ["{a} with {b}", "{a, b} with {c}", "Yes", "No"],
     "linkages": ["{d, e} with {f}", "Yes", "Yes, they change", "No, they stay", "Lower"],
     "kmeans": [None, "Lower it", "No"],
@@ -53,7 +53,7 @@ def test_a_clicker_plays_every_lesson_and_reveals_the_right_answers(launch, qtbo
         assert app.controller.problem is None
         assert projector.lesson.text.text() == player.slide.text
         if player.slide.reveals:
-            revealed[player.index] = projector.lesson.prompt.text()
+            revealed[player.index] = projector.lesson.verdict.text()
     assert 5 <= len(player.lesson.script.steps) <= 10
     for shown, expected in zip(revealed.values(), ANSWERS[name], strict=True):
         assert expected is None or shown == f"The answer: {expected}."
@@ -64,7 +64,7 @@ def test_a_choice_is_judged_when_it_is_revealed(launch):
     start(app, "stuck")
     app.press("Yes")
     app.press("Next")
-    assert app.window.part(Lessons).bar.prompt.text() == "Not quite. The answer: No."
+    assert app.window.part(Lessons).bar.verdict.text() == "Not quite. The answer: No."
 
 
 def test_a_center_is_predicted_with_a_click(launch):

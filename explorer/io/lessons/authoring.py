@@ -11,7 +11,7 @@ from explorer.io.lessons.staging import Lesson, Slide
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document
 
-_WORDS = ("title", "text", "notes", "walk", "play", "question")
+_WORDS = ("title", "text", "notes", "walk", "play", "alone", "question")
 _MOST_CELLS = 200_000
 
 

@@ -23,7 +23,7 @@ _STATE = {
     "example": str, "data": str, "columns": list, "standardize": bool, "lab": str, "seed": int, "settings": dict,
     "stored_settings": str, "sample": int, "press": list, "place": int | str, "select": list,
 }  # fmt: skip
-_SHOWING = {"text": str, "walk": int, "play": bool}
+_SHOWING = {"text": str, "walk": int, "play": bool, "alone": bool}
 _LESSON = {"format": int, "title": str, "about": str, "steps": list, "data": dict}
 _STEP = _STATE | _SHOWING | {"title": str, "notes": str, "question": dict, "reveal": dict}
 _REVEAL = _STATE | _SHOWING
@@ -45,7 +45,7 @@ class Script:
     @property
     def labs(self) -> list[str]:
         parts = [part for step in self.steps for part in (step, step.get("reveal", {}))]
-        named = (part.get("lab") or ("example" in part and example_named(part["example"]).lab) for part in parts)
+        named = (part.get("lab") or (example_named(part["example"]).lab if "example" in part else "") for part in parts)
         return list(dict.fromkeys(filter(None, named)))
 
 

@@ -30,6 +30,7 @@ class Slide:
     """A step with a question makes two: one that asks, and one that `reveals`.
 
     step: counts from 0. walk: how many clicks move along the timeline before the next slide comes.
+    alone: the projector shows the plot without its chart and caption.
     """
 
     step: int
@@ -40,6 +41,7 @@ class Slide:
     scene: Scene[Any, Any]
     walk: int
     play: bool
+    alone: bool
     question: Question | None = None
     reveals: bool = False
 
@@ -146,7 +148,8 @@ def stage(script: Script) -> Lesson:
             with at(f'key "{key}"'):
                 words.append(known.fill(table.get(key, "")))
         walk = max(0, min(state.get("walk", 0), scene.trace.length - 1 - scene.step))
-        slides.append(Slide(index, words[0], words[1], words[2], document, scene, walk, state.get("play", False)))
+        play, alone = state.get("play", False), state.get("alone", False)
+        slides.append(Slide(index, words[0], words[1], words[2], document, scene, walk, play, alone))
 
     for index, step in enumerate(script.steps):
         checkpoint(index / len(script.steps))
