@@ -184,7 +184,13 @@ def _bars(scene: SieveScene) -> Plot:
         marks.append(Rule("y", 0.5 - sieve.keep, f"keep {sieve.keep}", key=("keep",), name="line"))
     units = "standardized" if scene.data.standardize else ""
     across = Axis(units if scene.settings.score == "variance" else "bits")
-    return Plot(marks, bounds, across, feature_axis(task, order, order[: sieve.keep]), SCORES[scene.settings.score])
+    return Plot(
+        marks,
+        bounds,
+        across,
+        feature_axis(task, order, ranking.order[: sieve.keep] if step else ()),
+        SCORES[scene.settings.score],
+    )
 
 
 def _chart(scene: SieveScene) -> Plot | Page:

@@ -11,7 +11,7 @@ from explorer.labs.features.activity import percent, points, short
 from explorer.labs.features.task import Task
 from explorer.model.frame import Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds, Window
-from explorer.model.marks import Adaptive, Boxes, Labels, Mark, Raster
+from explorer.model.marks import Adaptive, Boxes, Labels, Lines, Mark, Raster
 
 MOST_NAMED = 32
 _LEAST_COLUMNS = 4
@@ -25,10 +25,10 @@ def feature_axis(task: Task, order: Sequence[int], marked: Subset) -> Axis:
     return Axis(ticks=[(-place, short(names[place], 16)) for place in named])
 
 
-def _cells(cells: Sequence[tuple[int, int]], inset: float = 0.06) -> Floats:
+def _cells(cells: Sequence[tuple[int, int]]) -> Floats:
     """Boxes for (round, feature) pairs."""
     middles = np.array(cells, dtype=float).reshape(-1, 2) * (1, -1)
-    return np.hstack([middles - 0.5 + inset, middles + 0.5 - inset])
+    return np.hstack([middles - 0.44, middles + 0.44])
 
 
 def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
@@ -66,12 +66,13 @@ def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final
     sign = "with" if search == "forward" else "without"
     names = task.names(task.everything)
     handles = [cell for cell in scores if width <= MOST_NAMED or cell[0] == last]
-    every_cell = [(first + column, f) for column in range(columns) for f in range(width) if width <= MOST_NAMED]
+    seams = [[(x, bounds.bottom), (x, bounds.top)] for x in bounds.left + np.arange(1, columns)]
+    seams += [[(bounds.left, y), (bounds.right, y)] for y in 0.5 - np.arange(1, width) if width <= MOST_NAMED]
     marks = [
         Raster(0.08 * (inside + heat == 0)[::-1], bounds, "faint", smooth=False),
         Raster(heat[::-1], bounds, "warn", smooth=False),
         Raster(0.55 * inside[::-1], bounds, smooth=False),
-        Boxes(_cells(every_cell, 0), "paper", 0, 1.5),
+        Lines(np.array(seams), "paper"),
         Boxes(
             _cells(handles),
             fill=0,
