@@ -3,6 +3,8 @@
 A cluster is known by the number of its first point.
 """
 
+from collections.abc import Callable
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -10,6 +12,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.distances import measure
+from explorer.core.linkage.neighbors import NORMS
 from explorer.core.progress import checkpoint
 
 
@@ -68,15 +71,22 @@ class Members(Centroids):
     """For complete and average linkage. Under any norm, neither distance is less than that between the centroids."""
 
     def __init__(self, points: Floats, weights: Floats, method: str, metric: str) -> None:
+        from scipy.spatial.distance import cdist
+
         super().__init__(points, weights, method, metric)
-        self._columns, self._weights = np.ascontiguousarray(points.T), weights
+        self._points, self._weights = np.ascontiguousarray(points), weights
+        self._between: Callable[[Floats, Floats], Floats] = (
+            partial(cdist, metric=NORMS[metric].name)
+            if metric in NORMS
+            else lambda first, second: measure(first[:, None], second, metric)
+        )
         self._members = [[row] for row in range(len(points))]
         self.counts = np.ones(len(points), dtype=np.intp)
         self._order: Ints | None = None
 
     def join(self, kept: Any, absorbed: Any) -> None:
         super().join(kept, absorbed)
-        for a, b in np.array([kept, absorbed]).reshape(2, -1).T.tolist():
+        for a, b in [(kept, absorbed)] if isinstance(kept, int) else zip(kept.tolist(), absorbed.tolist(), strict=True):
             self._members[a] += self._members[b]
             self._members[b] = []
         self.counts[kept] += self.counts[absorbed]
@@ -89,14 +99,14 @@ class Members(Centroids):
         return self._order, np.cumsum(self.counts) - self.counts
 
     def _at(self, rows: Any) -> Floats:
-        return self._columns.take(rows, axis=1).T
+        return self._points.take(rows, axis=0)
 
     def height(self, a: Any, b: Any) -> Any:
         if isinstance(a, int):
             own, others = self._members[a], self._members[b]
             totals = self._totals(own, self._at(others))
             if self.method == "complete":
-                return totals.max()
+                return totals[totals.argmax()]
             return totals.dot(self._weights.take(others)) / (self.sizes[a] * self.sizes[b])
         order, starts = self._grouped()
         heights, work = np.empty(len(a)), self.counts[a] * self.counts[b]
@@ -125,7 +135,7 @@ class Members(Centroids):
             checkpoint()
             halves = self._totals(rows[: len(rows) // 2], others), self._totals(rows[len(rows) // 2 :], others)
             return np.maximum(*halves) if self.method == "complete" else np.add(*halves)
-        distances = measure(self._at(rows)[:, None], others, self.metric)
+        distances = self._between(self._at(rows), others)
         totals: Floats = distances.max(axis=0) if self.method == "complete" else self._weights.take(rows).dot(distances)
         return totals
 

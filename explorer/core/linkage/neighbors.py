@@ -1,11 +1,21 @@
 """What the searches for nearest neighbors share."""
 
+from typing import Literal, NamedTuple
+
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 
-# The metrics that a k-d tree can search, and their p.
-NORMS = {"manhattan": 1.0, "euclidean": 2.0, "chebyshev": np.inf}
+
+class Norm(NamedTuple):
+    """As SciPy knows it."""
+
+    name: Literal["cityblock", "euclidean", "chebyshev"]
+    p: float
+
+
+# The metrics that a k-d tree can search.
+NORMS = {"manhattan": Norm("cityblock", 1), "euclidean": Norm("euclidean", 2), "chebyshev": Norm("chebyshev", np.inf)}
 
 _LAST = np.iinfo(np.int64).max
 

@@ -58,19 +58,22 @@ def join_points(points: Floats, method: str, metric: str) -> tuple[Ints, Floats]
         )
     if len(points) > (limit := point_limit(method, metric, points.shape[1])):
         raise TooManyPoints(title, len(points), limit)
-    if metric == "cosine":
-        return _join(prepared(points, metric), np.ones(len(points)), method, metric)
-    points, unit = in_own_units(points)
-    if method == "median":
-        pairs, heights = _join(points, np.ones(len(points)), method, metric)
+    ready, unit = in_own_units(points, metric)
+    if method == "median" or (len(points) <= FEW and method not in NEED_CENTROIDS):
+        pairs, heights = join_matrix(pairwise(points if metric == "cosine" else ready, metric), method)
         return pairs, heights * unit
-    distinct, weights, copies = _distinct(points)
-    pairs, heights = _join(points[distinct], weights, method, metric)
+    if metric == "cosine":
+        # Different points can be at distance zero, so copies get no head start.
+        return _join(ready, np.ones(len(ready)), method, metric)
+    distinct, weights, copies = _distinct(ready)
+    pairs, heights = _join(ready[distinct], weights, method, metric)
     return np.concatenate([copies, distinct[pairs]]), np.concatenate([np.zeros(len(copies)), heights * unit])
 
 
-def in_own_units(points: Floats) -> tuple[Floats, float]:
-    """The points divided by a power of two near their spread, which is exact and lets distances be squared."""
+def in_own_units(points: Floats, metric: str) -> tuple[Floats, float]:
+    """Points ready to be measured, and the unit of their distances: a power of two, so that no square overflows."""
+    if metric == "cosine":
+        return prepared(points, metric), 1.0
     spreads = np.array([np.ptp(column) for column in points.T])
     unit = 2.0 ** int(np.frexp(spreads.max())[1] - 1)
     return points * (spreads > 0) / unit, unit
@@ -94,8 +97,6 @@ def _join(points: Floats, weights: Floats, method: str, metric: str) -> tuple[In
     searchable = count > FEW and metric in NORMS and points.shape[1] <= _MOST_TREE_COLUMNS
     if method == "single" and searchable:
         return in_order(*spanning_tree(points, metric))
-    if method == "median" or (method == "single" and count <= FEW):
-        return join_matrix(pairwise(points, metric), method)
     if method == "single":
         return in_order(*prim(points, lambda point, others: measure(point, others, metric)))
     if method == "centroid" or (method == "ward" and not searchable):

@@ -6,6 +6,7 @@ are each other's nearest will merge whatever happens elsewhere, and the merges c
 
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from itertools import repeat
 
 import numpy as np
 
@@ -22,7 +23,7 @@ _LEAST_GAIN = 1.2
 
 @dataclass(frozen=True)
 class _Survey:
-    """nearest: each cluster's. close: (m, 2) pairs, among which are all that are nearer than `horizon`."""
+    """nearest: each cluster's. close: (m, 2) all the pairs with `heights` up to `horizon`."""
 
     nearest: Ints
     close: Ints
@@ -51,7 +52,7 @@ def _survey(clusters: Centroids, alive: Ints) -> _Survey:
         for block in blocks(len(asking), 1 + 49_152 // wanted):
             checkpoint()
             own = asking[block]
-            gaps, others = tree.query(centers[own], range(1, wanted + 1), p=NORMS[clusters.metric])
+            gaps, others = tree.query(centers[own], range(1, wanted + 1), p=NORMS[clusters.metric].p)
             bounds = (gaps - rounding[own, None]) * np.reshape(clusters.floor(sizes[own], smallest), (-1, 1)) / CLEARLY
             beyond[block], others = bounds[:, -1], group[others]
             # A wider search may break ties at the edge of the last one differently.
@@ -59,53 +60,54 @@ def _survey(clusters: Centroids, alive: Ints) -> _Survey:
             needed = np.maximum(shortest.length[own], _LEAST_GAIN * least)
             worth = fresh & (others != own[:, None]) & (bounds <= needed[:, None])
             first, second = own.repeat(worth.sum(axis=1)), others[worth]
-            heights = rounded(clusters.height(alive[first], alive[second]))
-            shortest.offer(first, first, second, heights)
-            least = min(least, heights.min(initial=np.inf))
-            close = np.flatnonzero(heights <= np.maximum(shortest.length[first], _LEAST_GAIN * least))
+            heights = clusters.height(alive[first], alive[second])
+            shortest.offer(first, first, second, tied := rounded(heights))
+            least = min(least, tied.min(initial=np.inf))
+            close = np.flatnonzero((first < second) & (tied <= _LEAST_GAIN * least))
             found.append((first[close], second[close], heights[close]))
         unsure = beyond <= np.maximum(shortest.length[asking], _LEAST_GAIN * least)
         if wanted < len(group) and unsure.any():
             searches.append((group, tree, asking[unsure], wanted, 3 * wanted))
     horizon = _LEAST_GAIN * least
     first, second, heights = map(np.concatenate, zip(*found, strict=True))
-    close = (first < second) & (heights <= horizon)
+    close = rounded(heights) <= horizon
     return _Survey(shortest.second, alive[np.column_stack([first[close], second[close]])], heights[close], horizon)
 
 
 def _sweep(clusters: Centroids, survey: _Survey) -> tuple[Ints, Floats]:
     """Make every merge up to the horizon, one by one. On a grid or a chain, each merge decides the next."""
-    order = np.lexsort((*survey.close.T[::-1], survey.heights))[::-1]
-    waiting = np.column_stack([survey.heights[order], survey.close[order]])
+    order = np.lexsort((*survey.close.T[::-1], rounded(survey.heights)))
+    close, exact = survey.close[order], survey.heights[order]
     pairs, heights = [], []
     parent: dict[int, int] = {}
     # The number of merges that had been made when a cluster last grew, and when a pair was last measured.
     grew: dict[int, int] = {}
     measured: dict[tuple[int, int], int] = {}
-    queue: list[tuple[float, int, int, int]] = []
-    while queue or len(waiting):
-        if len(waiting) and (not queue or queue[0][:3] >= tuple(waiting[-1].tolist())):
-            checkpoint()
-            for height, a, b in waiting[-256:].tolist():
-                heappush(queue, (height, int(a), int(b), 0))
-            waiting = waiting[:-256]
-        _, a, b, when = heappop(queue)
-        stale = a in parent or b in parent or grew.get(a, 0) > when or grew.get(b, 0) > when
-        while a in parent:
-            a = parent[a]
-        while b in parent:
-            b = parent[b]
-        if not stale:
-            pairs.append((a, b))
-            heights.append(clusters.height(a, b))
-            clusters.join(a, b)
-            parent[b], grew[a] = a, len(pairs)
-        elif a != b:
-            a, b = min(a, b), max(a, b)
-            if measured.get((a, b), 0) < max(grew.get(a, 0), grew.get(b, 0)):
+    # A pair whose clusters have changed keeps its place, which is now only a lower bound, until it comes first.
+    queue: list[tuple[float, int, int, int, float]] = []
+    for block in blocks(len(close), 256):
+        checkpoint()
+        for entry in zip(rounded(exact[block]).tolist(), *close[block].T.tolist(), repeat(0), exact[block].tolist()):
+            heappush(queue, entry)
+        while queue and (queue[0] < entry or block.stop == len(close)):
+            _, a, b, when, height = heappop(queue)
+            while a in parent:
+                a = parent[a]
+            while b in parent:
+                b = parent[b]
+            if a == b:
+                continue
+            a, b, changed = min(a, b), max(a, b), max(grew.get(a, 0), grew.get(b, 0))
+            if changed <= when:
+                pairs.append((a, b))
+                heights.append(height)
+                clusters.join(a, b)
+                parent[b], grew[a] = a, len(pairs)
+            elif measured.get((a, b), 0) < changed:
                 measured[a, b] = len(pairs)
-                if (height := clusters.height(a, b)) < survey.horizon * CLEARLY and rounded(height) <= survey.horizon:
-                    heappush(queue, (float(rounded(height)), a, b, len(pairs)))
+                height = clusters.height(a, b)
+                if height < survey.horizon * CLEARLY and (tied := float(rounded(height))) <= survey.horizon:
+                    heappush(queue, (tied, a, b, len(pairs), height))
     return np.array(pairs, dtype=np.intp).reshape(-1, 2), np.array(heights)
 
 

@@ -37,7 +37,7 @@ class _Forest:
         batches, reach = [], np.empty(tree.n)
         for block in blocks(tree.n, 8192):
             checkpoint()
-            distances, found = tree.query(tree.data[block], range(1, _NEIGHBORS + 2), p=NORMS[self.metric])
+            distances, found = tree.query(tree.data[block], range(1, _NEIGHBORS + 2), p=NORMS[self.metric].p)
             reach[block] = distances[:, -1]
             first, second = np.arange(block.start, block.stop).repeat(_NEIGHBORS), found[:, 1:].ravel()
             batches.append((first, second, rounded(self.lengths(first, second))))
@@ -49,11 +49,18 @@ class _Forest:
         # The one cluster that a node's points are in, or −1.
         pure = by_level(cluster, lambda left, right: np.where(left == right, left, -1))
         limits: dict[int, Floats] = {}
-        bound = shortest.length.copy()
+        # Points that follow each other in the tree's order are near, which gives every cluster a first bound.
+        bound, seams = shortest.length.copy(), np.flatnonzero(cluster[1:] != cluster[:-1])
+        for ends in (seams, seams + 1):
+            np.minimum.at(bound, cluster[ends], self.lengths(seams, seams + 1))
+        looked = 0
         pending = [(len(pure) - 1, np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp))]
         while pending:
             checkpoint()
             level, a, b = pending.pop()
+            # The bounds keep falling, so the nodes' limits are renewed as often as that stays cheap.
+            if (looked := looked + len(a)) > 2 * len(unsure):
+                limits, looked = {}, 0
             if level not in limits:
                 limits[level] = np.full(len(pure[level]), -1.0)
                 np.maximum.at(limits[level], unsure >> level, bound[owners])

@@ -95,5 +95,5 @@ def caption(moment: Moment, pair: Ints | None) -> str:
         return f"Start · Each of the {len(tree):,} points is a cluster of its own. Every step merges the two clusters {rule}."
     first, second = moment.called_parts(merge)
     joined = f"{first} and {second} joined at {number(tree.merges[merge, 2])}{_reason(moment, merge, pair)}"
-    joined = "A" + joined[1:] if joined.startswith("a cluster of") else joined
+    joined = joined[0].upper() + joined[1:] if first.startswith(("a cluster of ", "point #")) else joined
     return f"Merge {merge + 1:,} · {joined}. {_remark(moment, merge)}"

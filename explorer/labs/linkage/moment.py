@@ -70,15 +70,20 @@ class Moment:
     def name(self, row: int) -> str:
         return shortened(self.scene.data.name_of(int(row)))
 
+    @property
+    def numbered(self) -> bool:
+        """The points have only their row numbers for names."""
+        return self.name(0) == f"#{self.scene.data.rows[0] + 1}"
+
     def listing(self, rows: Ints) -> str | None:
         """A few points by name, as "a" or "{a, b}"; None if that would be long."""
         if len(rows) == 1:
-            return self.name(rows[0])
+            return f"point {self.name(rows[0])}" if self.numbered else self.name(rows[0])
         names = ", ".join(map(self.name, np.sort(rows[:_MOST_LISTED])))
-        return "{" + names + "}" if len(names) <= _MOST_LISTED else None
+        return "{" + names + "}" if len(names) <= _MOST_LISTED and not self.numbered else None
 
     def called(self, node: int) -> str:
-        return self.listing(self.tree.rows(node)) or f"a cluster of {self.tree.size[node]:,}"
+        return self.listing(self.tree.rows(node)) or f"a cluster of {self.tree.size[node]:,} points"
 
     def called_parts(self, merge: int) -> list[str]:
         """The two clusters of a merge, the one with the lowest row first."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.distances import measure, pairwise, prepared, require_directions
+from explorer.core.distances import measure, pairwise, require_directions
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.linkage.diameter import diameter
 from explorer.core.linkage.matrix import join_matrix
@@ -86,8 +86,7 @@ def _space(data: Dataset, settings: Settings) -> Space:
         return Space(data.points, settings.metric, matrix=data.matrix.checked())
     if settings.metric == "cosine":
         require_directions(data.points, lambda row: f"{data.name_of(row)} (row {data.rows[row] + 1})")
-        return Space(prepared(data.points, "cosine"), "cosine")
-    points, unit = in_own_units(data.points)
+    points, unit = in_own_units(data.points, settings.metric)
     return Space(points, settings.metric, unit)
 
 

@@ -38,8 +38,11 @@ def _legend(moment: Moment) -> list[LegendEntry]:
         return [*entries, LegendEntry(f"{len(grown):,} clusters of two or more", 0)]
     numbers = moment.tree.number_at(clusters.edges[grown])
     order = np.argsort(numbers) if len(grown) <= 4 else np.lexsort((numbers, -clusters.sizes[grown]))
+    # Numbers would only distract until the cut, where they name the clusters of the result.
     named = [
-        LegendEntry(f"{label + 1:,}: {counted(clusters.sizes[run], 'point')}", int(moment.run_inks[run]))
+        LegendEntry(
+            f"{label + 1:,}: " * moment.at_cut + counted(clusters.sizes[run], "point"), int(moment.run_inks[run])
+        )
         for run, label in zip(grown[order], numbers[order], strict=True)
     ]
     return named + entries if len(grown) <= 4 else entries + named

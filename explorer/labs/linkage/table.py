@@ -88,6 +88,4 @@ def table_page(moment: Moment) -> Page:
         sheet.append([heading(rows, 10, ink), *(cell(row, column) for column in range(len(members) - 1))])
     smallest = number(table[least[0], least[1]])
     note = f"The least is {smallest}, " + ("where the merging stops." if moment.at_cut else "so that pair merges next.")
-    return Page(
-        [Sheet(sheet), Text(note + " Shaded cells are new." * (new >= 0 and len(members) > 2), "muted", "small")]
-    )
+    return Page([Sheet(sheet), Text(note + " Gray cells are new." * (new >= 0 and len(members) > 2), "muted", "small")])

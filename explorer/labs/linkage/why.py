@@ -53,7 +53,8 @@ def _merge_row(moment: Moment, row: int, merge: int) -> list[Cell | str]:
 def _one_point(moment: Moment, row: int) -> list[Block]:
     merges = moment.tree.merges_of(row)
     made = merges[merges < moment.clusters.made]
-    title = Text(f"Why point {moment.name(row)}?", bold=True)
+    name = moment.name(row)
+    title = Text(f"Why point {name}?" if len(name) == 1 or moment.numbered else f"Why {name}?", bold=True)
     if not len(merges):
         return [title, Text("It is the only point.")]
     if not len(made):
