@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         table = [*edit_actions(self), *run_actions(self), *view_actions(self)]
         self.menus = Menus(self, [*table, *(a for part in self._parts for a in part.actions())], controller.announce)
         self.menus.refresh(self.theme)
-        self.timeline_bar = TimelineBar(controller, self.menus.actions)
+        self.timeline_bar = TimelineBar(controller, self.menus.actions, self._progress.widget)
         self._arrange()
         self.set_theme(self.theme_name)
         for part in self._parts:
@@ -87,7 +87,7 @@ class MainWindow(QMainWindow):
         data.setMinimumWidth(76)
         present = button("Present", actions["present"].trigger, actions["present"].toolTip())
         tabs = box(*self._tabs.values(), gap=2)
-        top = box(tabs, 0, self._progress.widget, self._count, data, present, look="header", margins=(8, 5), gap=10)
+        top = box(tabs, 0, self._count, data, present, look="header", margins=(8, 5), gap=10)
         tools = [action_button(actions[tool.name]) for tool in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
         strip = box(*tools, 0, *others, upright=True, look="strip", margins=(5, 6), gap=2)
@@ -123,7 +123,6 @@ class MainWindow(QMainWindow):
             tab.setChecked(name == self.controller.document.lab)
         self._count.setText(counted(len(self.controller.document.dataset), "point"))
         self.menus.refresh(self.theme)
-        self._count.setVisible(self._progress.widget.isHidden())
         for view in (self.stage, self.chart, self._side, self.timeline_bar, self.banner, self._progress, self._clock):
             view.refresh()
         for part in self._parts:

@@ -75,9 +75,10 @@ class Plot:
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """Blocks from top to bottom. They shrink a little to fit, and then scroll."""
+    """Blocks from top to bottom. They shrink a little to fit, and then scroll. With `grows` they fill spare room."""
 
     blocks: Sequence[Block]
+    grows: bool = False
 
 
 @dataclass(frozen=True, eq=False)

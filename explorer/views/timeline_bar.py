@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from explorer.controller.controller import Controller
 from explorer.controller.playback import SPEEDS
@@ -13,7 +14,7 @@ from explorer.views.theme import Theme
 
 
 class TimelineBar:
-    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction], progress: QWidget) -> None:
         self._controller = controller
         self.caption = label(look="caption", wrap=True)
         self.caption.setAccessibleName("Caption")
@@ -34,7 +35,7 @@ class TimelineBar:
         first, back, play, last = (action_button(actions[name]) for name in ("first", "back", "play", "last"))
         transport = box(first, back, play, self._next, last, gap=4)
         row = box(transport, self._scrubber, 1, self._position, self._speed, gap=12)
-        self.widget = box(self.caption, row, upright=True, look="bottom", margins=(14, 7), gap=3)
+        self.widget = box(box(self.caption, 1, progress), row, upright=True, look="bottom", margins=(14, 7), gap=3)
 
     def _scrub(self, step: int) -> None:
         self._controller.playback.playing = False

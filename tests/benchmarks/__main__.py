@@ -1,0 +1,29 @@
+"""Benchmarks: `python packaging/dev.py bench [algorithms|window] [--only TEXT] [--most N]`."""
+
+import argparse
+import os
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=["algorithms", "window"], help="default: both")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the rows whose names hold this text")
+    parser.add_argument("--most", type=int, default=1_000_000, metavar="N", help="leave out larger inputs")
+    options = parser.parse_args()
+    agreed = True
+    if options.part != "window":
+        from tests.benchmarks import algorithms
+
+        agreed = algorithms.report(options.only, options.most)
+    if options.part != "algorithms":
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from tests.benchmarks import window
+
+        window.report(options.only, options.most)
+    return 0 if agreed else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
