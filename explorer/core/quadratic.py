@@ -5,7 +5,10 @@ Expanding a square loses digits for a component that is narrow beside its distan
 directly, from a place of their own.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.core.arrays import Bools, Floats
 from explorer.core.expectation import NOTHING, SURE, Expectation, Expecter, wholly
@@ -34,9 +37,7 @@ class Quadratic(Expecter):
         self._pairs = np.triu_indices(points.shape[1])
 
     def __call__(self, mixture: Mixture, hard: bool, labelled: bool) -> Expectation:
-        reach = np.abs(mixture.means - self._origin) + np.linalg.norm(mixture.roots, axis=2)
-        magnified = ((np.abs(mixture.whiteners) @ reach[:, :, None]) ** 2).sum(axis=(1, 2))
-        direct = (magnified > _MOST_MAGNIFIED) | (self.points.shape[1] > _MOST_COLUMNS)
+        direct = self._too_narrow(mixture)
         anchors = np.where(direct[:, None], mixture.means, self._origin)
         found = self._sweep(mixture, hard, labelled, direct, anchors)
         # A component can shrink or leap in one step, which shows only afterward.
@@ -44,6 +45,21 @@ class Quadratic(Expecter):
             direct |= blurred
             found = self._sweep(mixture, hard, labelled, direct, np.where(direct[:, None], found.means, anchors))
         return found
+
+    def rough_shares(self, mixture: Mixture) -> NDArray[np.float32]:
+        """(n, k) responsibilities in single precision, which is plenty for a color."""
+        shares = np.empty((len(mixture.means), len(self.points)), dtype=np.float32)
+        for rows, _, terms in self._log_joints(mixture, self._too_narrow(mixture)):
+            terms -= terms.max(axis=0)
+            scaled = np.exp(terms.clip(-30, 0, out=terms).astype(np.float32))
+            np.multiply(scaled, 1 / scaled.sum(axis=0), out=shares[:, rows])
+        return shares.T
+
+    def _too_narrow(self, mixture: Mixture) -> Bools:
+        reach = np.abs(mixture.means - self._origin) + np.linalg.norm(mixture.roots, axis=2)
+        magnified = ((np.abs(mixture.whiteners) @ reach[:, :, None]) ** 2).sum(axis=(1, 2))
+        narrow: Bools = (magnified > _MOST_MAGNIFIED) | (self.points.shape[1] > _MOST_COLUMNS)
+        return narrow
 
     def _blurred(self, found: Expectation) -> Bools:
         narrowest = np.linalg.eigvalsh(found.scatters / np.outer(self.units, self.units))[:, 0]
@@ -69,14 +85,10 @@ class Quadratic(Expecter):
             filled += width - axis
         return features
 
-    def _sweep(self, mixture: Mixture, hard: bool, labelled: bool, direct: Bools, anchors: Floats) -> Expectation:
+    def _log_joints(self, mixture: Mixture, direct: Bools) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Each block's rows, its features, and its (k, rows) log joints. With every component direct, no features."""
         (k, width), own, expands = mixture.means.shape, np.flatnonzero(direct), not direct.all()
         coefficients = self._coefficients(mixture) * ~direct[:, None] if expands else np.zeros((k, 0))
-        expanded = np.zeros(coefficients.shape)
-        counts, sums, products = np.zeros(k), np.zeros((k, width)), np.zeros((k, width, width))
-        labels = np.empty(len(self.points), dtype=np.intp) if hard or labelled else None
-        classification, surplus, split = 0.0, 0.0, 0
-
         for rows in row_blocks(len(self.points), max(k, len(own) * width, coefficients.shape[1])):
             checkpoint()
             block = self.points[rows]
@@ -84,6 +96,17 @@ class Quadratic(Expecter):
             terms = coefficients @ features
             if len(own):
                 terms[own] = mixture.log_joint(block, own)
+            yield rows, features, terms
+
+    def _sweep(self, mixture: Mixture, hard: bool, labelled: bool, direct: Bools, anchors: Floats) -> Expectation:
+        (k, width), own, expands = mixture.means.shape, np.flatnonzero(direct), not direct.all()
+        expanded = np.zeros((k, (1 + width + len(self._pairs[0])) * expands))
+        counts, sums, products = np.zeros(k), np.zeros((k, width)), np.zeros((k, width, width))
+        labels = np.empty(len(self.points), dtype=np.intp) if hard or labelled else None
+        classification, surplus, split = 0.0, 0.0, 0
+
+        for rows, features, terms in self._log_joints(mixture, direct):
+            block = self.points[rows]
             if labels is not None:
                 labels[rows] = mixture.winners(block, terms)
             top = terms.max(axis=0)

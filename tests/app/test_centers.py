@@ -83,16 +83,18 @@ def test_buttons_add_and_remove_centers_too(launch, lab):
     app = launch(lab=lab, k=1)
     app.double_click(*app.handle("center", 0))
     assert "last center" in app.banner
-    app.press(f"Add {NOUNS[lab]}")
+    app.press(f"{NOUNS[lab].capitalize()}s")
+    app.pick(f"Add a {NOUNS[lab]}")
     assert app.settings.k == 2
-    app.press("Remove")
-    app.pick(f"{NOUNS[lab].capitalize()} 1")
+    app.press(f"{NOUNS[lab].capitalize()}s")
+    app.pick(f"Remove {NOUNS[lab]} 1")
     assert moment(app).inks.tolist() == [1]
 
 
 def test_there_cannot_be_more_centers_than_points(launch):
     app = launch([[0, 0], [1, 1], [1, 1]], k=2)
-    app.press("Add center")
+    app.press("Centers")
+    app.pick("Add a center")
     assert "only 2 distinct points" in app.banner
     assert app.settings.k == 2
 

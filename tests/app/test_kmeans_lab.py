@@ -37,7 +37,7 @@ def test_each_chip_switches_its_overlay(launch):
     ringed = drawn(app, Points)[0].ringed(np.arange(240))
     assert f"{ringed.sum()} points changed" in app.caption
     trace = app.scene.trace
-    for chip in ("Regions", "Trails", "Rings", "Spokes"):
+    for chip in ("More", "Regions", "Trails", "Rings", "Spokes"):
         app.press(chip)
     assert (drawn(app, Path), drawn(app, Points)[0].ringed) == ([], None)
     spokes = drawn(app, Lines, "spokes")[0].ends

@@ -109,6 +109,8 @@ def test_quadratic_features_give_the_plain_answer(kind, model, hard, width):
     np.testing.assert_allclose([s.objective for s in quick], [s.objective for s in plain], rtol=1e-8)
     np.testing.assert_allclose(quick[-1].mixture.log_volumes, plain[-1].mixture.log_volumes, atol=1e-7)
     np.testing.assert_array_equal(quick[-1].labels(points), plain[-1].labels(points))
+    mixture = plain[-1].mixture
+    np.testing.assert_allclose(Quadratic(points).rough_shares(mixture), mixture.responsibilities(points), atol=1e-6)
 
 
 @given(seeds, st.sampled_from(MODELS), st.booleans())

@@ -1,7 +1,8 @@
 """Choosing k: the best fit for each k, and how it does on points that it has not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from math import ceil, floor, log10
 from typing import Generic
 
@@ -11,6 +12,7 @@ from explorer.core.arrays import Floats, count_distinct
 from explorer.core.progress import checkpoint
 from explorer.core.starts import MOST_CLUSTERS, Init, StepT, draw_start, last_of
 from explorer.labs.centers.course import Solver
+from explorer.labs.centers.restarts import Score
 from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Mark, Markers, Path
@@ -19,6 +21,8 @@ from explorer.model.words import number
 
 _STARTS = 4
 _USUAL_KS = 8
+# A rough run ends when an iteration gains less than this many times what tells two outcomes apart.
+_PATIENCE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +131,17 @@ def ks_around(k: int) -> range:
     return range(max(1, last - 15), last + 1)
 
 
+def _roughly(steps: Iterator[StepT], score: Score, count: int) -> StepT:
+    """Take steps only while an iteration still gains much. The rest stay in `steps`."""
+    step = next(steps)
+    # Two half-steps at a time; a run may end after the first of them.
+    while pair := list(islice(steps, 2)):
+        before, step = step, pair[-1]
+        if before.loss - step.loss <= _PATIENCE * score.slack(step.loss, count):
+            break
+    return step
+
+
 def try_each_k(
     points: Floats,
     sample: Floats,
@@ -134,14 +149,24 @@ def try_each_k(
     rule: Init,
     seed: int,
     solver_for: Callable[[Floats, int], Solver[StepT]],
+    score: Score,
 ) -> list[Trial[StepT]]:
     """The starts for `sample` are drawn from all the points, so that a click opens the very same one."""
 
-    def best(source: Floats, fitted: Floats, k: int) -> tuple[int, StepT]:
+    def ranked(source: Floats, fitted: Floats, k: int) -> list[tuple[int, StepT, Iterator[StepT]]]:
+        """Each start, where a rough run takes it, and the steps left; the most promising first."""
         solver = solver_for(fitted, k)
-        ends = (last_of(solver.steps(draw_start(source, k, rule, seed, start).centers)) for start in range(_STARTS))
+        runs = [solver.steps(draw_start(source, k, rule, seed, start).centers) for start in range(_STARTS)]
+        entries = [(start, _roughly(steps, score, len(fitted)), steps) for start, steps in enumerate(runs)]
         # A collapse wins on likelihood without fitting anything, so it is the last resort.
-        return min(enumerate(ends), key=lambda entry: (entry[1].collapsed, entry[1].loss))
+        return sorted(entries, key=lambda entry: (entry[1].collapsed, entry[1].loss))
+
+    def finished(k: int) -> tuple[int, StepT]:
+        for start, rough, steps in ranked(points, sample, k):
+            found = start, last_of(chain([rough], steps))
+            if not found[1].collapsed:
+                break
+        return found
 
     order = np.random.default_rng(seed).permutation(len(sample))
     halves = [np.asfortranarray(sample[order[side::2]]) for side in (0, 1)]
@@ -151,6 +176,6 @@ def try_each_k(
         checkpoint((k - ks[0]) / len(ks))
         held_out = None
         if k <= in_each_half:
-            held_out = sum(best(seen, seen, k)[1].loss_on(unseen) for seen, unseen in (halves, halves[::-1]))
-        trials.append(Trial(k, *best(points, sample, k), held_out))
+            held_out = sum(ranked(seen, seen, k)[0][1].loss_on(unseen) for seen, unseen in (halves, halves[::-1]))
+        trials.append(Trial(k, *finished(k), held_out))
     return trials

@@ -161,7 +161,7 @@ class CenterLab(Lab[S, Course[StepT]]):
         def study() -> Choices:
             check_points(data.points, ks[0])
             sample, sampled = self._studied(data)
-            trials = try_each_k(data.points, sample, ks, settings.rule, seed, solver_for)
+            trials = try_each_k(data.points, sample, ks, settings.rule, seed, solver_for, self.score(settings))
             return Choices({trial.k: trial.attempt for trial in trials}, *self.compare(sample, trials), sampled)
 
         return scene.later((settings.recipe("k", "init", *_OWN_START), settings.rule, ks, seed), study)
@@ -216,11 +216,13 @@ class CenterLab(Lab[S, Course[StepT]]):
         return scene.settings.init == "hand" and not scene.step
 
     def buttons(self, scene: Scene[S, Course[StepT]]) -> tuple[Button, ...]:
+        """A menu that adds and removes centers, and a button that plays the seeding."""
         noun, inks, editable = self.noun, now(scene).inks.tolist(), self._editable(scene)
-        each = tuple(Button(f"{noun.capitalize()} {ink + 1}", ("remove", ink)) for ink in inks)
+        add = Button(f"Add a {noun}", ("add",), "On the farthest point. Or double-click where you want it", editable)
+        removable = editable and len(inks) > 1
+        remove = (Button(f"Remove {noun} {ink + 1}", ("remove", ink), "Or double-click it", removable) for ink in inks)
         return (
-            Button(f"Add {noun}", ("add",), "On the farthest point. Or double-click where you want it", editable),
-            Button("Remove", (), f"Or double-click the {noun}", editable and len(inks) > 1, each),
+            Button(f"{noun.capitalize()}s", tip=f"Add or remove a {noun}", menu=(add, *remove)),
             Button("Watch seeding", ("seeding",), f"See the first {noun}s being chosen", scene.record.opening > 0),
         )
 

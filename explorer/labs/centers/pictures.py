@@ -20,6 +20,8 @@ from explorer.model.prose import Cell, Sheet
 # On a line the centers sit just under the points, and the tallest bar leaves room for curves above it.
 _UNDER_THE_LINE = -0.06
 _TALLEST_BAR = 0.7
+# More clusters than this are drawn more plainly, to keep the picture legible and quick.
+MANY = 20
 _MOST_TRAIL = 60
 _MOST_DOTS = 60
 _MOST_ACROSS = 5
@@ -61,22 +63,16 @@ def spots(data: Dataset, centers: Floats) -> Floats:
 
 
 def center_marks(data: Dataset, moment: Moment[Any], tip: str, *, handles: bool) -> list[Mark]:
-    """One mark each, so that a center glides from its own last place even when another comes or goes."""
-    radius = 12 if len(moment.inks) <= 20 else 9
-    return [
-        Markers(
-            spot[None],
-            ink,
-            "center",
-            radius,
-            texts=[str(ink + 1)],
-            tips=[tip] * handles,
-            keys=[("center", ink)] * handles,
-            draggable=handles,
-            name=f"center {ink}",
-        )
-        for spot, ink in zip(spots(data, moment.centers), moment.inks.tolist(), strict=True)
-    ]
+    """A mark each among a few, so that a center glides from its own last place even when another comes or goes."""
+    places, many = spots(data, moment.centers), len(moment.inks) > MANY
+    marks: list[Mark] = []
+    for some in blocks(len(places), len(places) if many else 1):
+        inks = moment.inks[some].tolist()
+        keys = [("center", ink) for ink in inks if handles]
+        marker = Markers(places[some], inks, "center", 9 if many else 12, name=f"centers {inks}")
+        texts = [str(ink + 1) for ink in inks]
+        marks.append(replace(marker, texts=texts, tips=[tip] * len(keys), keys=keys, draggable=handles))
+    return marks
 
 
 def trail_marks(scene: Scene[Any, Course[Any]]) -> list[Mark]:
@@ -86,15 +82,14 @@ def trail_marks(scene: Scene[Any, Course[Any]]) -> list[Mark]:
         past = [*past[: _MOST_TRAIL // 2], *past[_MOST_TRAIL // 2 : -1 : len(past) // 30], past[-1]]
     trails: dict[int, list[Floats]] = {}
     for moment in past:
-        stops = zip(moment.inks.tolist(), spots(scene.data, moment.centers), strict=True)
-        trails = {ink: [*trails.get(ink, ()), spot] for ink, spot in stops}
-    marks: list[Mark] = []
-    for ink, trail in trails.items():
-        marks.append(Path(np.array(trail), "text", 1.4, name=f"trail {ink}", opacity=0.7))
-        marks.append(
-            Markers(np.array(trail[:-1][: 120 // len(trails)]).reshape(-1, 2), "text", radius=2.4, opacity=0.7)
-        )
-    return marks
+        places = zip(moment.inks.tolist(), spots(scene.data, moment.centers), strict=True)
+        trails = {ink: [*trails.get(ink, ()), spot] for ink, spot in places}
+    if len(trails) > MANY:
+        joined = [spot for trail in trails.values() for spot in (*trail, (np.nan, np.nan))]
+        return [Path(np.array(joined), "text", 1, opacity=0.7)]
+    stops = np.reshape([spot for trail in trails.values() for spot in trail[:-1][: 60 // len(trails)]], (-1, 2))
+    paths = (Path(np.array(trail), "text", 1.4, name=f"trail {ink}", opacity=0.7) for ink, trail in trails.items())
+    return [*paths, Markers(stops, "text", radius=2.4, opacity=0.7)]
 
 
 def legend_of(inks: Ints, sizes: Ints) -> list[LegendEntry]:

@@ -32,9 +32,9 @@ def seeding_paint(scene: SeedScene, rows: Ints) -> Ints | Floats:
             points = np.asfortranarray(scene.data.points[rows])
             for center in moment.centers:
                 np.minimum(least, squared_distances(points, center), out=least)
-            shares = np.zeros((len(rows), len(moment.centers) + 1), dtype=np.float32)
+            shares = np.zeros((len(rows), len(moment.centers) + 1))
             shares[:, -1] = least / (least.max() or 1)
-            return shares.astype(float)
+            return shares
     return np.full(len(rows), -1)
 
 

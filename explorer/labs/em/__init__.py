@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from explorer.core.em import EMFit, EMStep, em_steps, first_mixture, usual_sigma
 from explorer.core.errors import InputError
 from explorer.core.expectation import Expecter
 from explorer.core.mixture import Mixture
-from explorer.core.quadratic import expecter_for
+from explorer.core.quadratic import Quadratic, expecter_for
 from explorer.core.starts import check_points, draw_start
 from explorer.labs.centers.choosing import Series, Trial
 from explorer.labs.centers.course import Course, Moment, Solver, focused, now, own_centers
@@ -37,6 +37,7 @@ from explorer.model.words import number
 
 # With more components, only the one last clicked has handles.
 _MOST_WITH_GRIPS = 6
+_MOST_PAINTED_EXACTLY = 2_000
 
 
 @dataclass(frozen=True)
@@ -63,8 +64,12 @@ def _paint(data: Dataset, moment: Moment[EMStep], rows: Ints) -> Ints | Floats:
         return np.full(len(rows), -1)
     if step.hard:
         return inks[step.labels(data.points[rows])]
-    shares = step.responsibilities(data.points[rows])
-    return shares if inks[-1] == len(inks) - 1 else shares @ np.eye(inks[-1] + 1)[inks]
+    points = data.points.T.take(rows, axis=1).T
+    if len(rows) <= _MOST_PAINTED_EXACTLY:
+        shares = step.responsibilities(points)
+    else:
+        shares = cast(Floats, Quadratic(points).rough_shares(step.shared_by))
+    return shares if inks[-1] == len(inks) - 1 else shares @ np.eye(inks[-1] + 1, dtype=shares.dtype)[inks]
 
 
 def _sigma(step: EMStep) -> float:
@@ -175,7 +180,9 @@ class EMLab(CenterLab[Settings, EMStep]):
             sampling = Button("Sample from this mixture", ("sample",), tip, now(scene).step is not None)
         else:
             sampling = Button("Back to fitting", ("fit",), "Stop sampling, and go on with EM")
-        return (*super().buttons(scene), sampling)
+        # The form has room for one row of buttons.
+        means, seeding = super().buttons(scene)
+        return replace(means, menu=(seeding, *means.menu)), sampling
 
     def has_focus(self, scene: EMScene) -> bool:
         return len(now(scene).inks) > _MOST_WITH_GRIPS

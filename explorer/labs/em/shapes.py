@@ -1,13 +1,14 @@
 """A mixture as the plot shows it: ellipses or bell curves, their handles, and the density."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.mixture import Mixture
-from explorer.labs.centers.pictures import histogram, relief
+from explorer.labs.centers.pictures import MANY, histogram, relief
 from explorer.labs.plots import data_bounds
 from explorer.model.dataset import Dataset
 from explorer.model.geometry import Window, ellipse
@@ -56,17 +57,23 @@ class Shadow:
         if self.data.projection.is_line:
             heights = np.minimum(self._heights()[index] * np.exp(-(_BELL**2) / 2), _TALLEST)
             return np.column_stack([mean[0] + axes[0, 0] * _BELL, heights])
-        # The symmetric root traces every ellipse from the same side, so that one glides into the next without turning.
-        turns, lengths, _ = np.linalg.svd(axes / self.units[:, None])
-        return ellipse(mean, sigmas * self.units[:, None] * (turns * lengths) @ turns.T)
+        return ellipse(mean, sigmas * self._upright[index], 72 if len(self.means) <= MANY else 32)
+
+    @cached_property
+    def _upright(self) -> Floats:
+        """The symmetric roots, which trace every ellipse from the same side, so that it glides without turning."""
+        turns, lengths, _ = np.linalg.svd(self.axes / self.units[:, None])
+        roots: Floats = self.units[:, None] * (turns * lengths[:, None, :]) @ turns.swapaxes(1, 2)
+        return roots
 
     def outlines(self, inks: Ints, lit: int | None = None) -> list[Mark]:
         """With `lit`, that component stands out from the others."""
         marks: list[Mark] = []
+        few = len(inks) <= MANY
         for index, ink in enumerate(inks.tolist()):
-            opacity, width = (1 if lit in (None, index) else 0.3), (3 if lit == index else 2)
+            opacity, width = (1 if lit in (None, index) else 0.3), (3 if lit == index else 1 + few)
             if not self.data.projection.is_line:
-                marks.append(Path(self.outline(index, 2), ink, 1.1, 0.05, name=f"2σ {ink}", opacity=0.8 * opacity))
+                marks.append(Path(self.outline(index, 2), ink, 1, 0.05 * few, name=f"2σ {ink}", opacity=0.8 * opacity))
             marks.append(Path(self.outline(index, 1), ink, width, 0.12, name=f"1σ {ink}", opacity=opacity))
         return marks
 

@@ -11,7 +11,7 @@ from explorer.core.kmeans import HalfStep
 from explorer.core.nearest import squared_distances
 from explorer.core.voronoi import regions
 from explorer.labs.centers.course import Moment, before, focused, now
-from explorer.labs.centers.pictures import relief, spots
+from explorer.labs.centers.pictures import MANY, relief, spots
 from explorer.labs.centers.restarts import spread_sample
 from explorer.labs.kmeans.settings import KMeansScene
 from explorer.model.dataset import Dataset
@@ -43,6 +43,7 @@ def region_marks(data: Dataset, moment: Moment[HalfStep]) -> Adaptive:
     flat = projection.to_plane(moment.centers)
     hidden = moment.centers - projection.lift(flat)
     heights = (hidden**2).sum(axis=1) * (len(data.columns) > 2)
+    glides = len(flat) <= MANY
 
     def build(window: Window) -> list[Mark]:
         frame = window.bounds.corners()
@@ -51,11 +52,13 @@ def region_marks(data: Dataset, moment: Moment[HalfStep]) -> Adaptive:
         marks: list[Mark] = []
         for ink, corners in zip(moment.inks.tolist(), regions(flat, heights, frame), strict=True):
             if len(corners):
-                # The farthest corner in each of the same directions: then one region can glide into the next.
-                outline = corners[(((corners - corners[0]) / window.pixel) @ _DIRECTIONS).argmax(axis=0)]
-                if len(np.unique(outline, axis=0)) < len(corners):
-                    outline = corners[[*range(len(corners)), 0]]
-                marks.append(Path(outline, ink, 1, 0.17, name=f"region {ink} {len(outline)}", opacity=0.5))
+                order = np.array([*range(len(corners)), 0])
+                if glides:
+                    # The farthest corner in each of the same directions: then one region can glide into the next.
+                    farthest = (((corners - corners[0]) / window.pixel) @ _DIRECTIONS).argmax(axis=0)
+                    order = farthest if len(set(farthest.tolist())) == len(corners) else order
+                name = f"region {ink} {len(order)}" * glides
+                marks.append(Path(corners[order], ink, 1, 0.17, name=name, opacity=0.5))
         return marks
 
     return Adaptive(build)

@@ -15,7 +15,9 @@ class Settings(CenterSettings):
     stop: Stop = setting("labels", Choice(STOPS), "Stop", "The rule that ends the run", place="more")
     regions: bool = overlay(True, "Regions", "Shade the part of the plane that is nearest to each center")
     trails: bool = overlay(True, "Trails", "Show where each center has been")
-    rings: bool = overlay(True, "Rings", "Ring the points that just changed cluster")
+    rings: bool = setting(
+        True, Flag(), "Rings", "Ring the points that just changed cluster", place="more", reruns=False
+    )
     spokes: bool = overlay(False, "Spokes", "Join each point to its center")
     error_map: bool = overlay(False, "Error map", "The error as one center moves. Click a center to choose it")
     silhouette: bool = setting(False, Flag(), "Silhouette", "Report the mean silhouette", place="command", reruns=False)
