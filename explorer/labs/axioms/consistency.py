@@ -122,7 +122,7 @@ def _matrices(scene: ConsistencyScene) -> list[MatrixPicture]:
     return [replace(left, outlined=edited), replace(right, outlined=edited + red, key=("cell",), takes_drags=True)]
 
 
-def _stage(scene: ConsistencyScene) -> Split:
+def _stage(scene: ConsistencyScene) -> Figure:
     objects, change = scene.record.subject.objects, scene.record.change
     start, planes = objects.layout.plane, [objects.layout.plane]
     growth = 1.0

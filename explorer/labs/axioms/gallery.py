@@ -1,6 +1,7 @@
 """Every partition of a few points, lit if the function gives it on the distances built for it."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from explorer.core.axioms.richness import distances_for
 from explorer.labs.axioms.claims import spelled
 from explorer.labs.axioms.objects import Objects
 from explorer.model.frame import Gallery, Tile
-from explorer.model.geometry import Bounds
-from explorer.model.marks import Lines, Markers
+from explorer.model.geometry import Bounds, Window
+from explorer.model.marks import Adaptive, Boxes, Lines, Mark, Markers
 
 MOST_IN_GALLERY = 6
+_LEAST_FOR_LINKS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +35,17 @@ class Reach:
 
 
 def _tile(objects: Objects, plane: Floats, labels: Ints, reached: bool) -> Tile:
-    pairs, few = np.argwhere(np.triu(together(labels), 1)), len(labels) < 5
-    marks = [
-        Lines(plane[pairs], labels[pairs[:, 0]], 2 if few else 1),
-        Markers(plane, labels, "cluster", 4 if few else 2.4 if len(labels) < MOST_IN_GALLERY else 1.5),
-    ]
+    def build(window: Window) -> list[Mark]:
+        if window.height < _LEAST_FOR_LINKS:
+            # One stripe for each point still shows the partition where dots and links would be a blur.
+            edges = np.linspace(window.bounds.left, window.bounds.right, len(labels) + 1)
+            return [Boxes(np.array([[left, -1, right, 1] for left, right in pairwise(edges)]), labels)]
+        pairs, radius = np.argwhere(np.triu(together(labels), 1)), min(5, window.height / 12)
+        return [Lines(plane[pairs], labels[pairs[:, 0]], radius / 2), Markers(plane, labels, "cluster", radius)]
+
     tip = f"{spelled(objects.names, labels)}: {'reached' if reached else 'out of reach'}"
-    return Tile(
-        marks, Bounds.around(plane, 0.15), key=("target", *labels.tolist()), tip=tip, dimmed=not reached, equal=few
-    )
+    key = ("target", *labels.tolist())
+    return Tile([Adaptive(build)], Bounds(-1.3, -1.3, 1.3, 1.3), key=key, tip=tip, dimmed=not reached)
 
 
 def reach_of(objects: Objects, function: Function) -> Reach:

@@ -170,7 +170,7 @@ def _sides(scene: RichnessScene) -> tuple[stage.Side, stage.Side]:
     return target, stage.after_side(objects, attempt.layout, attempt.result.labels, attempt.paint)
 
 
-def _figures(scene: RichnessScene) -> tuple[Split, Figure]:
+def _figures(scene: RichnessScene) -> tuple[Figure, Figure]:
     """The gallery, where there is one, takes the matrices' place, and the new distances go to the side."""
     attempt, objects, function = scene.record, scene.record.subject.objects, scene.record.subject.function
     sides, bounds = _sides(scene), Bounds.around(objects.layout.plane, 0.14)

@@ -18,7 +18,7 @@ from explorer.labs.axioms.settings import FACTORS, Settings
 from explorer.labs.lab import Lab, Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
-from explorer.model.frame import Axis, Button, Frame, Gesture, Page, Plot, Split
+from explorer.model.frame import Axis, Button, Figure, Frame, Gesture, Page, Plot, Split
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Labels, Lines, Mark, Markers, Path, Rule
 from explorer.model.trace import Trace
@@ -67,7 +67,7 @@ def _ruler(subject: Subject, layout: Layout) -> list[Mark]:
     return [Adaptive(build)]
 
 
-def _stage(scene: ScaleScene) -> Split:
+def _stage(scene: ScaleScene) -> Figure:
     subject, trial, factor = scene.record.subject, scene.record.trial, scene.settings.factor
     objects, before = subject.objects, stage.before_side(subject)
     after = stage.Side(f"What if distances were × {number(factor)}?", before.layout, before.colors)

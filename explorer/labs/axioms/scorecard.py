@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from explorer.labs.axioms.board import Square, board
 from explorer.labs.axioms.claims import (
     AXIOMS,
     CELLS,
@@ -17,13 +18,13 @@ from explorer.labs.axioms.claims import (
 from explorer.labs.axioms.objects import objects_of
 from explorer.labs.axioms.scores import Scores, experiment, scores
 from explorer.labs.axioms.settings import METHODS, Settings
-from explorer.labs.axioms.stage import remarks
+from explorer.labs.axioms.stage import remarks, under
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.stopping import RULES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import Button, Frame, Gesture, Page
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.frame import Button, Figure, Frame, Gesture, Page
+from explorer.model.prose import Text
 from explorer.model.trace import Trace
 from explorer.model.words import counted
 
@@ -65,14 +66,14 @@ def _judged_guesses(scene: CardScene) -> dict[int, bool]:
     return {i: holds == (verdicts[i] == "proved") for i, holds in _guesses(scene).items() if verdicts[i] != "not-found"}
 
 
-def _cell(scene: CardScene, index: int, standing: bool) -> Cell:
+def _square(scene: CardScene, index: int, standing: bool) -> Square:
     (method, rule, axiom), challenge = CELLS[index], scene.settings.challenge
     if index not in scene.record:
-        return Cell("searching…\n", "muted")
+        return Square("searching…", ink="muted")
     if index not in _verdicts(scene):
-        asked = index == scene.step
-        text = "Does it hold?\nPredict it" if asked else "?\n"
-        return Cell(text, "accent" if asked else "muted", asked, "accent" if asked else None, key=("ask", index))
+        if index == scene.step:
+            return Square("Does it hold?", "predict it", ink="accent", tinted=True, key=("ask", index))
+        return Square("?", ink="muted", key=("ask", index))
     verdict = scene.record[index].verdict
     note, tip = "watch it break" if verdict == "violated" else "which proves nothing", _MEANINGS[verdict]
     if verdict == "proved":
@@ -80,17 +81,17 @@ def _cell(scene: CardScene, index: int, standing: bool) -> Cell:
         note, tip = reason.short, reason.full
     right = _judged_guesses(scene).get(index) if challenge else None
     heading = _WORDS[verdict] + ("" if right is None else ", as you said" if right else ", surprise!")
-    tint = INKS[verdict] if standing or challenge else None
-    return Cell(f"{heading}\n{note}", INKS[verdict], tint=tint, key=("show", index), tip=tip)
+    return Square(heading, note, _WORDS[verdict], INKS[verdict], standing or challenge, ("show", index), tip)
 
 
-def _sheet(scene: CardScene) -> Sheet:
+def _card(scene: CardScene) -> Figure:
     standing = _standing(scene)
-    rows: list[list[Cell | str]] = [["Function", *(Cell(name, bold=True) for name in AXIOMS.values())]]
+    rows = [[Square("Function", ink="muted"), *map(Square, AXIOMS.values())]]
     for row, (method, rule) in enumerate(ROWS):
-        name = Cell(f"{METHODS[method]}\n{RULES[rule]}", "text" if row in standing else "faint", row in standing)
-        rows.append([name, *(_cell(scene, index, row in standing) for index in _cells_of(row))])
-    return Sheet(rows, "lc")
+        brief = f"{METHODS[method].split()[0]}, {SYMBOLS[rule]}"
+        name = Square(METHODS[method], RULES[rule], brief, "text" if row in standing else "faint")
+        rows.append([name, *(_square(scene, index, row in standing) for index in _cells_of(row))])
+    return under(remarks(scene.data, objects_of(scene.data)) if scene.settings.here else (), board(rows))
 
 
 def _question(index: int) -> str:
@@ -163,9 +164,8 @@ class Scorecard(Lab[Settings, Scores]):
                 yield Trace(known, len(_NEXT_STEPS))
 
     def frame(self, scene: CardScene) -> Frame:
-        page = Page([*(remarks(scene.data, objects_of(scene.data)) if scene.settings.here else ()), _sheet(scene)])
         next_step = "Next question" if scene.settings.challenge else _NEXT_STEPS[scene.step]
-        return Frame(page, _caption(scene), next_step, _guide(scene), buttons=_buttons(scene))
+        return Frame(_card(scene), _caption(scene), next_step, _guide(scene), buttons=_buttons(scene))
 
     def react(self, scene: CardScene, gesture: Gesture) -> Edit | None:
         match gesture.key:

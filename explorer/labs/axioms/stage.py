@@ -115,9 +115,12 @@ def remarks(data: Dataset, objects: Objects) -> list[Block]:
     return blocks
 
 
-def stage(above: Sequence[Block], plots: Sequence[Plot], below: Figure, *, below_leads: bool) -> Split:
-    both = Split("column", [Split("row", plots), below], (6, 7) if below_leads else (5, 3))
-    return Split("column", [Page(above), both], (0, 1)) if above else both
+def under(above: Sequence[Block], figure: Figure) -> Figure:
+    return Split("column", [Page(above), figure], (0, 1)) if above else figure
+
+
+def stage(above: Sequence[Block], plots: Sequence[Plot], below: Figure, *, below_leads: bool) -> Figure:
+    return under(above, Split("column", [Split("row", plots), below], (6, 7) if below_leads else (5, 3)))
 
 
 def in_a_row(pictures: Sequence[MatrixPicture]) -> Split:

@@ -189,7 +189,7 @@ def test_a_violated_cell_replays_its_witness(launch):
 def test_the_challenge_hides_each_cell_until_it_is_predicted(launch):
     app = launch(FOUR, "axioms", axiom="scorecard")
     app.press("Challenge")
-    assert "proved" not in str(app.frame.stage.blocks)
+    assert {target.key[0] for target in app.window.stage.surface.targets} == {"ask"}
     app.click(*app.handle("ask", 2))
     app.press("Experiment")
     app.key("End")
