@@ -81,7 +81,8 @@ def _square(scene: CardScene, index: int, standing: bool) -> Square:
         note, tip = reason.short, reason.full
     right = _judged_guesses(scene).get(index) if challenge else None
     heading = _WORDS[verdict] + ("" if right is None else ", as you said" if right else ", surprise!")
-    return Square(heading, note, _WORDS[verdict], INKS[verdict], standing or challenge, ("show", index), tip)
+    brief = _WORDS[verdict] + ", if…" * note.startswith("if ")
+    return Square(heading, note, brief, INKS[verdict], standing or challenge, ("show", index), tip)
 
 
 def _card(scene: CardScene) -> Figure:
