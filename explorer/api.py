@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 def _points(given: ArrayLike) -> Floats:
     dataset = dataset_of(given)
-    data = dataset.choose(columns=dataset.table.names())
+    data = dataset.choose(columns=dataset.table.names("number", "category"))
     if data.skipped:
         row = np.setdiff1d(np.arange(len(data.table)), data.rows)[0]
         raise InputError(f"The row at index {row} has a missing or infinite value. Leave such rows out first.")

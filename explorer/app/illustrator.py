@@ -24,7 +24,7 @@ MOST_FRAMES = 80
 MOST_HANDOUT_STEPS = 40
 
 # A picture of this size has type of the size in the window. A larger one is the same picture, magnified.
-_PLAIN_SIZE = 1000, 640
+_PLAIN_SIZES = {"all": (1000, 640), "plot": (660, 640), "chart": (420, 560)}
 _SMALLEST_SCALE = 0.6
 
 
@@ -53,7 +53,8 @@ class Illustrator:
         figure = {"all": whole_figure(frame), "plot": frame.stage, "chart": side_of(frame)}[look.part]
         if figure is None:
             raise InputError("This step has no chart. Export the plot instead.")
-        scale = max(_SMALLEST_SCALE, min(width / _PLAIN_SIZE[0], height / _PLAIN_SIZE[1]))
+        plain_width, plain_height = _PLAIN_SIZES[look.part]
+        scale = max(_SMALLEST_SCALE, min(width / plain_width, height / plain_height))
         caption = frame.caption if look.caption else ""
         return Picture(
             figure, width, height, Style(THEMES[look.theme], scale), caption, look.views, self.scene.selection

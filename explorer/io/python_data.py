@@ -1,6 +1,7 @@
 """Arrays and data frames from a Python program, as tables. They are copied, so the caller's are never changed."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -69,6 +70,9 @@ def dataset_of(data: Any) -> Dataset:
         raise InputError("The points need at least one column, and all columns must be of one length.")
     check_shape(len(columns[0].values), len(columns))
     table = Table(columns, "Python data")
+    # In pandas the rows' names are no column.
+    if named and "index" not in table.names() and isinstance(next(iter(getattr(data, "index", ())), None), str):
+        table = table.with_column(replace(column_of("index", data.index), kind="id"))
     return Dataset(table, table.names("number")) if named is None else Dataset.of(table)
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -70,7 +71,9 @@ class Picture:
         paint_figure(painter, room, self.figure, surface)
 
     def image(self, zoom: float = 1.0) -> QImage:
-        image = QImage(round(zoom * self.width), round(zoom * self.height), QImage.Format.Format_RGB32)
+        # On an opaque format, Qt may fringe the text with colors meant for one particular screen.
+        image = QImage(QSize(self.width, self.height) * zoom, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(0)
         with QPainter(image) as painter:
             painter.scale(image.width() / self.width, image.height() / self.height)
             self.paint(painter)
@@ -124,6 +127,6 @@ def pdf_of(pages: Iterable[Picture]) -> bytes:
                 painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             page.paint(painter)
     finally:
-        if painter.isActive():
-            painter.end()
+        # Unlike `end`, this leaves the interpreter free for the window while the page is compressed.
+        shiboken6.delete(painter)
     return bytes(buffer.data().data())

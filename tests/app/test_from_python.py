@@ -57,6 +57,12 @@ def test_a_data_frame_is_read_like_a_file():
     assert shown(Frame(), columns=["height"], truth="name").data.points.shape == (4, 1)
 
 
+def test_an_index_of_words_names_the_points():
+    frame = Frame()
+    frame.columns, frame.index = ("height", "weight"), ["Ohio", "Iowa", "Utah", "Maine"]
+    assert shown(frame).data.name_of(3) == "Maine"
+
+
 def test_with_ipythons_event_loop_it_returns_at_once(monkeypatch):
     shell = SimpleNamespace(active_eventloop="qt")
     monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
