@@ -14,7 +14,7 @@ from explorer.model.reading import ColumnKind, Origin
 from explorer.model.words import number
 
 # Squared distances are summed over millions of points and multiplied together, and must still fit in a float.
-LARGEST = 1e75
+LARGEST = 1e100
 
 _lineages = count()
 
@@ -53,8 +53,8 @@ class Column:
         row = int(np.nanargmax(sizes))
         found = f'{number(self.values[row])} in row {row + 1:,} of column "{self.name}"'
         if size > 1:
-            return f"{found} is too large: squared distances would overflow. The limit is 10⁷⁵, so rescale the column."
-        return f"Even {found} is too small: squared distances would vanish. The limit is 10⁻⁷⁵, so rescale the column."
+            return f"{found} is too large: squared distances would overflow. Rescale it to within 10¹⁰⁰."
+        return f"Even {found} is too small: squared distances would vanish. Rescale it to within 10⁻¹⁰⁰."
 
     def codes(self) -> Ints:
         """0, 1, … for the distinct values, and -1 for a missing one."""

@@ -103,7 +103,6 @@ class Builder:
             checkpoint()
             numbers = int(np.isfinite(column.values).sum())
             axis = axes < 2 and numbers > 0 and self._kind(place, column.column(name)) == "number"
-            few = numbers >= min(4 * column.strays, 2 * column.strays**2)
             line, cell = column.first_stray
             stray = f"{quoted(cell)} on line {line}, in column {quoted(name)}, is not a number"
             if not column.strays:
@@ -111,7 +110,7 @@ class Builder:
             elif self._reading.kinds.get(name) == "number":
                 self._notes.append(f"{stray}. {counted(column.strays, 'such cell')} counted as missing.")
                 axes += axis
-            elif axis and few:
+            elif axis and numbers > column.strays:
                 raise self._doubt(name, f"{stray}, unlike the {numbers:,} others.")
             else:
                 words.add(place)

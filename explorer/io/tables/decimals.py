@@ -31,6 +31,9 @@ def find_decimals(rows: Sequence[Row], names: Mapping[int, str], separator: str 
     decided = {}
     for place, (proved, either) in shown.items():
         marks = proved or elsewhere or (_by_custom(columns[place], either, separator) if either else set())
+        if not proved and separator == "comma" and marks == {"comma"} and any("." in cell for cell in either):
+            # Between commas a point is nearly always decimal, whatever a quoted "1,5" elsewhere suggests.
+            marks = set()
         if either and len(marks) != 1:
             cell = either[0]
             line = next(line for line, cells in rows if cells[place : place + 1] == [cell])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from explorer.core.errors import InputError
-from explorer.io.tables.layout import Layout, Row, number_columns
+from explorer.io.tables.layout import Layout, Row, filled, number_columns
 from explorer.io.tables.limits import check_shape
 from explorer.io.tables.numbers import is_number
 from explorer.model.reading import ColumnKind
@@ -42,7 +42,7 @@ class Arff:
         for number, line in enumerate(map(str.strip, lines), 1):
             if line.lower().startswith("@data") and names:
                 numeric = frozenset(range(len(names))) - kinds.keys()
-                self.layout = Layout(names, len(names), number + 1, numeric, kinds)
+                self.layout = Layout(names, len(names), number + 1, numeric, declared=kinds)
                 return
             if line.lower().startswith("@attribute"):
                 if not (found := _ATTRIBUTE.fullmatch(line)) or found[2].lower().startswith("relational"):
@@ -84,6 +84,7 @@ def orange_layout(rows: Sequence[Row]) -> Layout | None:
         types, roles = rows[1].cells, rows[2].cells if len(rows) > 3 else ["?"]
         if not (
             any(kind in _ORANGE_TYPES for kind in types)
+            and 2 * filled(types) >= len(names)
             and all(kind in _ORANGE_TYPES or not kind or " " in kind for kind in types)
             and all(_ORANGE_ROLE.fullmatch(word) for role in roles for word in role.replace("\\ ", "_").split())
             and not any(map(is_number, names))
@@ -96,4 +97,4 @@ def orange_layout(rows: Sequence[Row]) -> Layout | None:
         if kinds.get(place) != "category" and set(role.split()) & {"meta", "m", "ignore", "i", "weight", "w"}:
             kinds[place] = "id"
     numeric = number_columns([row for row in rows[:200] if row.line >= start], len(names))
-    return Layout(names, len(names), start, numeric, kinds)
+    return Layout(names, len(names), start, numeric, declared=kinds)

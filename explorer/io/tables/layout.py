@@ -31,6 +31,7 @@ class Row(NamedTuple):
 class Layout:
     """header: the cells that name the columns, if any do. start: the first line that may hold data.
 
+    numeric: the places of the columns of numbers. above: the lines of titles, units and the like.
     declared: the kinds that the file itself gives its columns, by their place.
     """
 
@@ -38,6 +39,7 @@ class Layout:
     width: int
     start: int
     numeric: frozenset[int]
+    above: tuple[int, ...] = ()
     declared: dict[int, ColumnKind] = field(default_factory=dict)
 
     def names(self) -> list[str]:
@@ -113,23 +115,30 @@ class _Head:
         wide = filled(cells) >= min(2, self.width) or (len(cells) == self.width == 2 and not cells[0])
         return wide and words > 0 and (2 * words > len(over) or all(c.isdecimal() or is_word(c) for c in over))
 
+    def _is_full_header(self, cells: Sequence[str]) -> bool:
+        full = len(cells) == self.width and all(cells[1:])
+        return full and self.could_name(cells) and not any(map(is_number, cells))
+
+    def _is_fact(self, index: int) -> bool:
+        """A row such as "Points,150" comes before the header, and is narrower or set off by a blank line."""
+        cells = self.rows[index].cells
+        narrow = filled(cells) <= min(2, self.width - 1)
+        # The very last row cannot be a header, since nothing follows it.
+        for before, row in pairwise(self.rows[:-1][index : index + 12]):
+            set_off = row.line > before.line + 1 and is_word(cells[0])
+            names = filled(row.cells) >= max(2, self.width - 1) and all(is_word(cell) for cell in row.cells if cell)
+            if names and (narrow or set_off):
+                return True
+        return False
+
     def first_data(self) -> int:
-        for index, (line, cells) in enumerate(self.rows):
-            over = self._among_numbers(cells)
-            if not any(map(is_number, over)) or self.could_name(cells) or (self.spaced and len(cells) != self.width):
+        named = False
+        for index, (_, cells) in enumerate(self.rows):
+            named = named or self._is_full_header(cells)
+            if not any(map(is_number, self._among_numbers(cells))) or (self.spaced and len(cells) != self.width):
                 continue
-            # Facts such as "Points,150" are followed by the header, and are narrower or set off by a blank line.
-            later = pairwise(self.rows[index : index + 12])
-            narrow = filled(cells) < self.width and filled(cells) <= 2
-            if not any(
-                (narrow or (row.line > before.line + 1 and row.line - line < 12 and is_word(cells[0])))
-                and row.cells not in [above.cells for above in self.rows[:index]]
-                and filled(row.cells) >= max(2, self.width - 1)
-                and all(is_word(cell) for cell in row.cells if cell)
-                and not any(self.could_name(above.cells) and len(above.cells) == filled(above.cells) == self.width
-                            for above in self.rows[:index])
-                for before, row in later
-            ):  # fmt: skip
+            # Under a header, a row of numbers and words is data with a slip in it.
+            if (named or not self.could_name(cells)) and not (self._is_fact(index) and not (named and self.width > 2)):
                 return index
         return len(self.rows)
 
@@ -158,8 +167,12 @@ class _Head:
     def header_above(self, index: int) -> tuple[Row | None, int]:
         """The row of names above the first row of data, and the last line before the data."""
         above = [row for row in self.rows[:index] if self.could_name(row.cells)]
-        fitting = [row for row in above if self.width - 1 <= len(row.cells) <= self.width]
-        if not self.spaced:
+        if self.spaced:
+            # Any sentence of the right length looks like names, so only the nearest rows count.
+            near = [row for row in self.rows[max(0, index - 2) : index - 1] if not any(map(is_number, row.cells))]
+            near += self.rows[index - 1 : index]
+            fitting = [row for row in above if row in near and self.width - 1 <= len(row.cells) <= self.width]
+        else:
             fullest = min(self.width, max((filled(row.cells) for row in above), default=0))
             fitting = [row for row in above if filled(row.cells) >= fullest - 1]
         if not fitting:
@@ -172,7 +185,7 @@ class _Head:
         if earlier and all(_UNIT.fullmatch(cell) for cell in self._among_numbers(last.cells)):
             twice = filled(earlier[-1].cells) >= filled(last.cells) and earlier[-1].line + 1 == last.line
             return (earlier[-1] if twice else last), last.line
-        return last, above[-1].line if not self.spaced else last.line
+        return last, last.line if self.spaced else above[-1].line
 
     def _commented_header(self, index: int) -> tuple[Row | None, int]:
         """numpy.savetxt writes the names after a #, and a column of ranks may be called #."""
@@ -203,27 +216,30 @@ class _Head:
         )
 
 
-def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) -> Layout:
-    """header: whether there is one, if the user has said. spaced: titles, too, fall into cells at their spaces."""
-    head = _Head(rows, spaced)
+def _find_header(head: _Head, wanted: bool | None) -> tuple[Row | None, int]:
+    """The row of names, and the last line before the data."""
     index = head.first_data()
-    names: Row | None
     if index == len(head.rows):
         names = head.header_of_words()
         last = names.line if names else 0
-    elif head.names_are_numbers(index) and not head.header_above(index)[0]:
-        names, last = head.rows[index], head.rows[index].line
     else:
         names, last = head.header_above(index)
-    if header and names is None:
+        if names is None and head.names_are_numbers(index):
+            names, last = head.rows[index], head.rows[index].line
+    if wanted and names is None:
         first = next(row for row in head.rows if row.line > last)
-        names, last = first, first.line
-    elif header is False and names:
-        names, last = None, names.line - 1
-    cells = names and ([""] * head.lacks_corner(names) + names.cells)
-    below = [row for row in head.rows if row.line > last]
-    if cells and not spaced and not any(cells[:1]) and not cells[-1]:
+        return first, first.line
+    return (None, names.line - 1) if names and wanted is False else (names, last)
+
+
+def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) -> Layout:
+    """header: whether there is one, if the user has said. spaced: titles, too, fall into cells at their spaces."""
+    head = _Head(rows, spaced)
+    names, last = _find_header(head, header)
+    cells = [""] * head.lacks_corner(names) + names.cells if names else None
+    if cells and not spaced and not cells[0] and not cells[-1]:
         cells += [""] * (head.width - len(cells))
     width = len(cells) if cells else head.width
     check_shape(0, width)
-    return Layout(cells, width, last + 1, number_columns(below, width))
+    above = tuple(row.line for row in head.rows if row.line <= last and row is not names)
+    return Layout(cells, width, last + 1, number_columns([row for row in head.rows if row.line > last], width), above)

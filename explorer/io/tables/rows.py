@@ -13,7 +13,8 @@ from explorer.model.words import counted, listed
 # Totals and notes are looked for in so many rows at the end.
 FOOTER_ROWS = 32
 
-_TOTALS = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average|median|std\.? ?dev):?( \(.*\))?")
+_TOTALS = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average):?( \(.*\))?")
+_STATISTICS = re.compile(r"(?i)(median|min(imum)?|max(imum)?|count|n|sd|std?\.? ?(dev)?|var(iance)?)\.?:?")
 
 
 class Sieve:
@@ -21,6 +22,8 @@ class Sieve:
         self._layout, self._reading = layout, reading
         self._spaced = reading.separator in ("spaces", "aligned")
         self._left_out: dict[str, list[int]] = defaultdict(list)
+        if layout.above:
+            self._left_out["text above the table"] += layout.above
 
     def is_data(self, cells: Sequence[str]) -> bool:
         if is_blank(cells):
@@ -39,7 +42,10 @@ class Sieve:
             apart = len(cells) == 1 or cells.index(label) in numeric or line > rows[end - 2].line + 1
             lone = filled(cells) == 1 < width and (apart or ":" in label or label.count(" ") > 2)
             prose = self._spaced and len(cells) != width and 2 * sum(map(is_number, cells)) < len(numeric) + 2
-            if _TOTALS.fullmatch(label) and not any(label in row.cells for row in rows[: end - 1]):
+            # Max and SD are also a name and a state, so they count only below a total or a mean.
+            near = rows[max(0, end - 6) : end] if _STATISTICS.fullmatch(label) else rows[end - 1 : end]
+            summary = any(_TOTALS.fullmatch(next(filter(None, row.cells))) for row in near)
+            if summary and not any(label in row.cells for row in rows[: end - 1]):
                 self._left_out["a summary row"].append(line)
             elif is_word(label) and (lone or prose):
                 self._left_out["a note below the table"].append(line)

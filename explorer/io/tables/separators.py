@@ -12,6 +12,7 @@ from explorer.io.tables.layout import Row, is_blank, is_comment, usual_width
 from explorer.io.tables.numbers import NO_NUMBER, is_number, is_word
 from explorer.model.reading import SEPARATORS
 
+_REMARK = re.compile(r'(?<=\d)[ \t]+# [^"]*$')
 _WIDE_GAP = re.compile(r"[ \t]{2,}")
 
 
@@ -20,7 +21,7 @@ def _records(lines: Iterable[str], separator: str, strict: bool = False) -> Iter
     lines = (line.replace('"', "") if line.startswith("# ") else line for line in lines)
     mark = SEPARATORS[separator]
     if separator == "spaces":
-        lines = (line.replace("\t", " ").strip() for line in lines)
+        lines = (_REMARK.sub("", line).replace("\t", " ").strip() for line in lines)
     elif separator == "aligned":
         lines, mark = (_WIDE_GAP.sub("\t", line.strip()) for line in lines), "\t"
     return csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=strict)
@@ -95,8 +96,9 @@ def find_separator(lines: Sequence[str], pasted: bool) -> str:
     if not text.strip() or _is_one_column(lines, pasted):
         return "tab"
     fits = {name: _fit(lines, name) for name, mark in SEPARATORS.items() if mark in text or name == "spaces"}
-    if "tab" in fits and fits["tab"][0] >= min(0.8, fits["spaces"][0]) and fits["tab"][1]:
-        # Spaces would split at the tabs too, and close up the empty cells.
+    tabbed = "tab" in fits and fits["tab"][0] >= min(0.8, fits["spaces"][0]) and fits["tab"][1]
+    if tabbed or any(fits.get(name, (0, 0))[0] == 1 > fits["spaces"][0] for name in ("tab", "semicolon", "comma")):
+        # The spaces are then inside cells. They would also split at tabs, and close up the empty cells.
         fits = {name: fit for name, fit in fits.items() if name not in ("spaces", "aligned")}
     # Numbers count for more than even rows, which titles and notes upset. A tie goes to the earlier separator.
     best = max(fits, key=lambda name: fits[name][0] * (0.2 + fits[name][1]))

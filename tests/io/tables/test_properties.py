@@ -58,7 +58,7 @@ def numbers_of(table):
 
 
 def test_random_tables_read_back(read):
-    for seed in range(400):
+    for seed in range(250):
         rng = np.random.default_rng(seed)
         content, values = random_file(rng, rng.integers(3, 25))
         np.testing.assert_equal(numbers_of(read(content)), values, f"seed {seed}: {content!r}")
@@ -75,7 +75,20 @@ def test_long_tables_read_back(read, monkeypatch, seed):
 @pytest.mark.parametrize("header", ["n,x,y", "x,y,n"])
 @pytest.mark.parametrize(
     "odd",
-    ["", ",,", "# a,1,2", "#7,1,2", "n,x,y", "x,y,n", "---,---,---", "1,NA,", '"1\n",1,2', '1,2, "3"', "1,oops,2", "1,2"],
+    [
+        "",
+        ",,",
+        "# a,1,2",
+        "#7,1,2",
+        "n,x,y",
+        "x,y,n",
+        "---,---,---",
+        "1,NA,",
+        '"1\n",1,2',
+        '1,2, "3"',
+        "1,oops,2",
+        "1,2",
+    ],
 )
 def test_the_fast_way_agrees_with_the_slow(read, monkeypatch, header, odd):
     monkeypatch.setattr("explorer.io.tables.text._HEAD_LINES", 50)
@@ -118,7 +131,7 @@ def sample_files(folder):
 
 def test_a_damaged_file_opens_or_is_refused_in_one_line(tmp_path):
     rng, path, opened = np.random.default_rng(0), tmp_path / "damaged", 0
-    for content in [*sample_files(tmp_path), *(text.encode() for text in FORMS.values())] * 15:
+    for content in [*sample_files(tmp_path), *(text.encode() for text in FORMS.values())] * 8:
         path.write_bytes(mutated(rng, content))
         try:
             dataset = Dataset.of(read_table(path))

@@ -48,6 +48,8 @@ FORMS = {
     "dates": "day,x,y\n01.02.2024,1.5,10\n2024-02-02,-2.25,20.5\n3/2/2024,3,30",
     "empty column": "later,x,y\n,1.5,10\n,-2.25,20.5\n,3,30",
     "totals and source": "n,x,y\na,1.5,10\nb,-2.25,20.5\nc,3,30\nTotal,2.25,60.5\n\nSource: us,,",
+    "statistics": "n,x,y\na,1.5,10\nb,-2.25,20.5\nMax,3,30\nMean,0.75,20.2\nSD,2.7,10",
+    "remarks": "x y\n1.5 10  # first\n-2.25 20.5\n3 30",
     "two files joined": "x,y\n1.5,10\nx,y\n-2.25,20.5\n3,30",
     "notes left off": "x,y,note\n1.5,10,fine\n-2.25,20.5\n3,30",
     "money": 'x,y\n$1.50,10%\n($2.25),20.5 %\n"3 €",30%',
@@ -102,6 +104,7 @@ def test_the_only_accent_may_come_after_a_megabyte(read, encoding):
         ("0,1,2\n1,0,3\n2,3,0", "1 2 3", 3),
         ("sky,play\nsun,no\nrain,yes\nsun,no", "sky play", 3),
         ("sun,no\nrain,yes\nsun,no", "1 2", 3),
+        ("NAME: a\nTYPE: b\nSIZE: 2\nPOINTS\n1 37 52\n2 49 49\nEOF", "1 2 3", 2),
         ("c,d\nc,d\n1,2", "c d", 1),
     ],
 )
@@ -149,6 +152,8 @@ def test_missing_cells(read):
         ("x;y\n1.234;1\n2.345;2", '"1.234" on line 2', [["1.234", "2.345"], ["1234", "2345"]]),
         ('x,y\n"1,234",1\n"2,345",2', '"1,234" on line 2', [["1234", "2345"], ["1.234", "2.345"]]),
         ("x,y\n1,2\n1O,3\n4,5", '"1O" on line 3', [["1", "", "4"], ["1", "1O", "4"]]),
+        ("x,y\n<1,2\n3,3\n4,5", '"<1" on line 2', [["", "3", "4"]]),
+        ('x,y\n1.234,"1,5"\n2.345,2', '"1.234" on line 2', [["1.234", "2.345"], ["1234", "2345"]]),
         ("x,y\n1,2\n3,5,4\n6,7", "3 cells on line 3", [["1", "6"]]),
         ("x,y,z\n1,2,3\n4,5\n6,7,8", "2 cells on line 3", [["1", "6"]]),
         ("1,5\n2\n3,25\n4,5", '"3,25" on line 3', [["1.5", "2", "3.25", "4.5"]]),
@@ -172,6 +177,7 @@ def test_words_in_a_later_column_make_it_a_category_and_a_note(read):
 def test_what_is_left_out_is_noted(read):
     notes = read(FORMS["totals and source"]).origin.notes
     assert sorted(notes) == ["Left out line 5: a summary row.", "Left out line 7: a note below the table."]
+    assert read(FORMS["titles"]).origin.notes == ("Left out lines 1 and 2: text above the table.",)
 
 
 def test_categories_that_look_alike(read):
