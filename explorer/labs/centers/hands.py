@@ -42,7 +42,8 @@ class Layout:
         k = len(self.inks) + 1
         if k > MOST_CLUSTERS:
             raise InputError(f"There can be at most {MOST_CLUSTERS} centers.")
-        if data.memo("distinct", lambda: count_distinct(data.points, MOST_CLUSTERS)) < k:
+        # Counting many points could stall the window; the run refuses those in its turn.
+        if len(data) <= _MOST_SEARCHED and count_distinct(data.points, k) < k:
             raise InputError(f"There are only {counted(k - 1, 'distinct point')}. Add points before adding a center.")
         ink = next(ink for ink in count() if ink not in self.inks)
         index = self.index(ink)

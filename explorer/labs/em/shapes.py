@@ -118,7 +118,7 @@ class Shadow:
         return relief(np.sqrt(density / top).clip(0, 1), window, "muted", 7) if top > 1e-30 else []
 
     def reshaped(self, index: int, axis: int, sigmas: int, at: Floats, least: float) -> Floats:
-        """(k, d, d) the covariances with the handle at `sigmas` on one axis dragged to `at`, as far as the model allows.
+        """(k, d, d) the covariances once the handle at `sigmas` on one axis is dragged to `at`.
 
         least: the shortest that a half-axis may become, in the plot's own units.
         """

@@ -112,10 +112,11 @@ def why(scene: EMScene, step: EMStep, row: int) -> Page:
     own = Sub(str(inks[winner] + 1))
     # The terms that matter, as far as there is room.
     written = order[: 3 if len(order) > 2 and shares[order[2]] > 1e-3 else 2]
-    total = (*((" + " * (j != winner), term(j)) for j in written), " + …" * (len(order) > len(written)))
+    total: list[Math] = [(" + " * (j != winner), term(j)) for j in written]
+    total.append(" + …" * (len(order) > len(written)))
     rule = Fraction((Var("w"), own, Var("N"), own), ("Σ", Var("w"), Sub(Var("j")), Var("N"), Sub(Var("j"))))
     formula = Formula(
-        [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), total)), f" = {number(shares[winner], 3)}"]
+        [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), tuple(total))), f" = {number(shares[winner], 3)}"]
     )
     verdict = f"Component {inks[winner] + 1} takes {shares[winner]:.0%}."
     if step.hard:
