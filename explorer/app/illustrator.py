@@ -75,13 +75,13 @@ class Illustrator:
             yield place, lab_named(self.lab).frame(replace(self.scene, step=step))
 
     def _animation(self) -> bytes:
-        from PIL.Image import Dither, Quantize
+        from PIL.Image import Dither
 
         steps, skipping = self._steps(MOST_FRAMES)
         images = (
             replace(self._picture(frame), footnote=f"{place}. {skipping}")
             .pixels()
-            .quantize(method=Quantize.MAXCOVERAGE, dither=Dither.NONE)
+            .quantize(dither=Dither.NONE)
             for place, frame in self._frames(steps)
         )
         # Long enough to read a caption, unless there are too many to read. The last one lingers.

@@ -51,6 +51,7 @@ img {{ display: block; width: 100%; height: auto; }}
 .quiet {{ color: {theme.muted}; font-size: .9rem; }}
 .answer {{ border-left: 3px solid {theme.good}; padding-left: .7rem; }}
 .blank {{ padding-bottom: 3.5rem; border-bottom: 1px dotted {theme.faint}; }}
+@page {{ margin: 14mm 20mm; }}
 @media print {{ body {{ margin: 0; max-width: none; font-size: 11pt; }} }}
 """
 
