@@ -65,7 +65,7 @@ class DataChoices(Part):
 
         panel, splitter = DataPanel(self.controller, self.window.theme, self._toggle_panel), self.window.splitter
         splitter.insertWidget(0, panel.widget)
-        splitter.setStretchFactor(0, 0)
+        splitter.setStretchFactor(0, 3)
         # Dragging the handle can collapse the panel or bring it back.
         splitter.splitterMoved.connect(lambda *_: self.controller.announce())
         self.controller.on_motion.append(panel.follow_hover)

@@ -16,6 +16,9 @@ from explorer.model.document import Edit
 from explorer.model.reading import ColumnKind
 from explorer.model.table import Table
 
+# Principal components that take more multiplications than this are found in the background.
+_QUICK_PRODUCTS = 5_000_000
+
 
 def _carried_over(old: Dataset, table: Table) -> Dataset:
     """A changed table, with those of the old choices that still fit it."""
@@ -52,7 +55,13 @@ class TableEdits:
             if self.dataset is before:
                 self._edit(name, lambda _: after)
 
-        self._controller.task("table", title, lambda: change(before), then)
+        def work() -> Dataset:
+            after = change(before)
+            # The picture is kept once it is computed, which spares the window's thread.
+            _ = after.plane
+            return after
+
+        self._controller.task("table", title, work, then)
 
     def _adopt(self, name: str, dataset: Dataset) -> None:
         lab = self._controller.document.lab
@@ -62,7 +71,11 @@ class TableEdits:
         self._controller.edit(Edit(name, dataset=dataset, lab=lab))
 
     def choose(self, name: str, **choices: Any) -> None:
-        self._edit(name, lambda dataset: dataset.choose(**choices))
+        width = len(choices.get("columns", self.dataset.columns))
+        if width > 2 and (len(self.dataset.table) + width) * width**2 > _QUICK_PRODUCTS:
+            self._edit_slowly(name, "Projecting", lambda dataset: dataset.choose(**choices))
+        else:
+            self._edit(name, lambda dataset: dataset.choose(**choices))
 
     def toggle_standardize(self) -> None:
         self.choose("Standardize", standardize=not self.dataset.standardize)

@@ -1,5 +1,6 @@
 """The n × d points that the labs cluster: a table and the choices made about it."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -39,10 +40,10 @@ class Dataset:
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        for name in self.columns:
+        for name, times in Counter(self.columns).items():
             if self.table[name].levels is not None:
                 raise InputError(f'Column "{name}" holds categories, not numbers, so it cannot be an axis.')
-            if self.columns.count(name) > 1:
+            if times > 1:
                 raise InputError(f'Column "{name}" is chosen twice.')
             if fault := self.table[name].range_fault:
                 raise InputError(fault)

@@ -84,10 +84,13 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
     def __getitem__(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
+        if name in self._by_name:
+            return self._by_name[name]
         known = ", ".join(self.names()[:12]) + (", …" if len(self.columns) > 12 else "")
         raise InputError(f'There is no column "{name}". The columns are {known}.')
 
@@ -96,7 +99,7 @@ class Table:
 
     def with_column(self, column: Column) -> Self:
         """Replace the column of that name, or add it at the end."""
-        return replace(self, columns=tuple(({c.name: c for c in self.columns} | {column.name: column}).values()))
+        return replace(self, columns=tuple((self._by_name | {column.name: column}).values()))
 
     def with_cells(self, rows: Ints, cells: Mapping[str, Floats]) -> Self:
         table = self

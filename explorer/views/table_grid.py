@@ -131,7 +131,7 @@ class TableGrid(QTableView):
         for place, column in enumerate(table.columns[:100]):
             texts = [column.name[:40], *(_shown(column, row) for row in range(min(len(table), 20)))]
             widest = max(text_width(text, font) for text in sorted(texts, key=len)[-2:]) if len(table) else 70
-            self.setColumnWidth(place, round(min(max(widest, 46), 170)) + 2 * _PADDING + 4)
+            self.setColumnWidth(place, round(min(max(widest, 28), 170)) + 2 * _PADDING + 4)
 
     def point_at(self, row: int) -> int | None:
         """The plot's point for a row of the table, unless it is skipped or not in the sample."""

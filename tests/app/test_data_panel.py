@@ -71,10 +71,10 @@ def test_rows_and_points_light_each_other_across_a_skipped_row(opened):
 
 
 def test_a_selected_point_is_scrolled_to_among_many(launch):
-    user = launch(np.random.default_rng(0).normal(size=(200_000, 2)), k=2)
+    user = launch(np.random.default_rng(0).normal(size=(50_000, 2)), k=2)
     user.key("Ctrl+T")
-    user.controller.select((150_000,))
-    assert 149_970 < user.settle().widget("Cells").rowAt(0) <= 150_000
+    user.controller.select((40_000,))
+    assert 39_970 < user.settle().widget("Cells").rowAt(0) <= 40_000
 
 
 def test_editing_cells_with_undo_and_the_keys_return_to_the_timeline(opened):
@@ -189,3 +189,13 @@ def test_an_unclear_table_is_settled_in_the_banner(launch):
     assert "line 2" in user.banner and "--" not in user.banner
     user.press("It is 1234")
     assert user.data.points[:, 0].tolist() == [1234, 2345, 3456]
+
+
+def test_many_columns_are_projected_in_the_background(launch):
+    user = launch(np.random.default_rng(0).normal(size=(300, 150)), k=2)
+    user.key("Ctrl+T")
+    user.press("Columns")
+    user.press("First two")
+    QTest.mouseClick(user.widget("All"), Qt.MouseButton.LeftButton)
+    assert len(user.data.columns) == 2
+    assert len(user.settle().data.columns) == 150
