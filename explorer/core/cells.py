@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.nearest import (
+    Assigner,
     Assignment,
     assign,
     count_true,
@@ -13,24 +14,8 @@ from explorer.core.nearest import (
     sums_by_cluster,
 )
 
-_FEWEST_POINTS = 12_000
-_MOST_COLUMNS = 3
 # A lead smaller than this share of the squared distances may be rounding, or a tie.
 _DOUBT = 1e-9
-
-
-class Assigner:
-    """Assigns `points` again and again. They are the points given, perhaps in another order."""
-
-    def __init__(self, points: Floats) -> None:
-        self.points = np.asfortranarray(points)
-
-    def __call__(self, centers: Floats) -> Assignment:
-        return assign(self.points, centers)
-
-
-def assigner_for(points: Floats) -> Assigner:
-    return Cells(points) if len(points) >= _FEWEST_POINTS and points.shape[1] <= _MOST_COLUMNS else Assigner(points)
 
 
 def _snaking_order(points: Floats, strips: int) -> Ints:

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.core.arrays import Floats, Ints, frozen
-from explorer.core.cells import Assigner, assigner_for
-from explorer.core.nearest import Assignment, assign, nearest_centers, tally
+from explorer.core.cells import Cells
+from explorer.core.nearest import Assigner, Assignment, assign, nearest_centers, tally
+from explorer.core.products import Products
 from explorer.core.progress import checkpoint
 from explorer.core.starts import Init, best_attempt, check_options, check_points, draw_start, given_centers
 
@@ -47,6 +48,14 @@ class HalfStep:
 
     def loss_on(self, points: Floats) -> float:
         return assign(points, self.centers).sse
+
+
+def assigner_for(points: Floats) -> Assigner:
+    """The quickest of three ways to the same assignment."""
+    count, width = points.shape
+    if width <= 3 and count >= 10_000 * width:
+        return Cells(points)
+    return Products(points) if count >= 500 else Assigner(points)
 
 
 def _means(points: Floats, centers: Floats, clusters: Assignment) -> tuple[Floats, float]:

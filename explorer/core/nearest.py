@@ -63,28 +63,39 @@ def _nearest(points: Floats, centers: Floats) -> Bools:
     return nearest
 
 
-def _screened(points: Floats, centers: Floats) -> Bools:
-    """The same as `_nearest`, which is asked only about the points that a matrix product leaves in doubt."""
-    offsets, arms = points - centers[0], centers - centers[0]
-    lengths = (arms**2).sum(axis=1)
-    scores = -2 * arms @ offsets.T + lengths[:, None]
-    doubt = 1e-10 * (np.einsum("ij,ij->i", offsets, offsets) + lengths.max())
-    nearest: Bools = scores <= scores.min(axis=0) + doubt
-    if len(unsure := np.flatnonzero(count_true(nearest) > 1)):
+def screened(points: Floats, centers: Floats, scores: Floats, doubt: Floats) -> Bools:
+    """The same as `_nearest`, which is asked only about the points that quickly found `scores` leave in doubt.
+
+    scores: (k, n) |c|² − 2 c·x about some origin. doubt: (n,) |x|² + the largest |c|², to which their rounding is due.
+    """
+    nearest: Bools = scores <= scores.min(axis=0) + 1e-10 * doubt
+    if np.count_nonzero(nearest) > len(points):
+        unsure = np.flatnonzero(count_true(nearest) > 1)
         nearest[:, unsure] = _nearest(points[unsure], centers)
     return nearest
 
 
+def _nearest_when_wide(points: Floats, centers: Floats) -> Bools:
+    offsets, arms = points - centers[0], centers - centers[0]
+    lengths = (arms**2).sum(axis=1)
+    scores = -2 * arms @ offsets.T + lengths[:, None]
+    return screened(points, centers, scores, np.einsum("ij,ij->i", offsets, offsets) + lengths.max())
+
+
+def count_ties(nearest: Bools) -> int:
+    return 0 if np.count_nonzero(nearest) == nearest.shape[1] else int(np.count_nonzero(count_true(nearest) > 1))
+
+
 def nearest_with_ties(points: Floats, centers: Floats) -> tuple[Labels, int]:
     """Each point's nearest center, the lowest-numbered on a tie, and how many points were tied."""
-    find = _screened if points.shape[1] >= _WIDE else _nearest
+    find = _nearest_when_wide if points.shape[1] >= _WIDE else _nearest
     labels, ties = np.empty(len(points), dtype=np.uint8), 0
     for rows in row_blocks(len(points), max(centers.shape)):
         checkpoint()
         block = points[rows]
         nearest = find(block if block.strides[0] == block.itemsize else np.asfortranarray(block), centers)
         labels[rows] = first_true(nearest)
-        ties += int(np.count_nonzero(count_true(nearest) > 1))
+        ties += count_ties(nearest)
     return labels, ties
 
 
@@ -117,3 +128,13 @@ def tally(points: Floats, centers: Floats, labels: Labels, ties: int = 0) -> Ass
 def assign(points: Floats, centers: Floats) -> Assignment:
     """Give each point to its nearest center."""
     return tally(points, centers, *nearest_with_ties(points, centers))
+
+
+class Assigner:
+    """Assigns `points` again and again. They are the points given, perhaps in another order."""
+
+    def __init__(self, points: Floats) -> None:
+        self.points = np.asfortranarray(points)
+
+    def __call__(self, centers: Floats) -> Assignment:
+        return assign(self.points, centers)

@@ -52,7 +52,7 @@ def test_the_error_map_follows_the_center_clicked_and_shows_the_way_out(launch):
     app.click(*app.handle("center", 2))
     assert "center 3" in app.frame.stage.notices[-1].text
     lowest = next(mark for mark in drawn(app, Markers) if mark.symbol == "star").xy[0]
-    assert assign(app.data.points, np.array([[1, 3], [10, 6], lowest])).sse == pytest.approx(26, abs=0.1)
+    assert assign(app.data.points, np.array([[1, 3], [10, 6], lowest])).sse == 26
 
 
 def test_why_this_point_gives_every_distance_and_the_winner(launch):

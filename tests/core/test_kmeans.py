@@ -9,11 +9,12 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from explorer.core.agreement import adjusted_rand_index
-from explorer.core.cells import Assigner, Cells
+from explorer.core.cells import Cells
 from explorer.core.contours import contours
 from explorer.core.errors import InputError, TooFewPoints
 from explorer.core.kmeans import kmeans, lloyd
-from explorer.core.nearest import assign, nearest_centers
+from explorer.core.nearest import Assigner, assign, nearest_centers
+from explorer.core.products import Products
 from explorer.core.silhouette import silhouette
 from explorer.core.starts import draw_start
 from explorer.core.voronoi import regions
@@ -93,8 +94,9 @@ def test_moving_rotating_and_rescaling_keep_the_partition(seed, init, kind, widt
 
 @pytest.mark.parametrize("kind", AWKWARD)
 @pytest.mark.parametrize(("width", "k"), [(1, 5), (2, 1), (2, 8), (2, 60), (3, 6)])
-def test_cells_assign_exactly_as_the_plain_way_does(kind, width, k):
-    cells = Cells(cloud(kind, 6_001, width))
+@pytest.mark.parametrize("quicker", [Cells, Products])
+def test_the_quick_ways_assign_exactly_as_the_plain_way_does(quicker, kind, width, k):
+    cells = quicker(cloud(kind, 6_001, width))
     on_points = cells.points[np.random.default_rng(k).choice(6_001, k)]
     for centers in (on_points, next(s.centers for s in lloyd(cells, on_points) if s.kind == "move")):
         quick, plain = cells(centers), assign(cells.points, centers)

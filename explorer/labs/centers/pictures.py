@@ -103,7 +103,7 @@ def ranking(heading: str, name: str, inks: Sequence[int], texts: Sequence[str]) 
     """A figure for each center, the winner first, in as many short sheets as it takes."""
     heads = [Cell(str(ink + 1), swatch=ink) for ink in inks]
     cells = [Cell(texts[0], bold=True, tint=inks[0]), *map(Cell, texts[1:])]
-    return [Sheet([[heading, *heads[some]], [name, *cells[some]]]) for some in blocks(len(inks), _MOST_ACROSS)]
+    return [Sheet([[heading, *heads[some]], [name, *cells[some]]], "l") for some in blocks(len(inks), _MOST_ACROSS)]
 
 
 def relief(strength: Floats, window: Window, ink: Ink, levels: int) -> list[Mark]:

@@ -115,6 +115,8 @@ class EMLab(CenterLab[Settings, EMStep]):
         shadow, draws, inks = Shadow.of(data, step.mixture), Draws.of(scene), moment.inks.tolist()
         under = [shadow.density()] if settings.density else []
         over = shadow.outlines(moment.inks, draws.lit if draws else None)
+        if shadow.crowded:
+            under, over = [], [*under, *over]
         legend = [
             LegendEntry(f"{ink + 1}: weight {weight:.2f}" + ", collapsed" * bool(floored), ink)
             for ink, weight, floored in zip(inks, step.mixture.weights, step.mixture.floored, strict=True)

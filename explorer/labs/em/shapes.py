@@ -17,6 +17,7 @@ from explorer.model.marks import Adaptive, Labels, Mark, Markers, Path
 _BELL = np.linspace(-5, 5, 121)
 # Anything taller is far off the top of the plot.
 _TALLEST = 50
+_MOST_UNCROWDED = 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,11 @@ class Shadow:
             axes = units[:, None] * turns * lengths[:, None, :]
         return cls(data, mixture, projection.to_plane(mixture.means), axes, units)
 
+    @property
+    def crowded(self) -> bool:
+        """The points are so many that a line of their own color would be lost among them."""
+        return len(self.data) > _MOST_UNCROWDED and not self.data.projection.is_line
+
     def _heights(self) -> Floats:
         """(k,) how tall each weighted bell curve stands over the histogram."""
         heights: Floats = histogram(self.data).scale * self.mixture.weights / self.axes[:, 0, 0] / np.sqrt(2 * np.pi)
@@ -72,6 +78,10 @@ class Shadow:
         few = len(inks) <= MANY
         for index, ink in enumerate(inks.tolist()):
             opacity, width = (1 if lit in (None, index) else 0.3), (3 if lit == index else 1 + few)
+            if self.crowded:
+                rings = np.vstack([self.outline(index, 1), [[np.nan, np.nan]], self.outline(index, 2)])
+                marks.append(Path(rings, "text", 1.3, name=f"rings {ink}", opacity=0.85 * opacity))
+                continue
             if not self.data.projection.is_line:
                 marks.append(Path(self.outline(index, 2), ink, 1, 0.05 * few, name=f"2σ {ink}", opacity=0.8 * opacity))
             marks.append(Path(self.outline(index, 1), ink, width, 0.12, name=f"1σ {ink}", opacity=opacity))

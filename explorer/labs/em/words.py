@@ -118,8 +118,10 @@ def why(scene: EMScene, step: EMStep, row: int) -> Page:
     formula = Formula(
         [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), tuple(total))), f" = {number(shares[winner], 3)}"]
     )
-    verdict = f"Component {inks[winner] + 1} takes {shares[winner]:.0%}."
+    verdict = f"Component {inks[winner] + 1} {'got' if step.kind == 'M' else 'gets'} {shares[winner]:.0%}."
     if step.hard:
         verdict = f"Component {inks[winner] + 1} is likeliest, and takes all."
+    if step.kind == "M":
+        verdict = verdict.replace(".", " at the E-step.")
     sheets = ranking("", "share r", [inks[j] for j in order], [f"{shares[j]:.3f}" for j in order])
     return Page([Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True), formula, *sheets])

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.core.cells import Assigner, assigner_for
-from explorer.core.kmeans import HalfStep, KMeansFit, lloyd
+from explorer.core.kmeans import HalfStep, KMeansFit, assigner_for, lloyd
+from explorer.core.nearest import Assigner
 from explorer.core.silhouette import MOST_EXACT, silhouette
 from explorer.labs.centers.choosing import Series, Trial
 from explorer.labs.centers.course import Moment, Solver, before, focused, now
@@ -144,7 +144,7 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
         return Page([Sheet([heads, cells], "c")])
 
     def sketch(self, data: Dataset, step: HalfStep) -> Sequence[Mark]:
-        return [Markers(spots(data, step.centers), "text", "cross", 4)]
+        return [Markers(spots(data, step.centers), "text", "cross", 4 if len(step.centers) <= 8 else 2)]
 
     def compare(self, points: Floats, trials: Sequence[Trial[HalfStep]]) -> tuple[list[list[Series]], str]:
         some = spread_sample(points, _MOST_COMPARED)

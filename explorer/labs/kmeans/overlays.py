@@ -104,6 +104,13 @@ class ErrorMap:
             errors[rows] = np.minimum(costs, self.others, out=costs).sum(axis=2)
         return self.weight * errors
 
+    def _settled(self, place: Floats) -> Floats:
+        """The floor of the valley that `place` is in, which a grid would just miss."""
+        for _ in range(5):
+            won = squared_distances(self.plane, place) + self.hidden < self.others
+            place = self.plane[won].mean(axis=0) if won.any() else place
+        return place
+
     def marks(self) -> tuple[Adaptive, Adaptive]:
         """The map, to go under the points, and its lowest place, to go over them."""
         layers = lru_cache(maxsize=1)(self._layers)
@@ -118,10 +125,12 @@ class ErrorMap:
             return [], []
         depth = (errors.max() - errors) / np.ptp(errors)
         row, column = np.unravel_index(errors.argmin(), errors.shape)
+        lowest = self._settled(np.array([xs[column], ys[row]]))[None]
+        least = number(self.errors(*lowest.T).item(), 4 if self.weight == 1 else 2)
         if self.is_line:
             marks: list[Mark] = [Path(np.column_stack([xs, 1.04 - 0.24 * depth[0]]), "accent")]
-            lowest = np.array([[xs[column], 0.8]])
+            lowest[0, 1] = 0.8
         else:
-            marks, lowest = relief(depth, window, "accent", 10), np.array([[xs[column], ys[row]]])
-        label = Labels(lowest, [f"lowest: about {number(errors.min(), 3)}"], "text", "below", 19, backed=True)
+            marks = relief(depth, window, "accent", 10)
+        label = Labels(lowest, [f"lowest: {'about ' * (self.weight > 1)}{least}"], "text", "below", 19, backed=True)
         return marks, [Markers(lowest, "text", "star", 8), label]
