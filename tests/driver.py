@@ -125,34 +125,34 @@ class Driver:
                     return canvas, target.rect.center().toPoint()
         raise AssertionError(f"nothing on screen has the key {key}")
 
-    def _send(self, event, widget, pixel, *arguments):
+    def send(self, event, widget, pixel, *arguments):
         # Through the window system's own path, so that focus moves as it would for a person.
         top = widget.window()
         event(top.windowHandle(), *arguments, widget.mapTo(top, pixel))
 
     def click(self, widget, pixel, modifiers=PLAIN):
-        self._send(QTest.mouseClick, widget, pixel, LEFT, modifiers)
+        self.send(QTest.mouseClick, widget, pixel, LEFT, modifiers)
         self.settle()
 
     def double_click(self, widget, pixel):
-        self._send(QTest.mouseDClick, widget, pixel, LEFT, PLAIN)
+        self.send(QTest.mouseDClick, widget, pixel, LEFT, PLAIN)
         self.settle()
 
     def hover(self, widget, pixel):
-        self._send(QTest.mouseMove, widget, pixel)
+        self.send(QTest.mouseMove, widget, pixel)
         self.settle()
 
     def drag(self, widget, *pixels, button=LEFT, release=True):
-        self._send(QTest.mousePress, widget, pixels[0], button, PLAIN)
+        self.send(QTest.mousePress, widget, pixels[0], button, PLAIN)
         for start, end in pairwise(pixels):
             for share in (0.25, 0.5, 0.75, 1):
-                self._send(QTest.mouseMove, widget, start + (end - start) * share)
+                self.send(QTest.mouseMove, widget, start + (end - start) * share)
         if release:
             self.release(widget, pixels[-1], button)
         self.settle()
 
     def release(self, widget, pixel, button=LEFT):
-        self._send(QTest.mouseRelease, widget, pixel, button, PLAIN)
+        self.send(QTest.mouseRelease, widget, pixel, button, PLAIN)
         self.settle()
 
     def wheel(self, widget, pixel, notches):

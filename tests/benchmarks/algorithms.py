@@ -87,9 +87,7 @@ def _measure(side, threads, lab, settings, shape, count):
 
 def report(only, most):
     """Print a table, and return whether all answers agreed."""
-    print(
-        "| Run | Points | Shape | Ours, s | Peer, s | Ratio | Target | Ratio, peer on all cores | MB, ours / peer | Same |"
-    )
+    print("| Run | Points | Shape | Ours, s | Peer, s | Ratio | Target | On all cores | MB, ours / peer | Same |")
     print("|---" * 10 + "|")
     agreed = True
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
