@@ -79,9 +79,7 @@ class Illustrator:
 
         steps, skipping = self._steps(MOST_FRAMES)
         images = (
-            replace(self._picture(frame), footnote=f"{place}. {skipping}")
-            .pixels()
-            .quantize(dither=Dither.NONE)
+            replace(self._picture(frame), footnote=f"{place}. {skipping}").pixels().quantize(dither=Dither.NONE)
             for place, frame in self._frames(steps)
         )
         # Long enough to read a caption, unless there are too many to read. The last one lingers.

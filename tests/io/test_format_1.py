@@ -1,0 +1,43 @@
+"""A session saved for one course must open the next year. The file here is never made again."""
+
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from explorer.io.sessions import read_session
+
+FIXTURE = Path(__file__).parent / "sessions" / "format-1.cxs"
+
+
+def test_the_data_and_the_place_come_back():
+    session = read_session(FIXTURE)
+    document, data = session.document, session.document.data
+    assert (document.lab, document.seed, session.places["kmeans"], session.selection) == ("kmeans", 7, 3, (4,))
+    assert (len(data), data.skipped, data.truth, data.points[0].tolist()) == (12, 1, "group", [-0.5, 0.25])
+    assert len(document.settings) == 8
+
+
+@pytest.mark.parametrize(
+    ("lab", "key", "expected"),
+    [
+        ("kmeans", "centers", [[0.4375, 0.6875], [1, 8.0625], [6.875, 5.875]]),
+        ("linkage", "clusters", 3),
+        ("em", "weights", pytest.approx([2 / 3, 1 / 3])),
+        ("distances", "triangle", {"holds": False, "witness": [0, 1, 3], "sampled": False}),
+        ("axioms", "verdict", "not-found"),
+        ("features", "selected", ["y"]),
+        ("dbscan", "clusters", 3),
+        ("compare", "n", 12),
+    ],
+)
+def test_each_lab_gives_the_result_that_it_gave(answer, lab, key, expected):
+    assert answer("run", lab, FIXTURE)[key] == expected
+
+
+def test_the_manuals_example_is_a_session(answer, tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "sessions.md").read_text(encoding="utf-8")
+    with zipfile.ZipFile(tmp_path / "a.cxs", "w") as archive:
+        archive.writestr("session.json", re.search(r"```json(.*?)```", manual, re.DOTALL)[1])
+    assert answer("run", "kmeans", tmp_path / "a.cxs")["sse"] == 0.5
