@@ -6,6 +6,7 @@ Nothing here needs a widget or a display, only a QGuiApplication, so it may run 
 import io
 import re
 from collections.abc import Hashable, Iterable, Mapping
+from contextvars import Context
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -68,7 +69,8 @@ class Picture:
             room.setHeight(room.height() - max(caption.height, _CAPTION_HEIGHT * style.scale) - margin / 2)
             caption.draw(painter, room.left(), room.bottom() + margin / 2, [])
         surface = Surface(style, dict(self.views), selected=np.asarray(self.selection, dtype=np.intp))
-        paint_figure(painter, room, self.figure, surface)
+        # In an empty context no checkpoint can cancel it halfway, which would leave the painter in disorder.
+        Context().run(paint_figure, painter, room, self.figure, surface)
 
     def image(self, zoom: float = 1.0) -> QImage:
         # On an opaque format, Qt may fringe the text with colors meant for one particular screen.

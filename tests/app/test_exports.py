@@ -4,7 +4,9 @@ import os
 import re
 import subprocess
 import sys
+from contextvars import Context
 from html.parser import HTMLParser
+from itertools import count
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -17,7 +19,13 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLabel, QSpinB
 
 from explorer.app import illustrator
 from explorer.app.exports import Look, export
+from explorer.core.progress import Cancelled, checkpoint, watcher
 from explorer.labs import LAB_TITLES
+from explorer.model.frame import Plot
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Points
+from explorer.views.pictures import Picture
+from explorer.views.theme import THEMES, Style
 from tests.dialogs import choose_file, open_dialog, reply
 from tests.documents import scene_of
 
@@ -76,13 +84,13 @@ def test_every_lab_exports_every_kind_of_picture(answer, tmp_path, monkeypatch, 
     assert f"{LAB_TITLES[lab]} on Iris" in Handout(html).text
 
 
-@pytest.mark.parametrize(("count", "as_image"), [(3_000, False), (30_000, True)])
-def test_points_are_shapes_unless_there_are_very_many(tmp_path, count, as_image):
-    scene = scene_of(np.random.default_rng(0).random((count, 2)), max_iter=2)
+@pytest.mark.parametrize(("size", "as_image"), [(3_000, False), (30_000, True)])
+def test_points_are_shapes_unless_there_are_very_many(tmp_path, size, as_image):
+    scene = scene_of(np.random.default_rng(0).random((size, 2)), max_iter=2)
     for name in ("a.svg", "a.pdf"):
         export(tmp_path / name, "kmeans", scene, Look(part="plot"))
     if not as_image:
-        assert len(elements((tmp_path / "a.svg").read_bytes(), "path")) > count
+        assert len(elements((tmp_path / "a.svg").read_bytes(), "path")) > size
         assert b"/Subtype /Image" not in (tmp_path / "a.pdf").read_bytes()
     else:
         assert elements((tmp_path / "a.svg").read_bytes(), "image")
@@ -133,6 +141,33 @@ def test_a_long_run_is_thinned_and_says_so(answer, tmp_path, monkeypatch):
     shown = re.findall(r"Step (\d+) of (\d+)", text)
     assert (len(shown), shown[0][0], shown[-1][0]) == (5, "0", shown[-1][1])
     assert "Only 5 of the run's" in text
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.html", "a.csv"])
+@pytest.mark.parametrize("checkpoints", [0, 1, 2])
+def test_a_cancelled_export_leaves_nothing(tmp_path, name, checkpoints):
+    scene, heard = scene_of(np.random.default_rng(0).random((9_000, 2)), max_iter=2), count()
+
+    def cancel(_):
+        if next(heard) == checkpoints:
+            raise Cancelled
+
+    context = Context()
+    context.run(watcher.set, cancel)
+    with pytest.raises(Cancelled):
+        context.run(export, tmp_path / name, "kmeans", scene, Look((300, 300), part="chart"))
+    assert not list(tmp_path.iterdir())
+
+
+def test_painting_is_never_cancelled_halfway():
+    def cancel(_):
+        raise Cancelled
+
+    points = Points(np.eye(2), lambda rows: checkpoint() or rows)
+    context = Context()
+    context.run(watcher.set, cancel)
+    picture = Picture(Plot([points], Bounds(-1, -1, 2, 2)), 300, 300, Style(THEMES["light"]))
+    assert THEMES["light"].color(1).name() in context.run(picture.svg)
 
 
 def test_exporting_needs_no_display(tmp_path):
