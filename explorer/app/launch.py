@@ -3,17 +3,24 @@
 import gc
 import os
 import sys
+from pathlib import Path
 
+from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from explorer.app.files import Files
 from explorer.app.lessons import Lessons
 from explorer.app.presenter import Presenter
 from explorer.app.window import MainWindow
+from explorer.assets import ASSETS
 from explorer.core.errors import InputError
 from explorer.io.lessons.staging import Lesson
 from explorer.io.sources import Opened
 from explorer.model.document import Document
+
+_NO_DISPLAY = "There is no display to open a window on. `cluster-explorer run` needs none."
+_NO_PLATFORM = "Qt cannot open a window here. On Linux it needs a display, and system libraries such as libxcb-cursor0."
 
 
 def has_display() -> bool:
@@ -21,19 +28,43 @@ def has_display() -> bool:
     return sys.platform in ("win32", "darwin") or any(map(os.environ.get, named))
 
 
+def _start_qt() -> QApplication:
+    """Qt aborts if it cannot reach the display, and only its message handler gets a word in first."""
+    held: list[str] = []
+
+    def hear(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+        held.append(message)
+        if kind == QtMsgType.QtFatalMsg:
+            unreachable = any("connect to display" in line or "wl_display" in line for line in held)
+            print(f"cluster-explorer: {_NO_DISPLAY if unreachable else _NO_PLATFORM}", file=sys.stderr, flush=True)
+            os._exit(2)
+
+    usual = qInstallMessageHandler(hear)
+    app = QApplication(["cluster-explorer", "-style", "fusion"])
+    qInstallMessageHandler(usual)
+    for message in held:
+        print(message, file=sys.stderr)
+    return app
+
+
 def application() -> QApplication:
     if isinstance(running := QApplication.instance(), QApplication):
         return running
     if not has_display():
-        raise InputError("There is no display to open a window on. `cluster-explorer run` needs none.")
+        raise InputError(_NO_DISPLAY)
     # Workers hand the interpreter back sooner, so that the window stays smooth during a run.
     sys.setswitchinterval(0.0005)
-    app = QApplication(["cluster-explorer", "-style", "fusion"])
+    app = _start_qt()
     app.setApplicationName("cluster-explorer")
+    app.setDesktopFileName("cluster-explorer")
+    app.setWindowIcon(QIcon(str(ASSETS / "cluster-explorer.svg")))
     return app
 
 
-def open_window(document: Document, opened: Opened, lesson: Lesson | None = None, present: bool = False) -> int:
+def open_window(
+    document: Document, opened: Opened, lesson: Lesson | None = None, present: bool = False, file: Path | None = None
+) -> int:
+    """file: to open once the window is up, so that its banner tells what is wrong with it."""
     app = application()
     window = MainWindow(document, opened.places)
     window.part(Files).begin(opened)
@@ -42,6 +73,8 @@ def open_window(document: Document, opened: Opened, lesson: Lesson | None = None
     window.show()
     if present:
         window.part(Presenter).toggle()
+    if file:
+        window.part(Files).open(file)
     # What exists by now lives as long as the window, and need not be looked through again.
     gc.freeze()
     return app.exec()
