@@ -3,6 +3,10 @@
 python packaging/dev.py start [ARGS]    open the app; ARGS go to cluster-explorer
 python packaging/dev.py test [ARGS]     run the tests; ARGS go to pytest
 python packaging/dev.py lint            ruff, strict mypy and the import contracts
+python packaging/dev.py bench [ARGS]    time the app against its peers
+python packaging/dev.py pictures        draw the manual's pictures again
+python packaging/dev.py bundle          build the standalone app into dist/
+python packaging/dev.py verify [WHAT]   install the wheel or unpack the app elsewhere, and run its self-test
 """
 
 import ctypes
@@ -13,7 +17,12 @@ import subprocess
 import sys
 import venv
 from collections.abc import Callable, Sequence
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python would be asked to run
+    raise SystemExit("Cluster Explorer needs Python 3.11 or later.")
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -53,18 +62,23 @@ def _loads(library: str) -> bool:
     return True
 
 
+def install_packages(reason: str, packages: Sequence[str]) -> None:
+    """On Debian and Ubuntu. Only root may; anyone else is told the command."""
+    if not (sys.platform == "linux" and os.geteuid() == 0 and shutil.which("apt-get")):
+        raise SystemExit(f"{reason}. Run:\n  sudo apt-get install {' '.join(packages)}")
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    run("apt-get", "update", "-qq")
+    run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages)
+
+
 def provide_qt_libraries() -> None:
     if sys.platform != "linux":
         return
     missing = {library: package for library, package in QT_LIBRARIES.items() if not _loads(library)}
     if not missing:
         return
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing.values())
-    elif shutil.which("apt-get"):
-        raise SystemExit(f"Qt needs some system libraries. Run:\n  sudo apt-get install {' '.join(missing.values())}")
+    if shutil.which("apt-get"):
+        install_packages("Qt needs some system libraries", list(missing.values()))
     elif shutil.which("dnf"):
         provided = " ".join(f"'{library}()(64bit)'" for library in missing)
         raise SystemExit(f"Qt needs some system libraries. Run:\n  sudo dnf install {provided}")
@@ -81,6 +95,8 @@ def prepare(extra: str = "") -> None:
         return
     print("Installing into .venv; this takes a minute, once.", file=sys.stderr)
     if not shutil.which("pip", path=PROGRAMS):
+        if not find_spec("ensurepip"):
+            install_packages("Python needs its venv module", ["python3-venv"])
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     target = f".[{extra}]" if extra else "."
     run(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target)
@@ -92,9 +108,13 @@ def start(arguments: Sequence[str]) -> None:
     run(PROGRAMS / "cluster-explorer", *arguments, cwd=None)
 
 
+def python(extra: str, program: Sequence[str], arguments: Sequence[str]) -> None:
+    prepare(extra)
+    run(PROGRAMS / "python", *program, *arguments)
+
+
 def test(arguments: Sequence[str]) -> None:
-    prepare("test")
-    run(PROGRAMS / "python", "-m", "pytest", *(arguments or ["-q", "--numprocesses", "auto"]))
+    python("test", ["-m", "pytest"], arguments or ["-q", "--numprocesses", "auto"])
 
 
 def lint(arguments: Sequence[str]) -> None:
@@ -105,11 +125,17 @@ def lint(arguments: Sequence[str]) -> None:
     run(PROGRAMS / "lint-imports")
 
 
-COMMANDS: dict[str, Callable[[Sequence[str]], None]] = {"start": start, "test": test, "lint": lint}
+COMMANDS: dict[str, Callable[[Sequence[str]], None]] = {
+    "start": start,
+    "test": test,
+    "lint": lint,
+    "bench": partial(python, "test", ["-m", "tests.benchmarks"]),
+    "pictures": partial(python, "test", ["-m", "docs.pictures"]),
+    "bundle": partial(python, "bundle", ["packaging/bundle.py"]),
+    "verify": partial(python, "bundle", ["packaging/verify.py"]),
+}
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036 - this script is what an older Python would be asked to run
-        raise SystemExit("Cluster Explorer needs Python 3.11 or later.")
     if len(sys.argv) < 2 or sys.argv[1] not in COMMANDS:
         raise SystemExit(__doc__)
     COMMANDS[sys.argv[1]](sys.argv[2:])

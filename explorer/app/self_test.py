@@ -117,6 +117,7 @@ class _Tour:
         self._controller.select((0,))
         declared = self._controller.lab.declared.values()
         self._set(**{setting.name: True for setting in declared if setting.place == "chips"})
+        self._show(replace(self._first, lab=lab))
         for setting in declared:
             if setting.place in ("modes", "tabs") and isinstance(setting.kind, Choice):
                 for option in setting.kind.options:

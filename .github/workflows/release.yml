@@ -1,0 +1,85 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  app:
+    strategy:
+      fail-fast: false
+      matrix:
+        # The Linux app runs on any system whose C library is no older than its builder's.
+        os: [ubuntu-22.04, windows-2022, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+
+      - name: Check that the tag names this version
+        if: github.ref_type == 'tag'
+        shell: bash
+        run: test "$GITHUB_REF_NAME" = "v$(python -c 'import explorer; print(explorer.__version__)')"
+
+      - name: Install Qt's system libraries and a display
+        if: runner.os == 'Linux'
+        working-directory: packaging
+        run: |
+          sudo apt-get update
+          python -c 'from dev import QT_LIBRARIES; print(*QT_LIBRARIES.values())' | xargs sudo apt-get install -y xvfb
+
+      - run: python packaging/dev.py bundle
+
+      - name: Self-test the archive, the wheel and the .deb
+        if: runner.os == 'Linux'
+        run: |
+          xvfb-run python packaging/dev.py verify app wheel
+          sudo apt-get install -y ./dist/*.deb
+          xvfb-run cluster-explorer --self-test
+
+      - name: Self-test the packed app
+        if: runner.os != 'Linux'
+        run: python packaging/dev.py verify app
+
+      - name: Self-test the installed program that has no console
+        if: runner.os == 'Windows'
+        run: |
+          $folder = "$env:RUNNER_TEMP\Installed"
+          Start-Process -Wait (Get-Item dist\*-setup.exe) "/VERYSILENT /CURRENTUSER /DIR=$folder"
+          exit (Start-Process -Wait -PassThru "$folder\Cluster Explorer.exe" "--self-test").ExitCode
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ runner.os }}
+          if-no-files-found: error
+          path: |
+            dist/*.tar.gz
+            dist/*.deb
+            dist/*.whl
+            dist/*.zip
+            dist/*-setup.exe
+            dist/*.dmg
+
+  draft:
+    if: github.ref_type == 'tag'
+    needs: app
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Draft the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes dist/*

@@ -1,0 +1,73 @@
+"""The rules for what goes into the standalone app."""
+
+import sys
+from pathlib import Path
+
+import PySide6
+import pytest
+
+import contents
+import slimming
+from explorer.labs import LAB_TITLES
+from notices import license_files
+
+
+def test_modules_imported_by_name_are_included():
+    by_name = {f"explorer.labs.{lab}" for lab in LAB_TITLES} | {"explorer.app.run_command"}
+    assert by_name <= set(contents.own_modules())
+
+
+def test_imports_are_found_in_every_form():
+    source = "import a.b\ndef f():\n from c.d import e\n from scipy import stats, show_config\n import_module('g.h')"
+    assert set(contents._imports(source)) == {"a.b", "c.d", "scipy.stats", "scipy", "g.h"}
+
+
+def test_what_the_program_never_loads_is_left_out():
+    unused = set(contents.unused_modules(contents.loaded_modules()))
+    assert {"readline", "scipy.stats", "PySide6.QtQml", "PIL._avif", "sklearn", "pytest"} <= unused
+    assert not unused & {*contents.named_libraries(), "explorer", "scipy.linalg", "PIL.GifImagePlugin"}
+
+
+def test_binaries_follow_links_and_stop_at_the_host():
+    links = {
+        "PySide6/QtGui.so": ["libQt6Gui.so.6"],
+        "PySide6/Qt/lib/libQt6Gui.so.6": ["libfreetype.so.6"],
+        "PySide6/Qt/plugins/platforms/libqxcb.so": ["libxcb-cursor.so.0", "libQt6Gui.so.6"],
+        "libxcb-cursor.so.0": [],
+        "libpython3.11.so.1.0": [],
+    }
+    unwanted = {
+        "libfreetype.so.6": ["libpng16.so.16"],
+        "libpng16.so.16": [],
+        "PySide6/Qt/plugins/platformthemes/libqgtk3.so": ["libgtk-3.so.0"],
+        "libgtk-3.so.0": [],
+    }
+    entries = [(name, name, "EXTENSION" if "QtGui" in name else "BINARY") for name in links | unwanted]
+    assert sorted(name for name, _, _ in contents.needed_binaries(entries, (links | unwanted).get)) == sorted(links)
+
+
+def test_data_goes_with_its_binary():
+    dropped = [("Qt/libQt6Qml.so.6", "", "BINARY"), ("Qt/QtQml.framework/Versions/A/QtQml", "", "BINARY")]
+    names = ["libQt6Qml.so.6", "Qt/QtQml.framework/Info.plist", "Qt/translations/qt_de.qm", "explorer/assets/a.csv"]
+    assert contents.needed_data([(name, "", "DATA") for name in names], dropped) == [(names[-1], "", "DATA")]
+
+
+def test_each_package_brings_its_license(monkeypatch):
+    monkeypatch.setattr("notices._BUILDER", "pytest")
+    files = license_files([("scipy.spatial", "", "PYMODULE"), ("PySide6/QtGui.abi3.so", "", "EXTENSION")])
+    assert all(Path(source).stat().st_size for _, source, _ in files)
+    folders = {Path(place).parts[1].partition("-")[0] for place, _, _ in files}
+    assert {"scipy", "LGPL", "GPL", "Python", "Inter"} <= folders
+    assert "numpy" not in folders
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does Qt bring ICU")
+def test_icu_data_is_repacked_exactly_and_keeps_what_sorting_needs():
+    library = next(Path(PySide6.__file__).parent.glob("Qt/lib/libicudata.so.*"))
+    header, items = slimming.icu_items(library.read_bytes())
+    kept = {name: item for name, item in items.items() if not slimming._ICU_UNUSED.fullmatch(name)}
+    package = slimming.icu_package(header, kept)
+    assert slimming.icu_items(package) == (header, kept)
+    assert len(package) < library.stat().st_size / 5
+    names = {name.decode().partition("/")[2] for name in kept}
+    assert {"coll/ucadata.icu", "coll/sv.res", "root.res", "pool.res", "zoneinfo64.res", "cnvalias.icu"} <= names
