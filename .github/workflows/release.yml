@@ -50,6 +50,7 @@ jobs:
 
       - name: Self-test the installed program that has no console
         if: runner.os == 'Windows'
+        shell: pwsh
         run: |
           $folder = "$env:RUNNER_TEMP\Installed"
           Start-Process -Wait (Get-Item dist\*-setup.exe) "/VERYSILENT /CURRENTUSER /DIR=$folder"

@@ -1,10 +1,12 @@
 """`cluster-explorer --self-test`: a tour of the whole app in a real window, which fails if any part is missing."""
 
+import io
 import os
 import sys
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +16,7 @@ import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
+from explorer.app.cli import main
 from explorer.app.exports import FORMATS, Look, export
 from explorer.app.files import Files
 from explorer.app.launch import application
@@ -23,6 +26,7 @@ from explorer.app.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.assets import ASSETS
 from explorer.io.examples import examples
+from explorer.io.lessons.authoring import standalone, toml_text
 from explorer.io.lessons.catalog import bundled_scripts
 from explorer.io.sessions import SUFFIX, Session, write_session
 from explorer.io.sources import FIRST_EXAMPLE, Opened, open_source
@@ -47,13 +51,19 @@ def _expect(holds: object, fault: str) -> None:
         raise RuntimeError(fault)
 
 
+def _commands() -> None:
+    for words in (["run", "kmeans", FIRST_EXAMPLE], ["inspect", FIRST_EXAMPLE], ["lessons"]):
+        with redirect_stdout(io.StringIO()):
+            _expect(main(words) == 0, f"`{words[0]}` failed")
+
+
 class _Tour:
     def __init__(self, window: MainWindow, folder: Path) -> None:
         self._window, self._controller, self._folder = window, window.controller, folder
         self._first = window.controller.document
 
     def stops(self) -> Iterator[tuple[str, Callable[[], None]]]:
-        yield "Icon, examples and Help", self._assets
+        yield "Icon, examples and dialogs", self._assets
         for lab, title in LAB_TITLES.items():
             yield f"The {title} lab", partial(self._lab, lab)
         yield "Many points", self._many_points
@@ -62,6 +72,7 @@ class _Tour:
         yield "A session", self._session
         yield "A lesson and its worksheets", self._lesson
         yield "Presenter mode", self._presenter
+        yield "The command line", _commands
 
     def _settle(self) -> None:
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -105,9 +116,11 @@ class _Tour:
     def _assets(self) -> None:
         _expect(not self._window.windowIcon().pixmap(32).isNull(), "the window has no icon")
         _expect(all(len(example.dataset()) for example in examples()), "an example is empty")
-        self._press("glossary")
-        for dialog in self._window.findChildren(QDialog):
-            dialog.close()
+        self._settle()
+        for name in ("glossary", "export", "data panel", "data panel"):
+            self._press(name)
+            for dialog in self._window.findChildren(QDialog):
+                dialog.close()
         self._window.activateWindow()
         QTest.qWaitForWindowActive(self._window, 1_000)
 
@@ -165,6 +178,9 @@ class _Tour:
             self._settle()
         for suffix, worksheet in WORKSHEETS.items():
             _expect(worksheet(lessons.player.lesson, True), f"the {suffix} worksheet is empty")
+        copy = self._folder / "lesson.toml"
+        copy.write_text(toml_text(standalone(lessons.player.lesson)), encoding="utf-8")
+        self._open(copy)
         lessons.leave()
 
     def _presenter(self) -> None:
