@@ -99,15 +99,15 @@ class Members(Centroids):
         return self._order, np.cumsum(self.counts) - self.counts
 
     def _at(self, rows: Any) -> Floats:
-        return self._points.take(rows, axis=0)
+        points: Floats = self._points.take(rows, axis=0)
+        return points
 
     def height(self, a: Any, b: Any) -> Any:
         if isinstance(a, int):
-            own, others = self._members[a], self._members[b]
-            totals = self._totals(own, self._at(others))
+            totals = self._totals(self._members[a], self._at(self._members[b]))
             if self.method == "complete":
                 return totals[totals.argmax()]
-            return totals.dot(self._weights.take(others)) / (self.sizes[a] * self.sizes[b])
+            return totals.dot(self._weights.take(self._members[b])) / (self.sizes[a] * self.sizes[b])
         order, starts = self._grouped()
         heights, work = np.empty(len(a)), self.counts[a] * self.counts[b]
         for block in blocks(len(a), 1 + 32_768 * len(a) // (1 + int(work.sum()))):

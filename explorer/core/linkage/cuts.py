@@ -37,4 +37,4 @@ def labels_after(merges: Floats, made: int) -> Ints:
     lowest = np.full(count + made, count)
     np.minimum.at(lowest, cluster, np.arange(count))
     name = lowest[cluster]
-    return (np.cumsum(name == np.arange(count)) - 1)[name]
+    return np.flatnonzero(name == np.arange(count)).searchsorted(name)

@@ -1,6 +1,6 @@
 """What the searches for nearest neighbors share."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,12 @@ class Norm(NamedTuple):
 NORMS = {"manhattan": Norm("cityblock", 1), "euclidean": Norm("euclidean", 2), "chebyshev": Norm("chebyshev", np.inf)}
 
 _LAST = np.iinfo(np.int64).max
+
+
+def nearest(tree: Any, points: Floats, count: int, metric: str) -> tuple[Floats, Ints]:
+    """(m, count) distances to each point's nearest in one of SciPy's k-d trees, and which those are."""
+    distances, found = tree.query(points, range(1, count + 1), p=NORMS[metric].p)
+    return distances, found
 
 
 class Shortest:

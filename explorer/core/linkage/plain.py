@@ -14,7 +14,7 @@ def cluster_distance(method: str, a: list[int] | Ints, b: list[int] | Ints, dist
         origin = points[a[0]]
         gap = float(np.hypot.reduce((points[a] - origin).mean(axis=0) - (points[b] - origin).mean(axis=0), initial=0))
         return gap if method == "centroid" else gap * float(np.sqrt(2 * len(a) * len(b) / (len(a) + len(b))))
-    pairs = distances[np.ix_(a, b)].ravel()
+    pairs = distances[a][:, b].ravel()
     if method == "median":
         return float(np.sort(pairs)[(len(pairs) - 1) // 2])
     return float(pairs.min() if method == "single" else pairs.max() if method == "complete" else pairs.mean())
@@ -23,7 +23,7 @@ def cluster_distance(method: str, a: list[int] | Ints, b: list[int] | Ints, dist
 def link_plainly(method: str, distances: Floats, points: Floats) -> Floats:
     """The (n − 1, 4) merges, after (n³ − n)/6 looks at a pair of clusters."""
     clusters = {row: [row] for row in range(len(distances))}
-    merges = []
+    merges: list[tuple[int, int, float, int]] = []
 
     def priority(pair: tuple[int, int]) -> tuple[float, list[int]]:
         a, b = clusters[pair[0]], clusters[pair[1]]

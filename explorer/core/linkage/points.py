@@ -53,7 +53,7 @@ def join_points(points: Floats, method: str, metric: str) -> tuple[Ints, Floats]
     title = f"{METHOD_TITLES[method]} linkage"
     if method in NEED_CENTROIDS and metric != "euclidean":
         raise InputError(
-            f"{title} needs Euclidean distance: it measures between means, and a mean is the center only in that sense.",
+            f"{title} needs Euclidean distance: it measures between means, which are centers only in that sense.",
             Cure("Use Euclidean distance", {"metric": "euclidean"}),
         )
     if len(points) > (limit := point_limit(method, metric, points.shape[1])):
@@ -76,7 +76,8 @@ def in_own_units(points: Floats, metric: str) -> tuple[Floats, float]:
         return prepared(points, metric), 1.0
     spreads = np.array([np.ptp(column) for column in points.T])
     unit = 2.0 ** int(np.frexp(spreads.max())[1] - 1)
-    return points * (spreads > 0) / unit, unit
+    # Subtracting is exact only for a column that lies far from zero, which is also the only kind that needs it.
+    return (points - np.where(np.abs(points[0]) > 2 * spreads, points[0], 0)) / unit, unit
 
 
 def _distinct(points: Floats) -> tuple[Ints, Floats, Ints]:
@@ -103,10 +104,11 @@ def _join(points: Floats, weights: Floats, method: str, metric: str) -> tuple[In
         return merge_greedily(CentroidDistances(Centroids(points, weights, method)))
 
     clusters = Centroids(points, weights, method) if method == "ward" else Members(points, weights, method, metric)
-    alive, made = np.arange(count), []
+    alive, made, stalled = np.arange(count), [], False
     while searchable and len(alive) > 1 and not (isinstance(clusters, Members) and _table_is_quicker(clusters)):
         checkpoint(1 - len(alive) / count)
-        made.append(merge_round(clusters, alive))
+        made.append(merge_round(clusters, alive, stalled))
+        stalled = 8 * len(made[-1][0]) < len(alive)
         alive = np.delete(alive, alive.searchsorted(made[-1][0][:, 1]))
     if isinstance(clusters, Members):
         pairs, heights = merge_greedily(Table(clusters.table(alive), clusters.sizes[alive], method))
@@ -117,4 +119,4 @@ def _join(points: Floats, weights: Floats, method: str, metric: str) -> tuple[In
 def _table_is_quicker(clusters: Members) -> bool:
     """A round measures all pairs of points in neighboring clusters, which grows slow as the clusters grow."""
     counts = clusters.counts
-    return np.count_nonzero(counts) <= FEW or int(counts @ counts) * 800 > len(counts) ** 2
+    return int(np.count_nonzero(counts)) <= FEW or int(counts @ counts) * 800 > len(counts) ** 2

@@ -12,13 +12,14 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.linkage.clusters import Centroids
-from explorer.core.linkage.neighbors import NORMS, Shortest
+from explorer.core.linkage.neighbors import Shortest, nearest
 from explorer.core.linkage.ties import CLEARLY, rounded
 from explorer.core.progress import checkpoint
 
 _FIRST_NEIGHBORS = 6
 # Every pair up to this many times the least distance is found, so that each round gains some height.
-_LEAST_GAIN = 1.2
+# The second is for after a round that merged little.
+_GAINS = 1.2, 2.5
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class _Survey:
     horizon: float
 
 
-def _survey(clusters: Centroids, alive: Ints) -> _Survey:
+def _survey(clusters: Centroids, alive: Ints, gain: float) -> _Survey:
     """Find neighbors by their centroids, and widen the search until those not seen are certainly farther."""
     from scipy.spatial import KDTree
 
@@ -52,25 +53,25 @@ def _survey(clusters: Centroids, alive: Ints) -> _Survey:
         for block in blocks(len(asking), 1 + 49_152 // wanted):
             checkpoint()
             own = asking[block]
-            gaps, others = tree.query(centers[own], range(1, wanted + 1), p=NORMS[clusters.metric].p)
+            gaps, others = nearest(tree, centers[own], wanted, clusters.metric)
             bounds = (gaps - rounding[own, None]) * np.reshape(clusters.floor(sizes[own], smallest), (-1, 1)) / CLEARLY
             beyond[block], others = bounds[:, -1], group[others]
             # A wider search may break ties at the edge of the last one differently.
             fresh = gaps * CLEARLY >= gaps[:, seen - 1, None] if seen else True
-            needed = np.maximum(shortest.length[own], _LEAST_GAIN * least)
+            needed = np.maximum(shortest.length[own], gain * least)
             worth = fresh & (others != own[:, None]) & (bounds <= needed[:, None])
             first, second = own.repeat(worth.sum(axis=1)), others[worth]
             heights = clusters.height(alive[first], alive[second])
             shortest.offer(first, first, second, tied := rounded(heights))
             least = min(least, tied.min(initial=np.inf))
-            close = np.flatnonzero((first < second) & (tied <= _LEAST_GAIN * least))
+            close = np.flatnonzero((first < second) & (tied <= gain * least))
             found.append((first[close], second[close], heights[close]))
-        unsure = beyond <= np.maximum(shortest.length[asking], _LEAST_GAIN * least)
+        unsure = beyond <= np.maximum(shortest.length[asking], gain * least)
         if wanted < len(group) and unsure.any():
             searches.append((group, tree, asking[unsure], wanted, 3 * wanted))
-    horizon = _LEAST_GAIN * least
+    horizon = gain * least
     first, second, heights = map(np.concatenate, zip(*found, strict=True))
-    close = rounded(heights) <= horizon
+    close = np.flatnonzero(rounded(heights) <= horizon)
     return _Survey(shortest.second, alive[np.column_stack([first[close], second[close]])], heights[close], horizon)
 
 
@@ -111,12 +112,12 @@ def _sweep(clusters: Centroids, survey: _Survey) -> tuple[Ints, Floats]:
     return np.array(pairs, dtype=np.intp).reshape(-1, 2), np.array(heights)
 
 
-def merge_round(clusters: Centroids, alive: Ints) -> tuple[Ints, Floats]:
+def merge_round(clusters: Centroids, alive: Ints, stalled: bool) -> tuple[Ints, Floats]:
     """Make at least one merge among the `alive` clusters. Returns the (kept, absorbed) pairs and their heights."""
-    survey = _survey(clusters, alive)
-    own, nearest = np.arange(len(alive)), survey.nearest
-    mutual = np.flatnonzero((nearest[nearest] == own) & (own < nearest))
-    pairs = alive[np.column_stack([mutual, nearest[mutual]])]
+    survey = _survey(clusters, alive, _GAINS[stalled])
+    own, partner = np.arange(len(alive)), survey.nearest
+    mutual = np.flatnonzero((partner[partner] == own) & (own < partner))
+    pairs = alive[np.column_stack([mutual, partner[mutual]])]
     heights = clusters.height(*pairs.T)
     if len(survey.close) < 4 * len(pairs):
         clusters.join(*pairs.T)

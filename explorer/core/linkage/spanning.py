@@ -9,7 +9,7 @@ from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.distances import measure
 from explorer.core.linkage.boxes import box_order, by_level
 from explorer.core.linkage.cuts import roots
-from explorer.core.linkage.neighbors import NORMS, Shortest
+from explorer.core.linkage.neighbors import Shortest, nearest
 from explorer.core.linkage.ties import CLEARLY, rounded
 from explorer.core.progress import checkpoint
 
@@ -37,7 +37,7 @@ class _Forest:
         batches, reach = [], np.empty(tree.n)
         for block in blocks(tree.n, 8192):
             checkpoint()
-            distances, found = tree.query(tree.data[block], range(1, _NEIGHBORS + 2), p=NORMS[self.metric].p)
+            distances, found = nearest(tree, tree.data[block], _NEIGHBORS + 1, self.metric)
             reach[block] = distances[:, -1]
             first, second = np.arange(block.start, block.stop).repeat(_NEIGHBORS), found[:, 1:].ravel()
             batches.append((first, second, rounded(self.lengths(first, second))))
@@ -54,7 +54,9 @@ class _Forest:
         for ends in (seams, seams + 1):
             np.minimum.at(bound, cluster[ends], self.lengths(seams, seams + 1))
         looked = 0
-        pending = [(len(pure) - 1, np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp))]
+        pending: list[tuple[int, Ints, Ints]] = [
+            (len(pure) - 1, np.zeros(1, dtype=np.intp), np.zeros(1, dtype=np.intp))
+        ]
         while pending:
             checkpoint()
             level, a, b = pending.pop()
@@ -79,7 +81,7 @@ class _Forest:
             if level == 0:
                 shortest.offer(cluster[first], first, second, rounded(lengths))
                 continue
-            a, b = (2 * a[:, None] + [0, 0, 1, 1]).ravel(), (2 * b[:, None] + [0, 1, 0, 1]).ravel()
+            a, b = np.add.outer(2 * a, [0, 0, 1, 1]).ravel(), np.add.outer(2 * b, [0, 1, 0, 1]).ravel()
             exists = np.maximum(a, b) < len(pure[level - 1])
             a, b = a[exists], b[exists]
             pending += [(level - 1, a[block], b[block]) for block in blocks(len(a), _PAIRS_AT_ONCE)]

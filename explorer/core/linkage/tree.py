@@ -60,6 +60,11 @@ class Tree:
     def __len__(self) -> int:
         return len(self.order)
 
+    @property
+    def heights(self) -> Floats:
+        """Of each merge."""
+        return self.height[len(self) :]
+
     def rows(self, node: int) -> Ints:
         return self.order[self.start[node] : self.start[node] + self.size[node]]
 
@@ -114,7 +119,7 @@ class Partition:
     @cached_property
     def run_at(self) -> Ints:
         """For each place, its run."""
-        return np.concatenate([[False], self.tree.closer >= self.made]).cumsum()
+        return np.arange(len(self)).repeat(self.sizes)
 
     def rows(self, run: int) -> Ints:
         return self.tree.order[self.edges[run] : self.edges[run + 1]]

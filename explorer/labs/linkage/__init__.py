@@ -102,7 +102,7 @@ class LinkageLab(Lab[Settings, Record]):
         }
         for prefix, merge in (("", moment.merge), ("next_", moment.clusters.made)):
             if merge is not None and merge < count - 1:
-                facts[f"{prefix}height"] = float(moment.tree.merges[merge, 2])
+                facts[f"{prefix}height"] = float(moment.tree.heights[merge])
                 facts[f"{prefix}joined"] = moment.called_parts(merge)
         if scene.data.matrix:
             facts["layout_error"] = layout_errors(scene.data.matrix.values, scene.data.plane)[0]

@@ -24,7 +24,7 @@ def _reason(moment: Moment, merge: int, pair: Ints | None) -> str:
     method, tree = moment.scene.settings.method, moment.tree
     pairs = int(tree.size[tree.parts[merge]].prod())
     if method == "ward":
-        height = float(tree.merges[merge, 2])
+        height = float(tree.heights[merge])
         return f", which adds the least to the squared error: {number(height * height / 2)}"
     if pairs == 1:
         return ", the least distance left"
@@ -46,11 +46,11 @@ def chained(moment: Moment, merge: int) -> float | None:
     if (scene.settings.method, scene.settings.metric, flat) != ("single", "euclidean", True):
         return None
     apart = float(np.hypot.reduce(np.subtract(*moment.centroids(parts))))
-    return apart if tree.size[parts[1]] >= max(8, 0.2 * len(tree)) and apart > 6 * tree.merges[merge, 2] else None
+    return apart if tree.size[parts[1]] >= max(8, 0.2 * len(tree)) and apart > 6 * tree.heights[merge] else None
 
 
 def _remark(moment: Moment, merge: int) -> str:
-    tree, heights = moment.tree, moment.tree.merges[:, 2]
+    tree, heights = moment.tree, moment.tree.heights
     if merge and heights[merge] < heights[merge - 1]:
         return f"An inversion: the merge before was higher, at {told_apart(heights[merge - 1], heights[merge])[0]}."
     if apart := chained(moment, merge):
@@ -63,13 +63,13 @@ def _remark(moment: Moment, merge: int) -> str:
 
 
 def _cut(moment: Moment) -> str:
-    scene, heights, kept = moment.scene, moment.tree.merges[:, 2], moment.kept
+    scene, heights, kept = moment.scene, moment.tree.heights, moment.kept
     sizes = moment.clusters.sizes
-    largest = [f"{size:,}" for size in np.sort(sizes)[::-1][:5]]
-    if len(sizes) > len(largest):
-        result = f"{len(sizes):,} clusters, the largest with {counted(int(sizes.max()), 'point')}"
-    else:
-        result = f"{counted(len(sizes), 'cluster')} of {listed(largest)} {'point' if largest == ['1'] else 'points'}"
+    result = counted(len(sizes), "cluster")
+    if 1 < len(sizes) <= 5 and sizes.max() < 1_000:
+        result += f", of sizes {listed([str(size) for size in np.sort(sizes)[::-1]])}"
+    elif len(sizes) > 1:
+        result += f", the largest with {counted(int(sizes.max()), 'point')}"
     said = f"Cut at {scene.settings.in_words(scene.record.largest)} · {result}."
     if kept == len(heights):
         return f"{said} Every merge is made."
@@ -92,8 +92,8 @@ def caption(moment: Moment, pair: Ints | None) -> str:
         return "Start · One point is one cluster, with nothing to merge."
     if merge is None:
         rule = _NEAREST[moment.scene.settings.method]
-        return f"Start · Each of the {len(tree):,} points is a cluster of its own. Every step merges the two clusters {rule}."
+        return f"Start · Each of the {len(tree):,} points is its own cluster. A step merges the two clusters {rule}."
     first, second = moment.called_parts(merge)
-    joined = f"{first} and {second} joined at {number(tree.merges[merge, 2])}{_reason(moment, merge, pair)}"
+    joined = f"{first} and {second} joined at {number(tree.heights[merge])}{_reason(moment, merge, pair)}"
     joined = joined[0].upper() + joined[1:] if first.startswith(("a cluster of ", "point #")) else joined
     return f"Merge {merge + 1:,} · {joined}. {_remark(moment, merge)}"

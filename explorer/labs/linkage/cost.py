@@ -28,10 +28,9 @@ def cost_chart(moment: Moment) -> Split:
         marks += [Path(curve, ink, name=title), Markers(curve[-1:], ink, name=f"{title} now")]
         rows.append([Cell(title, ink), Cell(_count(looks(count, made)), bold=True), _count(looks(count, count - 1))])
     plain, quick = (looks(count, count - 1) for _, looks, _ in _ROUTES)
-    tree = "this tree" if moment.scene.settings.method == "single" else "the single-linkage tree"
-    note = (
-        f"Growing the spanning tree finds {tree} with {number(plain / quick, 3)} times less work." if count > 2 else ""
-    )
+    tree = "this same tree" if moment.scene.settings.method == "single" else "only the single-linkage tree"
+    times = number(plain / quick if quick else 1, 3)
+    note = f"Looking at every pair costs {times} times as much as the spanning tree, which gives {tree}."
     bounds = Bounds(0, -0.03 * plain, 1.04 * count, 1.08 * plain or 1)
     legend = [LegendEntry(title.split(",")[0], ink, "line") for title, _, ink in _ROUTES]
     chart = Plot(marks, bounds, Axis("merges", whole=True), Axis(whole=True), legend=legend)

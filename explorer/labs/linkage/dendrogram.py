@@ -1,7 +1,7 @@
 """The tree as a chart: it grows with the timeline, lights with the plot, and carries the cut."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def transform_verdict(moment: Moment) -> str:
 
 def cut_height(moment: Moment) -> float:
     """Under the k rule, halfway between the highest merge that is made and the first that is not."""
-    settings, heights = moment.scene.settings, moment.tree.merges[:, 2]
+    settings, heights = moment.scene.settings, moment.tree.heights
     if settings.rule != "k":
         return settings.threshold(moment.scene.record.largest)
     below = float(heights[: moment.kept].max(initial=0))
@@ -97,7 +97,7 @@ class Dendrogram:
         first, last = max(0, int(np.ceil(left))), min(len(moment.tree) - 1, int(right))
         # With no room for each leaf, one in each pixel makes a band of the clusters' colors.
         places = np.arange(first, last + 1, max(1, pixel[0])).astype(np.intp)
-        rows, feet = moment.tree.order[places], np.column_stack([places, np.zeros(len(places))])
+        rows, feet = moment.tree.order[places], np.outer(places, [1, 0]).astype(np.float64)
         if pixel[0] > 1 / 7:
             band = np.stack([feet - (0, 2 * pixel[1]), feet - (0, 7 * pixel[1])], axis=1)
             return [Lines(self._turned(band), moment.inks(rows), max(1.2, 0.8 / pixel[0]))]
@@ -139,11 +139,16 @@ class Dendrogram:
             marks.append(Lines(self._turned(np.stack([corners[:-1], corners[1:]], axis=1)), ink, 2.5))
         return marks
 
-    def _cut(self, top: float) -> Rule:
+    def _cut(self, height: float, window: Window) -> list[Mark]:
         moment = self.moment
         text = counted(len(moment.tree) - moment.kept, "cluster")
         ink: Ink = "accent" if moment.at_cut else "muted"
-        return Rule("x" if self._sideways else "y", min(cut_height(moment), 0.98 * top), text, ink, CUT, name="cut")
+        if self._sideways:
+            return [Rule("x", height, text, ink, CUT, name="cut")]
+        # The last and highest merges are on the right, so the words keep to the left.
+        corner = np.array([[window.bounds.left, height]])
+        words = Labels(corner, [text], ink, "above", 8, bold=True, backed=True, name="cut words")
+        return [Rule("y", height, "", ink, CUT, name="cut"), words] if height < window.bounds.top else []
 
     def plot(self) -> Plot:
         scene, count = self.moment.scene, len(self.moment.tree)
@@ -154,7 +159,11 @@ class Dendrogram:
         leaves, heights = names if self._names else NO_AXIS, Axis(_HEIGHTS.get(scene.settings.transform, ""))
         verdict, links = transform_verdict(self.moment), scene.record.links
         return Plot(
-            [Adaptive(self._links), Adaptive(self._leaves), self._cut(top)],
+            [
+                Adaptive(self._links),
+                Adaptive(self._leaves),
+                Adaptive(partial(self._cut, min(cut_height(self.moment), 0.98 * top))),
+            ],
             Bounds(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()),
             *((heights, leaves) if self._sideways else (leaves, heights)),
             notices=[Notice(verdict)] if verdict else [],

@@ -28,7 +28,7 @@ def deciding_pair(moment: Moment, merge: int) -> Ints | None:
         misses = []
         for block in blocks(len(first), 1 + _PAIRS_AT_ONCE // len(second)):
             checkpoint(block.start / len(first))
-            miss = np.abs(scene.record.space.between(first[block], second) - tree.merges[merge, 2])
+            miss = np.abs(scene.record.space.between(first[block], second) - tree.heights[merge])
             i, j = np.unravel_index(miss.argmin(), miss.shape)
             misses.append((miss[i, j], first[block][i], second[j]))
         return np.sort(min(misses)[1:])
@@ -61,6 +61,7 @@ def evidence_marks(moment: Moment, merge: int, pair: Ints | None) -> list[Mark]:
             marks.append(Markers(ends, "text", radius=radius, hollow=True, name=name))
     elif method != "average":
         return marks
-    text = {"average": "mean ", "ward": "Ward "}.get(method, "") + number(moment.tree.merges[merge, 2])
+    kind = {"average": "mean ", "ward": "Ward "}.get(method, "") if moment.tree.merges[merge, 3] > 2 else ""
+    text = kind + number(moment.tree.heights[merge])
     middle = ends.mean(axis=0, keepdims=True)
     return [*marks, Labels(middle, [text], "text", "below", 14, bold=True, backed=True, name=f"height {merge}")]

@@ -34,7 +34,7 @@ class Links:
     def wide(self, left: float, right: float, narrowest: float) -> Ints:
         """The merges with a bar at least this wide that reaches into left…right."""
         first = self._widths.searchsorted(narrowest)
-        return self._by_width[first:][(self._right[first:] >= left) & (self._left[first:] <= right)]
+        return self._by_width[first:].compress((self._right[first:] >= left) & (self._left[first:] <= right))
 
     def top_for(self, left: float, right: float) -> float:
         """The height of the highest link whose whole bar is in view, leaving out those too narrow to see."""
@@ -43,7 +43,7 @@ class Links:
             merges = self.wide(left, right, narrowest)
             ends = tree.x[tree.parts[merges]]
             whole = merges[(ends[:, 0] >= left) & (ends[:, 1] <= right)]
-            if top := max(self._tallest_hair(left, right, narrowest), float(tree.merges[whole, 2].max(initial=0))):
+            if top := max(self._tallest_hair(left, right, narrowest), float(tree.heights[whole].max(initial=0))):
                 return top
         return float(tree.height.max())
 
@@ -53,7 +53,7 @@ class Links:
     def _tallest_hair(self, left: float, right: float, narrowest: float) -> float:
         gaps = self._gaps(left, right)
         merge = (self._closer[gaps] + 1) * (self._gap_widths[gaps] < narrowest)
-        return float(self.tree.merges[merge.max() - 1, 2]) if merge.any() else 0.0
+        return float(self.tree.heights[merge.max() - 1]) if merge.any() else 0.0
 
     def strokes(self, made: range, left: float, right: float, pixel: float) -> tuple[Floats, Ints]:
         """(m, 2, 2) strokes for the merges in `made` that show in left…right, and the merge of each."""
@@ -70,5 +70,5 @@ class Links:
         last = np.maximum.reduceat(narrow, np.arange(0, len(narrow), max(1, pixel)).astype(np.intp)) - 1
         last = last[last >= 0]
         hairs = np.zeros((len(last), 2, 2))
-        hairs[:, :, 0], hairs[:, 1, 1] = tree.x[len(tree) + last, None], tree.merges[last, 2]
+        hairs[:, :, 0], hairs[:, 1, 1] = tree.x[len(tree) + last, None], tree.heights[last]
         return np.concatenate([strokes.reshape(-1, 2, 2), hairs]), np.concatenate([wide.repeat(4), last])

@@ -15,7 +15,8 @@ from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Mark, Path
 
 _MOST_CELLS = 30_000
-_MOST_OUTLINED = 90
+# Among more clusters than this, outlines are only noise; the second number is for more points than are bridged.
+_MOST_OUTLINED = 90, 24
 _MOST_BRIDGED = 3_000
 _MOST_SEEDS = 20_000
 _THINNING_CELLS = 200
@@ -131,13 +132,11 @@ def _traced(region: Ints, depth: Floats) -> dict[int, Floats]:
 def outline_marks(moment: Moment) -> list[Mark]:
     plane, clusters = moment.scene.data.plane, moment.clusters
     skeleton = moment.scene.later("outlines", lambda: _skeleton(plane))
-    # While the clusters are countless specks, outlines would only be noise.
-    if skeleton is None or not clusters.made or len(clusters) > _MOST_BRIDGED:
+    most = _MOST_OUTLINED[len(plane) > _MOST_BRIDGED]
+    if skeleton is None or not 0 < np.count_nonzero(clusters.sizes > 1) <= most:
         return []
-    outlined = np.zeros(len(clusters), dtype=bool)
-    outlined[np.argsort(-clusters.sizes, kind="stable")[:_MOST_OUTLINED]] = True
     runs = clusters.run_at[moment.tree.start[skeleton.rows]]
-    cluster, points = np.where((outlined & (clusters.sizes > 1))[runs], runs, _UNOUTLINED), plane[skeleton.rows]
+    cluster, points = np.where(clusters.sizes[runs] > 1, runs, _UNOUTLINED), plane[skeleton.rows]
 
     def build(window: Window) -> list[Mark]:
         area, corner = window.width * window.height, np.array(window.bounds[:2])

@@ -118,5 +118,7 @@ def record_of(data: Dataset, settings: Settings) -> Record:
     sums = np.zeros((len(tree) + 1, 2))
     for axis, column in enumerate(data.plane.T):
         np.cumsum(column[tree.order] - column[tree.order[0]], out=sums[1:, axis])
-    largest = float(tree.height[-1]) if method == "complete" else space.largest()
+    # Only Ward's heights can pass the largest distance. Rounding must not keep a fraction of 1 from the last merge.
+    highest = 0.0 if method == "ward" else float(tree.height.max())
+    largest = highest if method == "complete" else max(highest, space.largest())
     return Record(tree, Links(tree), space, pairs, largest, _inks(tree), sums, effect)

@@ -14,14 +14,16 @@ from explorer.model.frame import LegendEntry, Notice, Plot
 from explorer.model.marks import Lines, Mark
 from explorer.model.words import counted, number
 
-_MOST_LINKS = 3_000
+# Among more points than this, only the latest links are long enough to see.
+_MOST_FULLY_LINKED = 3_000
+_LATEST_LINKS = 500
 _MOST_IN_LEGEND = 100
 
 
 def _links(moment: Moment) -> Lines:
     """The spanning tree under single linkage; under the others, a line between the means of each merge's parts."""
     scene, tree, made = moment.scene, moment.tree, moment.clusters.made
-    merges = np.arange(max(0, made - _MOST_LINKS), made)
+    merges = np.arange(0 if len(tree) <= _MOST_FULLY_LINKED else max(0, made - _LATEST_LINKS), made)
     if scene.settings.method == "single":
         ends, opacity = scene.data.plane[scene.record.pairs[merges]], 0.9
     else:

@@ -13,6 +13,7 @@ from explorer.model.words import number
 MOST_ROWS = 15
 _MOST_POINTS = 2_000
 _MOST_AT_ONCE = 100
+_MOST_ROOMY = 6
 
 MERGE = "merge"
 
@@ -44,7 +45,7 @@ def _heading(moment: Moment, rows: Ints, most: int) -> str:
     if len(rows) <= most and all(len(name) == 1 and name.isalpha() for name in names):
         return "".join(names)
     first = names[0] if names[0].startswith("#") else names[0][:most].strip() if most < 6 else shortened(names[0], most)
-    return first + (f" +{len(rows) - 1:,}" if len(rows) > 1 else "")
+    return first + (f"+{len(rows) - 1:,}" if len(rows) > 1 else "")
 
 
 def _missing(moment: Moment) -> str:
@@ -67,12 +68,17 @@ def table_page(moment: Moment) -> Page:
 
     least = sorted(map(index_of, tree.parts[made]))
     new = -1 if moment.merge is None else index_of(len(tree) + moment.merge)
-    digits = 4 if len(members) <= 6 else 3 if len(members) <= 9 else 2
+    crowded = len(members) > _MOST_ROOMY
+    # In a crowded table, a common power of ten keeps every cell short.
+    unit = 10 ** np.floor(np.log10(table.max()) - 1) if crowded and table.any() and not 1 <= table.max() < 100 else 1
+
+    def written(distance: float) -> str:
+        return number(distance / unit, 2 if len(members) > 9 else 3) if crowded else number(distance)
 
     def cell(row: int, column: int) -> Cell | str:
         if column >= row:
             return ""
-        text, rows = number(table[row, column], digits), [*members[row].tolist(), *members[column].tolist()]
+        text, rows = written(table[row, column]), [*members[row].tolist(), *members[column].tolist()]
         tip = number(table[row, column], 7)
         if [column, row] == least:
             key = None if moment.at_cut else (MERGE,)
@@ -85,7 +91,12 @@ def table_page(moment: Moment) -> Page:
     sheet: list[list[Cell | str]] = [["", *(heading(rows, 3 if len(members) > 4 else 8) for rows in members[:-1])]]
     for row, rows in enumerate(members[1:], 1):
         ink = int(moment.inks(rows[:1])[0]) if len(members) <= 9 else None
-        sheet.append([heading(rows, 10, ink), *(cell(row, column) for column in range(len(members) - 1))])
+        sheet.append(
+            [heading(rows, 8 if crowded else 12, ink), *(cell(row, column) for column in range(len(members) - 1))]
+        )
     smallest = number(table[least[0], least[1]])
     note = f"The least is {smallest}, " + ("where the merging stops." if moment.at_cut else "so that pair merges next.")
-    return Page([Sheet(sheet), Text(note + " Gray cells are new." * (new >= 0 and len(members) > 2), "muted", "small")])
+    note += " Gray cells are new." * (new >= 0 and len(members) > 2) + f" Cells are in units of {number(unit)}." * bool(
+        unit != 1
+    )
+    return Page([Sheet(sheet), Text(note, "muted", "small")])

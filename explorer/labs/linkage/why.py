@@ -20,7 +20,7 @@ _CENTROID_GAP: Math = ("‖", Var("c"), Sub(_A), " − ", Var("c"), Sub(_B), "�
 def _formula(moment: Moment, merge: int) -> Formula:
     """The method's distance between two clusters, filled in for one merge."""
     method, tree = moment.scene.settings.method, moment.tree
-    height, (first, second) = float(tree.merges[merge, 2]), tree.size[tree.parts[merge]].tolist()
+    height, (first, second) = float(tree.heights[merge]), tree.size[tree.parts[merge]].tolist()
     steps: list[Math]
     if method == "centroid":
         steps = [_CENTROID_GAP]
@@ -46,7 +46,7 @@ def _merge_row(moment: Moment, row: int, merge: int) -> list[Cell | str]:
     return [
         Cell(f"{merge + 1:,}", "accent", key=(GO_TO, merge + 1), tip="Go to this merge"),
         Cell(moment.listing(rows) or counted(len(rows), "point"), rows=rows[:: len(rows) // 1_000 + 1].tolist()),
-        number(tree.merges[merge, 2]),
+        number(tree.heights[merge]),
     ]
 
 
@@ -58,7 +58,7 @@ def _one_point(moment: Moment, row: int) -> list[Block]:
     if not len(merges):
         return [title, Text("It is the only point.")]
     if not len(made):
-        height = number(moment.tree.merges[merges[0], 2])
+        height = number(moment.tree.heights[merges[0]])
         return [title, Text(f"It is alone until merge {merges[0] + 1:,}, at {height}."), _formula(moment, merges[0])]
     shown = made if len(made) <= _MOST_LISTED else np.append(made[:1], made[2 - _MOST_LISTED :])
     rows = [_merge_row(moment, row, merge) for merge in shown.tolist()]
@@ -69,7 +69,7 @@ def _one_point(moment: Moment, row: int) -> list[Block]:
 
 def _several(moment: Moment, rows: Ints) -> list[Block]:
     merge = moment.tree.joining(rows)
-    height, verb = number(moment.tree.merges[merge, 2]), "joined" if merge < moment.clusters.made else "join"
+    height, verb = number(moment.tree.heights[merge]), "joined" if merge < moment.clusters.made else "join"
     who = f"{moment.name(rows[0])} and {moment.name(rows[1])}" if len(rows) == 2 else f"These {len(rows):,} points"
     blocks: list[Block] = [Text(f"{who} {verb} at {height}", bold=True)]
     said = f"That is merge {merge + 1:,}."

@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist
+
+from explorer.core.distances import pairwise
+from explorer.core.errors import InputError, TooManyPoints
+from explorer.core.linkage import points as routes
+from explorer.core.linkage.matrix import link_matrix
+from explorer.core.linkage.plain import link_plainly
+from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS, link
+from tests.core.linkage.shapes import TIE_FREE, TIED
+
+ROUNDS = ("single", "complete", "average", "ward")
+METRICS = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "chebyshev", "cosine": "cosine"}
+
+lattice_points = st.lists(st.tuples(st.integers(1, 5), st.integers(1, 5)), min_size=1, max_size=16)
+
+
+def same(ours, expected):
+    np.testing.assert_allclose(ours, expected, rtol=1e-9, atol=0)
+
+
+def by_fast_routes(points, method, metric="euclidean"):
+    """The routes for many points, taken for a few."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(routes, "FEW", 7)
+        patch.setattr(routes, "_table_is_quicker", lambda clusters: np.count_nonzero(clusters.counts) < 5)
+        return link(points, method, metric)
+
+
+@pytest.mark.parametrize(
+    ("method", "heights"),
+    [
+        ("single", [1, 2, 4, 8]),
+        ("complete", [1, 3, 7, 15]),
+        ("average", [1, 2.5, 5.667, 12.25]),
+        ("median", [1, 2, 6, 12]),
+        ("centroid", [1, 2.5, 5.667, 12.25]),
+        ("ward", [1, 2.887, 6.940, 15.495]),
+    ],
+)
+def test_worked_heights_on_a_line(method, heights):
+    assert link([[0], [1], [3], [7], [15]], method)[:, 2] == pytest.approx(heights, abs=1e-3)
+
+
+@pytest.mark.parametrize("shape", TIE_FREE)
+@pytest.mark.parametrize("method", [*ROUNDS, "centroid"])
+def test_agrees_with_scipy(method, shape):
+    points = TIE_FREE[shape](900, np.random.default_rng(3))
+    same(link(points, method), linkage(points, method))
+
+
+@pytest.mark.parametrize("count", [60, 500])
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("method", ["single", "complete", "average"])
+def test_other_metrics_agree_with_scipy(method, metric, count):
+    points = np.random.default_rng(4).normal(size=(count, 3))
+    same(link(points, method, metric), linkage(pdist(points, METRICS[metric]), method))
+
+
+@pytest.mark.parametrize("method", METHOD_TITLES)
+@given(points=lattice_points, metric=st.sampled_from(list(METRICS)))
+def test_ties_fall_as_in_the_plain_method(method, points, metric):
+    points, metric = np.array(points, dtype=float), "euclidean" if method in NEED_CENTROIDS else metric
+    expected = link_plainly(method, pairwise(points, metric), points)
+    same(link(points, method, metric), expected)
+    same(by_fast_routes(points, method, metric), expected)
+
+
+@pytest.mark.parametrize("shape", TIED)
+@pytest.mark.parametrize("method", ROUNDS)
+def test_fast_routes_keep_the_tie_rules(method, shape):
+    points = TIED[shape](250, np.random.default_rng(5))
+    for metric in ["euclidean"] if method == "ward" else ["euclidean", "manhattan", "chebyshev"]:
+        same(by_fast_routes(points, method, metric), link(points, method, metric))
+
+
+@pytest.mark.parametrize("method", METHOD_TITLES)
+def test_units_and_offsets_change_no_merge(method):
+    points = TIED["shuffled grid"](450, np.random.default_rng(6))
+    expected = link(points, method)
+    same(link(points + 1e12, method), expected)
+    for scale in (0.1, 1e-200, 1e200):
+        same(link(points * scale, method), expected * [1, 1, scale, 1])
+
+
+@pytest.mark.parametrize("method", METHOD_TITLES)
+@pytest.mark.parametrize("count", [1, 2, 500])
+def test_equal_points_merge_at_zero_in_row_order(method, count):
+    merges = link(np.full((count, 2), 7.0), method)
+    assert merges[:, 2].tolist() == [0] * (count - 1)
+    assert merges[1:, 0].tolist() == list(range(2, count))
+
+
+def test_a_chain_of_100_000_grows_one_point_at_a_time():
+    points = TIE_FREE["chain"](100_000, None)
+    merges = link(points)
+    assert np.array_equal(merges[:, 3], np.arange(2, 100_001))
+    same(merges[:, 2], np.diff(points[:, 0]))
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "median"])
+@given(seed=st.integers(0, 999))
+def test_methods_that_pick_by_rank_ignore_an_increasing_function(method, seed):
+    distances = pairwise(np.random.default_rng(seed).integers(0, 6, (12, 2)).astype(float))
+    expected = link_matrix(distances, method)
+    expected[:, 2] **= 3
+    same(link_matrix(distances**3, method), expected)
+
+
+@pytest.mark.parametrize("method", NEED_CENTROIDS)
+def test_means_need_euclidean_distance(method):
+    with pytest.raises(InputError, match="Euclidean"):
+        link(np.eye(3), method, "manhattan")
+
+
+@pytest.mark.parametrize(
+    ("method", "columns", "limit"),
+    [
+        ("single", 2, 1_000_000),
+        ("single", 3, 100_000),
+        ("ward", 3, 20_000),
+        ("average", 2, 20_000),
+        ("median", 2, 2_000),
+    ],
+)
+def test_too_many_points_are_refused_with_the_limit(method, columns, limit):
+    with pytest.raises(TooManyPoints, match=f"{limit:,}"):
+        link(np.zeros((limit + 1, columns)), method)
