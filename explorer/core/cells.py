@@ -6,9 +6,9 @@ from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.nearest import (
     Assigner,
     Assignment,
-    assign,
     count_true,
     first_true,
+    nearest_with_ties,
     row_blocks,
     squared_distances,
     sums_by_cluster,
@@ -44,56 +44,57 @@ class Cells(Assigner):
         order = _snaking_order(points, min(round((count / size) ** (1 / width)), 256 if width == 2 else 32))
         columns = points.T.take(order, axis=1, mode="clip")
         super().__init__(columns.T)
-        self._spare = columns[:, count // size * size :]
-        self._cells = np.ascontiguousarray(columns[:, : count // size * size].reshape(width, -1, size))
+        whole = count // size * size
+        self._cells, self._spare = columns[:, :whole].reshape(width, -1, size), columns[:, whole:]
 
-        starts = np.arange(0, count - size + 1, size)
-        flat = self._cells.reshape(width, -1)
-        low, high = (extreme.reduceat(flat, starts, axis=1) for extreme in (np.minimum, np.maximum))
+        starts = np.arange(0, whole, size)
+        low, high = (extreme.reduceat(columns[:, :whole], starts, axis=1) for extreme in (np.minimum, np.maximum))
         self._middles = (low + high) / 2
         self._reaches = np.maximum(high - self._middles, self._middles - low)
         self._diagonals = (self._reaches**2).sum(axis=0)
-        offsets = self._cells - self._middles[:, :, None]
-        # The last row counts the points.
-        self._sums = np.vstack([offsets @ np.ones(size), np.full(len(starts), size)])
-        self._squares = np.einsum("dcp,dcp->c", offsets, offsets)
+        # (cells, d + 1, size) each point's offset from the middle of its cell, and a 1 that counts it.
+        self._offsets = np.ones((len(starts), width + 1, size))
+        offsets = np.subtract(self._cells, self._middles[:, :, None], out=self._offsets.swapaxes(0, 1)[:-1])
+        self._sums = np.ascontiguousarray((self._offsets @ np.ones(size)).T)
+        self._squares = np.vecdot(offsets, offsets).sum(axis=0)
         # Dividing a cell's sums between two centers loses digits if the cell spans a wide gap in the data.
         self._compact = self._diagonals <= 1e3 * np.sort(self._diagonals)[len(starts) // 2]
 
     def __call__(self, centers: Floats) -> Assignment:
-        width, _, size = self._cells.shape
+        (width, cells, size), k = self._cells.shape, len(centers)
         claims = self._claims(centers)
         first, rivals = first_true(claims), count_true(claims)
         labels = np.empty(len(self.points), dtype=np.uint8)
-        by_cell = labels[: len(first) * size].reshape(-1, size)
+        by_cell = labels[: cells * size].reshape(cells, size)
         by_cell[:] = first[:, None]
 
         # A cell that two centers claim is cut in two by their bisector.
         pairs = np.flatnonzero((rivals == 2) & self._compact)
-        second = len(centers) - 1 - first_true(claims[::-1].take(pairs, axis=1))
-        lost, lost_sums, clear = self._cut(pairs, centers.T.take(first[pairs], axis=1), centers.T.take(second, axis=1))
-        by_cell[pairs] += lost * (second - first[pairs])[:, None]
+        holder, second = first[pairs], k - 1 - first_true(claims.take(pairs, axis=1)[::-1])
+        middles = self._middles.take(pairs, axis=1)
+        lost, handed, clear = self._cut(pairs, centers.T.take([holder, second], axis=1) - middles[:, None])
+        by_cell[pairs] = holder[:, None] + lost.view(np.uint8) * (second - holder)[:, None]
         summed = rivals == 1
         summed[pairs] = clear
 
         # The points of any other cell, ties among them, are assigned one by one.
         crowded = np.flatnonzero(~summed)
-        rest = assign(np.hstack([self._cells.take(crowded, axis=1).reshape(width, -1), self._spare]).T, centers)
-        by_cell[crowded] = rest.labels[: len(crowded) * size].reshape(-1, size)
-        labels[by_cell.size :] = rest.labels[len(crowded) * size :]
+        singles = np.concatenate([self._cells[:, crowded].reshape(width, -1), self._spare], axis=1)
+        decided, ties = nearest_with_ties(singles.T, centers)
+        by_cell[crowded] = decided[: len(crowded) * size].reshape(-1, size)
+        labels[cells * size :] = decided[len(crowded) * size :]
+        alone = np.zeros((width + 1, len(decided)))
+        alone[-1] = 1
 
         # Each cell goes to its first claimant, which then hands the part that it lost to the second.
-        handed = lost_sums * clear
-        parts = np.concatenate([self._sums * summed, -handed, handed], axis=1)
-        owners = np.concatenate([first, first[pairs], second]).astype(np.intp)
-        middles = self._middles.take(pairs, axis=1)
-        arms = np.concatenate([self._middles, middles, middles], axis=1) - centers.T.take(owners, axis=1)
+        parts = np.concatenate([self._sums * summed, -handed, handed, alone], axis=1)
+        owners = np.concatenate([first, holder, second, decided])
+        arms = np.concatenate([self._middles, middles, middles, singles], axis=1) - centers.T.take(owners, axis=1)
         carried = parts[-1] * arms
-        sse = float(self._squares @ summed + np.vdot(arms, 2 * parts[:-1] + carried))
+        sse = float(self._squares @ summed + 2 * np.vdot(arms, parts[:-1]) + np.vdot(arms, carried))
         parts[:-1] += carried
-        totals = sums_by_cluster(parts, owners, len(centers))
-        sizes, pulls = totals[:, -1].astype(np.intp), totals[:, :-1]
-        return Assignment(labels, rest.sizes + sizes, rest.pulls + pulls, rest.sse + sse, rest.ties)
+        totals = sums_by_cluster(parts, owners, k)
+        return Assignment(labels, totals[:, -1].astype(np.intp), totals[:, :-1], sse, ties)
 
     def _claims(self, centers: Floats) -> Bools:
         """(k, cells) whether a center might be nearest to some point of the cell."""
@@ -102,29 +103,24 @@ class Cells(Assigner):
         for cells in row_blocks(len(self._squares), len(centers)):
             squared = squared_distances(self._middles[:, cells].T, centers)
             least = squared.min(axis=0)
-            leaders = first_true(squared == least).astype(np.intp)
             # The lead of one center over another is linear, so it is least at a corner of the box.
-            for gap, reach in zip(gaps, self._reaches[:, cells], strict=True):
-                loss = gap.take(leaders, axis=1)
-                squared -= np.multiply(loss, reach, out=loss)
-            claims[:, cells] = squared <= least + _DOUBT * (least + self._diagonals[cells])
+            to_leaders = gaps.take(first_true(squared == least), axis=2, mode="clip")
+            squared -= np.einsum("dkc,dc->kc", to_leaders, self._reaches[:, cells])
+            np.less_equal(squared, least + _DOUBT * (least + self._diagonals[cells]), out=claims[:, cells])
         return claims
 
-    def _cut(self, cells: Ints, first: Floats, second: Floats) -> tuple[Bools, Floats, Bools]:
-        """Which points of each cell are nearer its second center; (d + 1, cells) their summed offsets and their
-        number; and whether all of the cell's points are clear of the bisector.
+    def _cut(self, cells: Ints, arms: Floats) -> tuple[Bools, Floats, Bools]:
+        """arms: (d, 2, cells) from each cell's middle to its two claimants.
+
+        Returns which points are nearer the second; (d + 1, cells) their sums; and which cells have no point in doubt.
+        The other cells' sums are 0.
         """
-        middles = self._middles.take(cells, axis=1)
-        offsets = self._cells.take(cells, axis=1)
-        offsets -= middles[:, :, None]
-        to_first, to_second = (np.square(center - middles).sum(axis=0) for center in (first, second))
-        leads = np.einsum("dcp,dc->cp", offsets, 2 * (second - first))
-        doubt = _DOUBT * (to_first + to_second + self._diagonals[cells])
-        lost = leads > (to_second - to_first + doubt)[:, None]
-        doubtful = (leads >= (to_second - to_first - doubt)[:, None]) != lost
-        clear = np.ones(len(cells), dtype=bool)
-        clear[np.flatnonzero(doubtful) // lost.shape[1]] = False
-        shares, sums = lost.astype(float), np.empty((len(offsets) + 1, len(cells)))
-        np.vecdot(offsets, shares, out=sums[:-1])
-        np.vecdot(shares, shares, out=sums[-1])
-        return lost, sums, clear
+        offsets = self._offsets.take(cells, axis=0)
+        to_first, to_second = np.square(arms).sum(axis=0)
+        # Scaled so that a lead between −1 and 1 is in doubt.
+        bisectors = np.concatenate([2 * (arms[:, 1] - arms[:, 0]), [to_first - to_second]])
+        bisectors /= _DOUBT * (to_first + to_second + self._diagonals[cells]) + np.finfo(float).tiny
+        leads = (np.ascontiguousarray(bisectors.T)[:, None] @ offsets)[:, 0]
+        lost, clear = leads > 0, np.ones(len(cells), dtype=bool)
+        clear[np.flatnonzero(np.abs(leads, out=leads) <= 1) // leads.shape[1]] = False
+        return lost, (offsets @ lost.astype(float)[:, :, None])[:, :, 0].T * clear, clear

@@ -103,13 +103,14 @@ def nearest_centers(points: Floats, centers: Floats) -> Ints:
     return nearest_with_ties(points, centers)[0].astype(np.intp)
 
 
-def sums_by_cluster(columns: Floats, labels: Ints, k: int) -> Floats:
+def sums_by_cluster(columns: Floats, labels: Labels, k: int) -> Floats:
     """(k, d) from (d, n) values."""
     if k <= 4 * len(columns):
         # With few clusters, a product with 0s and 1s is quicker.
-        sums: Floats = (labels == np.arange(k)[:, None]).astype(float) @ columns.T
+        sums: Floats = (labels == np.arange(k, dtype=np.uint8)[:, None]).astype(float) @ columns.T
         return sums
-    return np.array([np.bincount(labels, column, k) for column in columns], dtype=float).T
+    clusters = labels.astype(np.intp)
+    return np.array([np.bincount(clusters, column, k) for column in columns], dtype=float).T
 
 
 def tally(points: Floats, centers: Floats, labels: Labels, ties: int = 0) -> Assignment:
@@ -120,7 +121,7 @@ def tally(points: Floats, centers: Floats, labels: Labels, ties: int = 0) -> Ass
         own = labels[rows].astype(np.intp)
         sizes += np.bincount(own, minlength=k)
         offsets = points[rows].T - centers.T.take(own, axis=1)
-        pulls += sums_by_cluster(offsets, own, k)
+        pulls += sums_by_cluster(offsets, labels[rows], k)
         sse += float(np.einsum("ij,ij->", offsets, offsets))
     return Assignment(labels, sizes, pulls, sse, ties)
 
