@@ -89,7 +89,7 @@ class _CellPainter(QStyledItemDelegate):
         ink: Ink = "text" if clustered and grid.point_at(row) is not None else "muted"
         if not text and clustered and not dataset.is_matrix:
             painter.fillRect(box, theme.color("warn", 0.15))
-            text, ink = "missing", "warn"
+            text, ink = "NA", "warn"
         inside = box.adjusted(_PADDING, 0, -_PADDING, 0)
         painter.setPen(theme.color(ink))
         painter.setFont(grid.font())
@@ -128,8 +128,9 @@ class TableGrid(QTableView):
 
     def _size_columns(self) -> None:
         table, font = self.dataset.table, sized_font(TYPE_SIZES["body"], bold=True)
+        rows = np.linspace(0, len(table) - 1, min(len(table), 30), dtype=int).tolist()
         for place, column in enumerate(table.columns[:100]):
-            texts = [column.name[:40], *(_shown(column, row) for row in range(min(len(table), 20)))]
+            texts = [column.name[:40], *(_shown(column, row) for row in rows)]
             widest = max(text_width(text, font) for text in sorted(texts, key=len)[-2:]) if len(table) else 70
             self.setColumnWidth(place, round(min(max(widest, 28), 170)) + 2 * _PADDING + 4)
 
