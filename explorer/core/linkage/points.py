@@ -7,13 +7,12 @@ from explorer.core.distances import measure, pairwise, prepared
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.linkage.clusters import CentroidDistances, Centroids, Members
 from explorer.core.linkage.greedy import merge_greedily
-from explorer.core.linkage.matrix import join_matrix
+from explorer.core.linkage.matrix import join_matrix, join_table
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.neighbors import NORMS
 from explorer.core.linkage.prim import in_order, prim
 from explorer.core.linkage.rounds import merge_round
 from explorer.core.linkage.spanning import spanning_tree
-from explorer.core.linkage.tables import Table
 from explorer.core.progress import checkpoint
 
 METHOD_TITLES = {
@@ -111,7 +110,7 @@ def _join(points: Floats, weights: Floats, method: str, metric: str) -> tuple[In
         stalled = 8 * len(made[-1][0]) < len(alive)
         alive = np.delete(alive, alive.searchsorted(made[-1][0][:, 1]))
     if isinstance(clusters, Members):
-        pairs, heights = merge_greedily(Table(clusters.table(alive), clusters.sizes[alive], method))
+        pairs, heights = join_table(clusters.table(alive), clusters.sizes[alive], method)
         made.append((alive[pairs], heights))
     return in_order(*map(np.concatenate, zip(*made, strict=True)))
 

@@ -7,6 +7,11 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 
 
+def pooled(method: str, own: Floats, lost: Floats, share: float | Floats) -> Floats:
+    """Complete or average distances from a union, given those from its parts and the second part's share of it."""
+    return np.maximum(own, lost) if method == "complete" else own * (1 - share) + lost * share
+
+
 class Table:
     """For complete and average linkage. cells: the upper triangle, row after row; it is overwritten."""
 
@@ -39,10 +44,7 @@ class Table:
 
     def _joined(self, kept: int, absorbed: int, others: Ints, own: Floats, lost: Floats) -> Floats:
         """The distances to `others` from the union of two clusters, given those from each."""
-        if self.method == "complete":
-            return np.maximum(own, lost)
-        joined: Floats = own + (lost - own) * (self.sizes[absorbed] / (self.sizes[kept] + self.sizes[absorbed]))
-        return joined
+        return pooled(self.method, own, lost, self.sizes[absorbed] / (self.sizes[kept] + self.sizes[absorbed]))
 
 
 class MedianTable(Table):

@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.distances import METRIC_TITLES
 from explorer.labs.linkage.links import link_strokes
-from explorer.labs.linkage.moment import Moment, shortened
+from explorer.labs.linkage.moment import LinkageScene, Moment, shortened
 from explorer.model.document import END, Edit
 from explorer.model.frame import NO_AXIS, Axis, Gesture, Notice, Plot
 from explorer.model.geometry import Bounds, Window
@@ -19,17 +20,30 @@ CUT: Key = ("cut",)
 _MOST_SIDEWAYS = 30
 _HEADROOM = 1.1
 _REACH_PIXELS = 6
-_HEIGHTS = {"square": "distance²", "root": "√distance", "log": "log (1 + distance)", "rank": "rank of the distance"}
+# What each transform is called in a sentence, and on the axis of heights.
+_TRANSFORMS = {
+    "square": ("Squaring", "distance²"),
+    "root": ("The square root", "√distance"),
+    "log": ("The logarithm", "log (1 + distance)"),
+    "rank": ("Ranking", "rank of the distance"),
+}
 
 
 def transform_verdict(moment: Moment) -> str:
     if (effect := moment.scene.record.effect) is None:
         return ""
+    subject = _TRANSFORMS[moment.scene.settings.transform][0]
     if len(effect.new):
-        return f"The transform changed the tree: {counted(len(effect.new), 'new cluster')}."
-    if effect.reordered:
-        return "The transform changed only the merge order."
-    return "The transform left the tree as it was."
+        return f"{subject} changed the tree: {counted(len(effect.new), 'new cluster')}."
+    return f"{subject} changed only the merge order." if effect.reordered else f"{subject} left the tree as it was."
+
+
+def _height_title(scene: LinkageScene) -> str:
+    """Names a measure or transform that is not the usual one, since the form may have it folded away."""
+    metric, transform = scene.settings.metric, scene.settings.transform
+    if metric == "euclidean" or scene.data.is_matrix:
+        return "" if transform == "none" else _TRANSFORMS[transform][1]
+    return METRIC_TITLES[metric] + (" distance" if transform == "none" else f": {_TRANSFORMS[transform][1]}")
 
 
 def cut_height(moment: Moment) -> float:
@@ -156,7 +170,7 @@ class Dendrogram:
         margin, foot = 0.6 + 0.03 * count, (0.04 if self._names else 0.08) * top
         corners = self._turned(np.array([[-margin, -foot], [count - 1 + margin, top]]))
         names = Axis(ticks=[(-place if self._sideways else place, name) for place, name in enumerate(self._names)])
-        leaves, heights = names if self._names else NO_AXIS, Axis(_HEIGHTS.get(scene.settings.transform, ""))
+        leaves, heights = names if self._names else NO_AXIS, Axis(_height_title(scene))
         verdict, links = transform_verdict(self.moment), scene.record.links
         return Plot(
             [

@@ -6,7 +6,7 @@ from explorer.core.arrays import Ints, blocks
 from explorer.core.linkage.points import NEED_CENTROIDS
 from explorer.core.progress import checkpoint
 from explorer.labs.linkage.moment import Moment
-from explorer.model.marks import Labels, Lines, Mark, Markers
+from explorer.model.marks import Labels, Lines, Mark, Markers, Side
 from explorer.model.words import number
 
 MOST_PAIRS_DRAWN = 150
@@ -63,5 +63,8 @@ def evidence_marks(moment: Moment, merge: int, pair: Ints | None) -> list[Mark]:
         return marks
     kind = {"average": "mean ", "ward": "Ward "}.get(method, "") if moment.tree.merges[merge, 3] > 2 else ""
     text = kind + number(moment.tree.heights[merge])
-    middle = ends.mean(axis=0, keepdims=True)
-    return [*marks, Labels(middle, [text], "text", "below", 14, bold=True, backed=True, name=f"height {merge}")]
+    # Beside a steep line, and under the whole of a shallow one, so that neither end is covered.
+    (x, y), (width, height) = ends.mean(axis=0), np.ptp(ends, axis=0)
+    side: Side = "right" if height > width else "below"
+    spot = np.array([[x, y if height > width else y - height / 2]])
+    return [*marks, Labels(spot, [text], "text", side, 14, bold=True, backed=True, name=f"height {merge}")]

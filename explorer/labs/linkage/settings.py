@@ -22,6 +22,7 @@ class _Measuring:
         "Transform",
         "Pass the distances through an increasing function, and see whether the tree changes",
         place="more",
+        lost_with=("source",),
     )
 
 

@@ -74,7 +74,8 @@ def _several(moment: Moment, rows: Ints) -> list[Block]:
     blocks: list[Block] = [Text(f"{who} {verb} at {height}", bold=True)]
     said = f"That is merge {merge + 1:,}."
     if len(rows) == 2:
-        said += f" Their own distance is {number(moment.scene.record.space.between(rows[:1], rows[1:]).item())}."
+        kind = "own" if moment.scene.settings.transform == "none" else "transformed"
+        said += f" Their {kind} distance is {number(moment.scene.record.space.between(rows[:1], rows[1:]).item())}."
     return [*blocks, Text(said), _formula(moment, merge)]
 
 

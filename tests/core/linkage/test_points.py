@@ -8,9 +8,12 @@ from scipy.spatial.distance import pdist
 from explorer.core.distances import pairwise
 from explorer.core.errors import InputError, TooManyPoints
 from explorer.core.linkage import points as routes
+from explorer.core.linkage.greedy import merge_greedily
 from explorer.core.linkage.matrix import link_matrix
+from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.plain import link_plainly
 from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS, link
+from explorer.core.linkage.tables import Table, upper_triangle
 from tests.core.linkage.shapes import TIE_FREE, TIED
 
 ROUNDS = ("single", "complete", "average", "ward")
@@ -76,6 +79,14 @@ def test_fast_routes_keep_the_tie_rules(method, shape):
     points = TIED[shape](250, np.random.default_rng(5))
     for metric in ["euclidean"] if method == "ward" else ["euclidean", "manhattan", "chebyshev"]:
         same(by_fast_routes(points, method, metric), link(points, method, metric))
+
+
+@pytest.mark.parametrize("shape", TIED)
+@pytest.mark.parametrize("method", ["complete", "average"])
+def test_mutual_merges_on_a_table_keep_the_tie_rules(method, shape):
+    distances = pairwise(TIED[shape](120, np.random.default_rng(7)), "manhattan")
+    one_by_one = merge_greedily(Table(upper_triangle(distances), np.ones(120), method))
+    same(link_matrix(distances, method), numbered(*one_by_one))
 
 
 @pytest.mark.parametrize("method", METHOD_TITLES)

@@ -148,7 +148,7 @@ def test_the_counter_compares_the_two_routes():
 @pytest.mark.parametrize("method", ["single", "complete", "median"])
 def test_a_transform_keeps_a_tree_that_is_picked_by_rank(method, transform):
     frame = LAB.frame(scene("example:iris", method=method, transform=transform))
-    assert frame.chart.notices[0].text == "The transform left the tree as it was."
+    assert frame.chart.notices[0].text.endswith("left the tree as it was.")
 
 
 def test_squaring_changes_average_linkage():
