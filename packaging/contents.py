@@ -14,7 +14,7 @@ from dev import ROOT
 # Each member of these is left out unless the program loads it. Together they are most of what is installed.
 _LARGE_FAMILIES = {"scipy": "", "PySide6": "Qt", "pyqtgraph": "", "PIL": ""}
 # Pillow finds its writers by itself.
-_UNNAMED = ("PIL.GifImagePlugin",)
+_UNNAMED = ("PIL.GifImagePlugin", "PIL.PngImagePlugin")
 # readline is under the GPL. The rest would bring in Tk, SQLite, curses and OpenSSL, which nothing here uses.
 _UNWANTED = ("readline", "tkinter", "sqlite3", "curses", "ssl", "_ssl", "_hashlib")
 
@@ -125,8 +125,8 @@ def needed_binaries(binaries: Iterable[Entry], links_of: Callable[[str], Iterabl
 
 
 def needed_data(datas: Iterable[Entry], dropped: Iterable[Entry]) -> list[Entry]:
-    """Without Qt's translations, since the app speaks only English, nor what belongs to a binary that was dropped."""
-    gone = {"translations", "__pycache__"}
+    """Without Qt's translations, pyqtgraph's icons and color maps, or what belongs to a binary that was dropped."""
+    gone = {"translations", "pyqtgraph", "__pycache__"}
     for place, _, _ in dropped:
         gone |= {Path(place).name, *(part for part in Path(place).parts if part.endswith(".framework"))}
     return [entry for entry in datas if gone.isdisjoint(Path(entry[0]).parts)]
