@@ -23,6 +23,7 @@ class Menus:
         self.menus: dict[str, QMenu] = {}
         self._window, self._after_action = window, after_action
         self._shown: dict[str, object] = {}
+        self._theme: Theme | None = None
         groups: dict[str, int] = {}
         for entry in self.table:
             top = entry.menu.split("/")[0]
@@ -48,20 +49,30 @@ class Menus:
         return self.menus[path]
 
     def _trigger(self, entry: Action, _checked: bool = False) -> None:
+        # Qt has just toggled its check mark, which only the table may decide.
+        self._shown.pop(entry.name, None)
         entry.run()
         self._after_action()
 
     def refresh(self, theme: Theme) -> None:
         for entry in self.table:
-            action = self.actions[entry.name]
-            text, picture = (part if isinstance(part, str) else part() for part in (entry.text, entry.icon))
-            checked = entry.checked is not None and entry.checked()
-            action.setEnabled(entry.enabled is None or entry.enabled())
-            action.setChecked(checked)
-            if self._shown.get(entry.name) != (look := (text, picture, checked, theme)):
-                self._shown[entry.name] = look
-                action.setText(literal(text))
-                keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                action.setToolTip(f"<nobr>{escape(f'{text} ({keys})' if keys else text)}</nobr>")
-                if picture:
-                    action.setIcon(icon(picture, theme.accent if checked else theme.text))
+            text, picture = entry.text, entry.icon
+            state = (
+                text if isinstance(text, str) else text(),
+                picture if isinstance(picture, str) else picture(),
+                entry.enabled is None or entry.enabled(),
+                entry.checked is not None and entry.checked(),
+            )
+            if self._shown.get(entry.name) != state or theme is not self._theme:
+                self._shown[entry.name] = state
+                self._show(self.actions[entry.name], theme, *state)
+        self._theme = theme
+
+    def _show(self, action: QAction, theme: Theme, text: str, picture: str, enabled: bool, checked: bool) -> None:
+        action.setEnabled(enabled)
+        action.setChecked(checked)
+        action.setText(literal(text))
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"<nobr>{escape(f'{text} ({keys})' if keys else text)}</nobr>")
+        if picture:
+            action.setIcon(icon(picture, theme.accent if checked else theme.text))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
 
@@ -22,7 +22,7 @@ from explorer.app.presenter import Presenter
 from explorer.controller.controller import Controller
 from explorer.controller.runner import Runner
 from explorer.controller.tools import TOOLS
-from explorer.labs import LAB_TITLES
+from explorer.labs import LAB_TITLES, lab_named
 from explorer.model.document import Document
 from explorer.model.words import counted
 from explorer.views.canvas import Canvas, side_of, stage_of
@@ -34,6 +34,7 @@ from explorer.views.theme import THEMES, Style, Theme
 from explorer.views.timeline_bar import TimelineBar
 
 _PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices, Lessons, Authoring, Presenter, Help)
+_WARM_UP_MILLISECONDS = 1_000
 _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 P = TypeVar("P", bound=Part)
@@ -72,6 +73,12 @@ class MainWindow(QMainWindow):
         controller.on_change.append(self._refresh)
         controller.on_motion += [self.stage.update, self.chart.update]
         self._refresh()
+        QTimer.singleShot(_WARM_UP_MILLISECONDS, self, self._warm_up)
+
+    def _warm_up(self) -> None:
+        """Import the other labs on a worker, or the first click on each tab would wait for that."""
+        if self.controller.on_change:
+            self.controller.task("warm up", "", lambda: list(map(lab_named, LAB_TITLES)), lambda _: None)
 
     def _arrange(self) -> None:
         actions = self.menus.actions

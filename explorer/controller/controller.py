@@ -96,8 +96,10 @@ class Controller:
             listener()
 
     def collect_results(self) -> None:
+        frame = self.frame
         self.runner.drain()
-        self.announce()
+        if self.frame is frame:
+            self.announce()
 
     # Edits
 

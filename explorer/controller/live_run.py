@@ -31,7 +31,10 @@ class LiveRun:
         self._data: Dataset | None = None
         self._showing = False
         self._behind = False
-        self._began = self._seconds = 0.0
+        self._quick = True
+        self._began = 0.0
+        # How long the last run took to give its first picture.
+        self._seconds = 0.0
         self._run_error: InputError | None = None
         self._frame: Frame | None = None
         self.trace: Trace[Any] | None = None
@@ -68,9 +71,10 @@ class LiveRun:
         return (None if self._behind else self._build(document, place, selection)) or self._stand_in(data)
 
     def _worth_finishing(self, data: Dataset) -> bool:
-        """A moving hand would cancel every run before its end, so a short run finishes and the picture trails."""
+        """A moving hand would cancel every run before its end, so a short run may reach the screen first."""
         same_space = self._data is not None and self._data.space == data.space
-        return self.running and same_space and max(self._seconds, time.monotonic() - self._began) < _SHORT
+        unseen = self.running and self.trace is None
+        return unseen and same_space and max(self._seconds, time.monotonic() - self._began) < _SHORT
 
     def _build(self, document: Document, place: int, selection: tuple[int, ...]) -> Frame | None:
         if (trace := self.trace) is None:
@@ -111,8 +115,9 @@ class LiveRun:
             seconds = time.monotonic() - self._began
             # An early part of the trace would flash an earlier step than the one that the user stands on.
             if last or reaches_place(trace) or seconds > _SHORT:
+                self._seconds = seconds if self.trace is None else self._seconds
                 self.trace, self.finished = trace, last
-                self._seconds = seconds if last else max(seconds, self._seconds)
+                self._quick = last and seconds < 2 * _PATIENCE
                 if self._behind:
                     self._build(
                         document, place, self.scene.selection if self.scene and self.scene.data is document.data else ()
@@ -129,7 +134,7 @@ class LiveRun:
         job = Job("Computing", lambda: lab.traces(document), deliver, refuse, reaches_place)
         self._showing = True
         try:
-            self._runner.submit(self._channel, job, _PATIENCE if self._seconds < 2 * _PATIENCE else 0)
+            self._runner.submit(self._channel, job, _PATIENCE if self._quick else 0)
         finally:
             self._showing = False
 

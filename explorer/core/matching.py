@@ -17,13 +17,15 @@ def _ranked(labels: Ints) -> Ints:
 
 def disagreeing(first: Ints, second: Ints) -> Bools:
     """The points left over when clusters are paired one to one so as to share as many points as possible."""
-    from scipy.optimize import linear_sum_assignment
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
     first, second = _ranked(first), _ranked(second)
     shared = np.zeros((first.max() + 2, second.max() + 2))
     np.add.at(shared, (first, second), 1)
     partner = np.full(len(shared), -2)
-    rows, columns = linear_sum_assignment(shared[:-1, :-1], maximize=True)
+    # One is added because a zero would mean that two clusters cannot be paired.
+    rows, columns = min_weight_full_bipartite_matching(csr_array(shared[:-1, :-1] + 1), maximize=True)
     partner[rows], partner[-1] = columns, -1
     differs: Bools = partner[first] != second
     return differs

@@ -75,10 +75,9 @@ class Plot:
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """Blocks from top to bottom. They shrink a little to fit, and then scroll. With `grows` they fill spare room."""
+    """Blocks from top to bottom. They shrink a little to fit, and then scroll."""
 
     blocks: Sequence[Block]
-    grows: bool = False
 
 
 @dataclass(frozen=True, eq=False)

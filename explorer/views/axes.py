@@ -2,14 +2,13 @@
 
 import math
 
-import numpy as np
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from explorer.model.frame import Axis, Plot
 from explorer.model.geometry import Bounds
 from explorer.model.words import number
-from explorer.views.pens import CENTER, RIGHT, pen, write
+from explorer.views.pens import CENTER, RIGHT, write
 from explorer.views.theme import Style, text_width
 from explorer.views.viewport import Viewport
 
@@ -49,7 +48,7 @@ def paint_axes(painter: QPainter, outer: QRectF, plot: Plot, viewport: Viewport,
     grid = []
     covered = -math.inf
     for value, text in ticks(plot.x, bounds.left, bounds.right, rect.width() / (64 * style.scale)):
-        x, width = float(viewport.to_pixels(np.array([value, bounds.top]))[0]), text_width(text, font)
+        x, width = rect.left() + (value - bounds.left) / bounds.width * rect.width(), text_width(text, font)
         if plot.x.ticks is None:
             grid.append(QLineF(round(x) + 0.5, rect.top(), round(x) + 0.5, rect.bottom()))
         if x - width / 2 > covered and x + width / 2 < outer.right() + 8 * style.scale:
@@ -58,7 +57,7 @@ def paint_axes(painter: QPainter, outer: QRectF, plot: Plot, viewport: Viewport,
     left = outer.left() + line * bool(plot.y.title)
     last = math.inf
     for value, text in _y_ticks(plot, viewport, style):
-        y = float(viewport.to_pixels(np.array([bounds.left, value]))[1])
+        y = rect.top() + (bounds.top - value) / bounds.height * rect.height()
         if plot.y.ticks is None:
             grid.append(QLineF(rect.left(), round(y) + 0.5, rect.right(), round(y) + 0.5))
         if abs(y - last) >= font.pixelSize():
@@ -67,8 +66,10 @@ def paint_axes(painter: QPainter, outer: QRectF, plot: Plot, viewport: Viewport,
             box.setLeft(box.left() - (0 if plot.y.ticks else 3 * line))
             write(painter, box, text, font, theme.muted, RIGHT)
             last = y
-    painter.setPen(pen(theme.grid))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QColor(theme.grid))
     painter.drawLines(grid)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if plot.x.title:
         box = QRectF(rect.left(), outer.bottom() - line, rect.width(), line)
         write(painter, box, plot.x.title, font, theme.muted, CENTER)

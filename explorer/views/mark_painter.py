@@ -185,6 +185,10 @@ class MarkPainter:
             colors = packed(theme.palette)
             colors[-1] = 0
             pixels = colors[theme.slots(values.astype(np.intp))]
+        if self.style.vector and not mark.smooth:
+            # Many SVG and PDF viewers smooth every image, which would blur a few large cells into each other.
+            times = max(1, 800 // max(pixels.shape))
+            pixels = pixels.repeat(times, axis=0).repeat(times, axis=1)
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, mark.smooth)
         self.painter.drawImage(self.viewport.to_rect(mark.bounds), to_image(pixels))

@@ -18,7 +18,6 @@ from explorer.views.theme import TYPE_SIZES, Style, text_width
 _ALIGN = {"l": LEFT, "c": CENTER, "r": RIGHT}
 _WRAP = Qt.TextFlag.TextWordWrap
 # Tried in turn until the page fits.
-_GROWTHS = (1.6, 1.35, 1.15)
 _SHRINKS = (1.0, 0.92, 0.84, 0.76, 0.68, 0.6)
 
 
@@ -32,7 +31,7 @@ class Laid:
 
 
 def lay_page(page: Page, width: float, height: float, style: Style) -> Laid:
-    for shrink in _GROWTHS * page.grows + (_SHRINKS[:4] if style.scrolls else _SHRINKS):
+    for shrink in _SHRINKS[:4] if style.scrolls else _SHRINKS:
         laid = _stack(page, width, replace(style, scale=style.scale * shrink))
         # Type shrinks further to avoid scrolling sideways than to avoid scrolling down.
         if laid.width <= width + 1 and (laid.height <= height or (style.scrolls and shrink <= 0.92)):

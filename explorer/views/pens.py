@@ -6,9 +6,12 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
+from explorer.views.theme import text_width
+
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
+_ONE_LINE = Qt.TextFlag.TextDontClip.value | Qt.TextFlag.TextSingleLine.value
 
 # Shares no factor with the number of colors, so that 77 clusters all look different.
 SHAPE_COUNT = 7
@@ -29,8 +32,9 @@ def write(
     """One line of plain text, cut short with an ellipsis if it is too long."""
     painter.setFont(font)
     painter.setPen(QColor(color))
-    fitted = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
-    painter.drawText(rect, align | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine, fitted)
+    if text_width(text, font) > rect.width() + 1:
+        text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
+    painter.drawText(rect, align.value | _ONE_LINE, text)
 
 
 def _polygon(corners: list[tuple[float, float]]) -> QPainterPath:

@@ -1,7 +1,8 @@
 """One set of color, type and spacing tokens for widgets, plots and exports."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from threading import get_ident
 
 import numpy as np
 from numpy.typing import NDArray
@@ -95,8 +96,13 @@ def font_family() -> str:
     return QFontDatabase.applicationFontFamilies(faces[0])[0]
 
 
-@cache
 def sized_font(pixels: int, bold: bool = False, italic: bool = False) -> QFont:
+    # A QFont must not be in use on two threads, and exports are painted on workers.
+    return _font_for_thread(get_ident(), pixels, bold, italic)
+
+
+@lru_cache(maxsize=512)
+def _font_for_thread(thread: int, pixels: int, bold: bool, italic: bool) -> QFont:
     font = QFont(font_family())
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
@@ -106,6 +112,7 @@ def sized_font(pixels: int, bold: bool = False, italic: bool = False) -> QFont:
     return font
 
 
+@lru_cache(maxsize=4_096)
 def text_width(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
-from explorer.app.exports import Look, export
+from explorer.app.exports import FORMATS, Look, export
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
 from explorer.io.sessions import Session, write_session
@@ -188,7 +188,7 @@ ACTIONS = (
     ("compare: switch to it", "kmeans", K8, "", partial(press, "Compare"), SIZES[:2]),
     ("compare: scrub", "compare", {}, "", partial(slide, "Timeline"), SIZES[:2]),
     ("save or autosave", "kmeans", K8, "End", save, SIZES),
-    *((f"export {s}", "kmeans", K8, "End", partial(export_as, s), SIZES) for s in [".png", ".svg", ".pdf", ".gif", ".html", ".csv"]),
+    *((f"export {suffix}", "kmeans", K8, "End", partial(export_as, suffix), SIZES) for suffix in FORMATS),
 )  # fmt: skip
 
 

@@ -16,7 +16,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.words import listed, number
 
 # A name and an optional style, looked up in plain data. Nothing is evaluated, so a lesson can run no code.
-_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w.\- ]+)(?::(%|count|names|[1-9]))?\}")
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w.\- ]+)(?::(%|names|[1-9]))?\}")
 
 
 def as_set(data: Dataset, rows: Ints) -> str:
@@ -77,7 +77,7 @@ class Facts:
 
     def _words(self, value: Any, style: str | None) -> str:
         if isinstance(value, Sequence) and not isinstance(value, str):
-            return f"{len(value):,}" if style == "count" else listed([self._words(v, style) for v in value]) or "none"
+            return listed([self._words(v, style) for v in value]) or "none"
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, int):

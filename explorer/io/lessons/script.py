@@ -21,7 +21,7 @@ Table = Mapping[str, Any]
 # The keys that each kind of table may have, and their types.
 _STATE = {
     "example": str, "data": str, "columns": list, "standardize": bool, "lab": str, "seed": int, "settings": dict,
-    "stored_settings": str, "sample": int, "press": list, "place": int | str, "select": list,
+    "stored_settings": str, "sample": int, "place": int | str, "select": list,
 }  # fmt: skip
 _SHOWING = {"text": str, "walk": int, "play": bool, "alone": bool}
 _LESSON = {"format": int, "title": str, "about": str, "steps": list, "data": dict}

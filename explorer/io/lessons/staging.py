@@ -18,7 +18,6 @@ from explorer.labs.edits import apply
 from explorer.labs.lab import Scene
 from explorer.labs.settings import SEED
 from explorer.model.document import END, Document, Edit
-from explorer.model.frame import Gesture
 
 Opener = Callable[[str, str], Opened]
 
@@ -119,12 +118,6 @@ def _stage(state: Table, opener: Opener, before: Slide | None, *, revealing: boo
     place = _place(state, place)
     scene = before.scene if before and before.document is document else lab.scene(document)
     scene = replace(scene, step=scene.trace.step_at(place), selection=())
-    if "press" in state:
-        with at('key "press"'):
-            if (edit := lab.react(scene, Gesture("click", tuple(state["press"])))) is None or edit.source:
-                raise InputError("The lab has no such button here.")
-            document = apply(document, edit)
-            scene = lab_named(document.lab).scene(document, _place(state, place if edit.place is None else edit.place))
     rows = tuple(state.get("select", ()))
     if not all(type(row) is int and 0 <= row < len(scene.data) for row in rows):
         raise InputError(f'key "select": It must list rows from 0 to {len(scene.data) - 1}.')
