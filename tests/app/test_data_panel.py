@@ -1,10 +1,14 @@
 """The data panel and pasting, through real events."""
 
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+
+from explorer.core.layout import principal_axes
 
 SURVEY = "name,x,y,z,group\nAl,1,1,5,1\nBo,2,NA,6,1\nCy,8,9,4,2\nDi,9,7,1,2\nEd,4,3,2,1\n"
 MATRIX = ",a,b,c\na,0,2,6\nb,2,0,5\nc,6,5,0\n"
@@ -191,11 +195,18 @@ def test_an_unclear_table_is_settled_in_the_banner(launch):
     assert user.data.points[:, 0].tolist() == [1234, 2345, 3456]
 
 
-def test_many_columns_are_projected_in_the_background(launch):
+def test_many_columns_are_projected_in_the_background(launch, monkeypatch):
     user = launch(np.random.default_rng(0).normal(size=(300, 150)), k=2)
     user.key("Ctrl+T")
     user.press("Columns")
     user.press("First two")
-    QTest.mouseClick(user.widget("All"), Qt.MouseButton.LeftButton)
-    assert len(user.data.columns) == 2
-    assert len(user.settle().data.columns) == 150
+    threads = []
+
+    def spy(points):
+        threads.append(threading.current_thread())
+        return principal_axes(points)
+
+    monkeypatch.setattr("explorer.model.projection.principal_axes", spy)
+    user.press("All")
+    assert len(user.data.columns) == 150
+    assert threads and threading.main_thread() not in threads
