@@ -12,6 +12,7 @@ from explorer.app.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.io.lessons.catalog import find_script
 from explorer.io.lessons.staging import stage
+from explorer.io.sources import open_source
 from tests.documents import document_of
 from tests.driver import Driver
 
@@ -28,7 +29,7 @@ def opened(*arguments, **settings):
 def make_pictures():
     FOLDER.mkdir(exist_ok=True)
     application()
-    app = opened("example:penguins", "em", restarts=5)
+    app = opened(open_source("example:penguins").dataset.choose(standardize=True), "em", restarts=5)
     app.key("End")
     app.click(app.window.stage, app.at(app.data.points[app.controller.lab.shares(app.scene).max(axis=1).argmin()]))
     app.window.grab().save(str(FOLDER / "window.png"))
