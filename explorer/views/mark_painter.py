@@ -149,6 +149,9 @@ class MarkPainter:
             width, height = min(text_width(text, font), area.width()), font.pixelSize() * 1.15
             left = x - width / 2 + across * (gap + width / 2)
             top = y - height / 2 + down * (gap + height / 2)
+            if down < 0 and top < area.top():
+                # Pushed down from the edge, it would cover the mark that it names.
+                top = y + gap
             left, top = min(left, area.right() - width), min(top, area.bottom() - height)
             box = QRectF(max(left, area.left()), max(top, area.top()), width, height)
             if any(box.intersects(other) for other in self._labelled):

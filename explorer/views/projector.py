@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QResizeEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from explorer.controller.controller import Controller
+from explorer.model.frame import Split
 from explorer.model.geometry import Bounds
 from explorer.views.annotations import Annotations
 from explorer.views.canvas import Canvas, side_of, stage_of
-from explorer.views.controls import box, label
+from explorer.views.controls import label
 from explorer.views.lesson_bar import LessonBar
 from explorer.views.stylesheet import stylesheet
 from explorer.views.theme import THEMES, TYPE_SIZES, Style, Theme
@@ -46,7 +47,10 @@ class Projector(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(lesson.widget)
-        layout.addWidget(box(self.stage, 62, self.chart, 38, gap=0), 1)
+        self._panes = QHBoxLayout()
+        self._panes.addWidget(self.stage)
+        self._panes.addWidget(self.chart, 100)
+        layout.addLayout(self._panes, 1)
         layout.addWidget(self.caption)
         self.annotations = Annotations(self, self._style)
         self.setWindowTitle("Cluster Explorer: Presenting")
@@ -60,6 +64,7 @@ class Projector(QWidget):
         self.chart.refresh()
         self.chart.setVisible(side_of(controller.frame) is not None and not self.lesson.wants_plot_alone)
         self.caption.setVisible(not self.lesson.wants_plot_alone)
+        self._panes.setStretch(0, 215 if isinstance(controller.frame.stage, Split) else 165)
         self.lesson.refresh()
         problem = controller.problem
         self.caption.setText(problem.message if problem else controller.frame.caption)
