@@ -103,11 +103,11 @@ def _join(points: Floats, weights: Floats, method: str, metric: str) -> tuple[In
         return merge_greedily(CentroidDistances(Centroids(points, weights, method)))
 
     clusters = Centroids(points, weights, method) if method == "ward" else Members(points, weights, method, metric)
-    alive, made, stalled = np.arange(count), [], False
+    alive, made, poor_rounds = np.arange(count), [], 0
     while searchable and len(alive) > 1 and not (isinstance(clusters, Members) and _table_is_quicker(clusters)):
         checkpoint(1 - len(alive) / count)
-        made.append(merge_round(clusters, alive, stalled))
-        stalled = 8 * len(made[-1][0]) < len(alive)
+        made.append(merge_round(clusters, alive, stalled=poor_rounds > 3))
+        poor_rounds = poor_rounds + 1 if 8 * len(made[-1][0]) < len(alive) else 0
         alive = np.delete(alive, alive.searchsorted(made[-1][0][:, 1]))
     if isinstance(clusters, Members):
         pairs, heights = join_table(clusters.table(alive), clusters.sizes[alive], method)

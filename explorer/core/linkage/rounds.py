@@ -18,7 +18,7 @@ from explorer.core.progress import checkpoint
 
 _FIRST_NEIGHBORS = 6
 # Every pair up to this many times the least distance is found, so that each round gains some height.
-# The second is for after a round that merged little.
+# The second is for after several rounds that merged little.
 _GAINS = 1.2, 2.5
 
 

@@ -14,7 +14,7 @@ from explorer.labs.linkage.moment import Moment
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Mark, Path
 
-_MOST_CELLS = 30_000
+_MOST_CELLS = 18_000
 # Among more clusters than this, outlines are only noise; the second number is for more points than are bridged.
 _MOST_OUTLINED = 90, 24
 _MOST_BRIDGED = 3_000
