@@ -6,7 +6,7 @@ from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.nearest import (
     Assigner,
     Assignment,
-    count_true,
+    Labels,
     first_true,
     nearest_with_ties,
     row_blocks,
@@ -40,7 +40,7 @@ class Cells(Assigner):
     def __init__(self, points: Floats) -> None:
         count, width = points.shape
         # Smaller cells leave fewer points in doubt but cost more to judge; the two balance near this size.
-        size = round(1.8 * count ** (1 / 3))
+        size = round(2 * count ** (1 / 3))
         order = _snaking_order(points, min(round((count / size) ** (1 / width)), 256 if width == 2 else 32))
         columns = points.T.take(order, axis=1, mode="clip")
         super().__init__(columns.T)
@@ -62,17 +62,18 @@ class Cells(Assigner):
 
     def __call__(self, centers: Floats) -> Assignment:
         (width, cells, size), k = self._cells.shape, len(centers)
-        claims = self._claims(centers)
-        first, rivals = first_true(claims), count_true(claims)
+        first, rivals, numbers = self._claims(centers)
         labels = np.empty(len(self.points), dtype=np.uint8)
         by_cell = labels[: cells * size].reshape(cells, size)
         by_cell[:] = first[:, None]
 
         # A cell that two centers claim is cut in two by their bisector.
         pairs = np.flatnonzero((rivals == 2) & self._compact)
-        holder, second = first[pairs], k - 1 - first_true(claims.take(pairs, axis=1)[::-1])
+        holder = first[pairs]
+        second = numbers[pairs].astype(np.uint8) - holder
         middles = self._middles.take(pairs, axis=1)
         lost, handed, clear = self._cut(pairs, centers.T.take([holder, second], axis=1) - middles[:, None])
+        # The difference of two bytes may wrap around, and wraps back in the sum.
         by_cell[pairs] = holder[:, None] + lost.view(np.uint8) * (second - holder)[:, None]
         summed = rivals == 1
         summed[pairs] = clear
@@ -96,18 +97,22 @@ class Cells(Assigner):
         totals = sums_by_cluster(parts, owners, k)
         return Assignment(labels, totals[:, -1].astype(np.intp), totals[:, :-1], sse, ties)
 
-    def _claims(self, centers: Floats) -> Bools:
-        """(k, cells) whether a center might be nearest to some point of the cell."""
-        claims = np.empty((len(centers), len(self._squares)), dtype=bool)
+    def _claims(self, centers: Floats) -> tuple[Labels, Floats, Floats]:
+        """For each cell: the center nearest its middle, how many centers might be nearest to one of its points, and
+        the sum of their numbers.
+        """
+        leaders, tallies = np.empty(len(self._squares), dtype=np.uint8), np.empty((2, len(self._squares)))
+        counters = np.arange(len(centers), dtype=float) ** [[0], [1]]
         gaps = (2 + _DOUBT) * np.abs(centers.T[:, :, None] - centers.T[:, None, :])
         for cells in row_blocks(len(self._squares), len(centers)):
             squared = squared_distances(self._middles[:, cells].T, centers)
             least = squared.min(axis=0)
             # The lead of one center over another is linear, so it is least at a corner of the box.
-            to_leaders = gaps.take(first_true(squared == least), axis=2, mode="clip")
+            leaders[cells] = first_true(squared == least)
+            to_leaders = gaps.take(leaders[cells], axis=2, mode="clip")
             squared -= np.einsum("dkc,dc->kc", to_leaders, self._reaches[:, cells])
-            np.less_equal(squared, least + _DOUBT * (least + self._diagonals[cells]), out=claims[:, cells])
-        return claims
+            tallies[:, cells] = counters @ (squared <= least + _DOUBT * (least + self._diagonals[cells]))
+        return leaders, tallies[0], tallies[1]
 
     def _cut(self, cells: Ints, arms: Floats) -> tuple[Bools, Floats, Bools]:
         """arms: (d, 2, cells) from each cell's middle to its two claimants.

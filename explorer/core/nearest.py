@@ -51,9 +51,9 @@ def first_true(flags: Bools) -> Labels:
     return first
 
 
-def count_true(flags: Bools) -> Labels:
-    counts: Labels = flags.view(np.uint8).sum(axis=0, dtype=np.uint8)
-    return counts
+def _several_true(flags: Bools) -> Bools:
+    several: Bools = flags.view(np.uint8).sum(axis=0, dtype=np.uint8) > 1
+    return several
 
 
 def _nearest(points: Floats, centers: Floats) -> Bools:
@@ -70,7 +70,7 @@ def screened(points: Floats, centers: Floats, scores: Floats, doubt: Floats) -> 
     """
     nearest: Bools = scores <= scores.min(axis=0) + 1e-10 * doubt
     if np.count_nonzero(nearest) > len(points):
-        unsure = np.flatnonzero(count_true(nearest) > 1)
+        unsure = np.flatnonzero(_several_true(nearest))
         nearest[:, unsure] = _nearest(points[unsure], centers)
     return nearest
 
@@ -83,7 +83,7 @@ def _nearest_when_wide(points: Floats, centers: Floats) -> Bools:
 
 
 def count_ties(nearest: Bools) -> int:
-    return 0 if np.count_nonzero(nearest) == nearest.shape[1] else int(np.count_nonzero(count_true(nearest) > 1))
+    return 0 if np.count_nonzero(nearest) == nearest.shape[1] else int(np.count_nonzero(_several_true(nearest)))
 
 
 def nearest_with_ties(points: Floats, centers: Floats) -> tuple[Labels, int]:
