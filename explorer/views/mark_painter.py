@@ -7,7 +7,7 @@ import numpy as np
 from pyqtgraph.functions import arrayToQPath
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPen
 
 from explorer.core.arrays import Floats
 from explorer.model.marks import Boxes, Ink, Inks, Key, Labels, Lines, Mark, Markers, Path, Raster, Rule, Side
@@ -85,6 +85,7 @@ class MarkPainter:
                 stroke = pen(self.style.theme.color(ink), self.style.stroke(mark.width), mark.dashed)
                 if len(members) > 300:
                     # Wide antialiased lines take ten times as long.
+                    stroke = QPen(stroke)
                     stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
                     if len(ends) > 2_000 and not self.style.vector:
                         stroke.setWidth(0)

@@ -1,7 +1,7 @@
 """Pens, symbols and single lines of text: the strokes that every painter shares."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
@@ -18,9 +18,15 @@ SHAPE_COUNT = 7
 
 
 def pen(color: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
+    """Shared, so copy it before changing it."""
+    return _pen((QColor(color) if isinstance(color, str) else color).rgba(), width, dashed)
+
+
+@lru_cache(maxsize=1_024)
+def _pen(rgba: int, width: float, dashed: bool) -> QPen:
     if not width:
         return QPen(Qt.PenStyle.NoPen)
-    made = QPen(QColor(color), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    made = QPen(QColor.fromRgba(rgba), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
     if dashed:
         made.setDashPattern([3, 3.5])
     return made
@@ -31,7 +37,7 @@ def write(
 ) -> None:
     """One line of plain text, cut short with an ellipsis if it is too long."""
     painter.setFont(font)
-    painter.setPen(QColor(color))
+    painter.setPen(pen(color))
     if text_width(text, font) > rect.width() + 1:
         text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
     painter.drawText(rect, align.value | _ONE_LINE, text)

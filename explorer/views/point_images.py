@@ -35,6 +35,13 @@ def faded(pixels: Pixels, alpha: Pixels) -> Pixels:
     )
 
 
+def _cells(offsets: Floats, scale: float, count: int) -> NDArray[np.int32]:
+    """Overwrites `offsets`. Points out of view land in a border of cells, which is later dropped."""
+    offsets *= scale
+    offsets += 1
+    return offsets.clip(0, count - 1, out=offsets).astype(np.int32)
+
+
 class Owners:
     """A grid of small cells over the view, each owned by the last point in it. Only the owners need a color."""
 
@@ -46,9 +53,8 @@ class Owners:
         places = np.empty(len(xy), dtype=np.intp)
         owner = np.zeros(height * width, dtype=np.int32)
         for rows in blocks(len(xy)):
-            # Points out of view land in a border of cells that is then dropped.
-            column = ((xy[rows, 0] - bounds.left) * across + 1).clip(0, width - 1).astype(np.intp)
-            places[rows] = ((xy[rows, 1] - bounds.top) * down + 1).clip(0, height - 1).astype(np.intp) * width + column
+            column = _cells(xy[rows, 0] - bounds.left, across, width)
+            places[rows] = _cells(xy[rows, 1] - bounds.top, down, height) * width + column
             owner[places[rows]] = np.arange(rows.start, rows.stop, dtype=np.int32)
         counts = np.bincount(places, minlength=height * width).reshape(self.shape)
         counts[[0, -1]] = counts[:, [0, -1]] = 0

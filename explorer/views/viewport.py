@@ -1,6 +1,7 @@
 """The map between a plot's units and pixels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -29,11 +30,15 @@ class Viewport:
     def window(self, scale: float) -> Window:
         return Window(self.bounds, self.rect.width() / scale, self.rect.height() / scale)
 
-    def to_pixels(self, xy: Floats) -> Floats:
+    @cached_property
+    def _map(self) -> tuple[Floats, Floats, Floats]:
         rect, bounds = self.rect, self.bounds
         scale = rect.width() / bounds.width, -rect.height() / bounds.height
-        pixels: Floats = (np.asarray(xy, dtype=float) - (bounds.left, bounds.top)) * scale + (rect.left(), rect.top())
-        return pixels
+        return np.array([bounds.left, bounds.top]), np.array(scale), np.array([rect.left(), rect.top()])
+
+    def to_pixels(self, xy: Floats) -> Floats:
+        origin, scale, corner = self._map
+        return (xy - origin) * scale + corner
 
     def to_units(self, pixel: QPointF) -> Floats:
         rect, bounds = self.rect, self.bounds
