@@ -4,13 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
 from explorer.app.actions import Action
 from explorer.app.dialogs import ask_for_file, ask_to_save, file_stem
+from explorer.app.files import Files
 from explorer.app.lessons import Lessons
 from explorer.app.part import Part
 from explorer.core.errors import InputError
-from explorer.io.atomic import write_atomically
-from explorer.io.lessons.authoring import standalone, toml_text, with_view
+from explorer.io.lessons.authoring import standalone, with_view, write_script
 from explorer.io.lessons.script import SUFFIX, Script, script_of
 from explorer.views.lesson_editor import LessonEditor
 
@@ -35,6 +37,10 @@ class Authoring(Part):
                    enabled=lambda: lessons.player is not None, group=2),
         ]  # fmt: skip
 
+    def start(self) -> None:
+        draft = self.window.part(Files).draft
+        draft.unsaved, draft.restore = lambda: self.editor.script if self._unsaved else None, self._restore
+
     @property
     def editor(self) -> LessonEditor:
         if self._editor is None:
@@ -45,6 +51,9 @@ class Authoring(Part):
                 "Save…": self._ask_where,
             }
             self._editor = LessonEditor(self.window, commands)
+            # Any change to the draft shows in one of these.
+            for field in (*self._editor.findChildren(QLineEdit), *self._editor.findChildren(QPlainTextEdit)):
+                field.textChanged.connect(lambda *_: self.window.part(Files).refresh())
         return self._editor
 
     @property
@@ -68,6 +77,14 @@ class Authoring(Part):
         self.editor.load(script)
         self.editor.show()
 
+    def _restore(self, script: Script, then: Callable[[], None]) -> None:
+        def load() -> None:
+            self._load(script)
+            self._kept = None
+            then()
+
+        self._unless_unsaved(load)
+
     def _take_open_lesson(self) -> None:
         if player := self.window.part(Lessons).player:
             self.controller.task("edit lesson", "Opening", lambda: standalone(player.lesson), self._load)
@@ -88,9 +105,7 @@ class Authoring(Part):
                 self._kept = script
                 then()
 
-            self.controller.task(
-                ("save", path), "Saving", lambda: write_atomically(path, toml_text(script).encode()), saved
-            )
+            self.controller.task(("save", path), "Saving", lambda: write_script(path, script), saved)
 
         ask_for_file(self.editor, "Save the Lesson", {"Lesson": SUFFIX}, save, file_stem(self.editor.script.title))
 

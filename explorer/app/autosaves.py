@@ -9,6 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from explorer.app.dialogs import file_stem
+from explorer.io.lessons.script import SUFFIX as LESSON_SUFFIX
+from explorer.io.lessons.script import Script
 from explorer.io.sessions import SUFFIX, Session
 
 DAYS_KEPT = 30
@@ -67,25 +69,27 @@ class Autosaves:
             lock.unlock()
         return gone
 
-    def reserve(self, session: Session) -> Path:
+    def reserve(self, content: Session | Script) -> Path:
         """The name of this window's copy. The lock is taken now, so that a window with nothing to lose leaves none."""
         if not self._own_lock.isLocked():
             # If this fails, so will writing, which says why.
             with suppress(OSError):
                 self._folder.mkdir(0o700, parents=True, exist_ok=True)
             self._own_lock.tryLock(0)
-        table = session.document.dataset.table
+        if isinstance(content, Script):
+            return self._folder / f"{self._window}-lesson-your lesson{LESSON_SUFFIX}"
+        table = content.document.dataset.table
         return self._folder / f"{self._window}-{table.lineage}-{file_stem(table.title)}{SUFFIX}"
 
     def orphans(self) -> list[Orphan]:
-        """The newest first. Those passed over, and drafts cut short by a crash, are deleted once they are old."""
+        """The newest first. Those passed over, and files cut short by a crash, are deleted once they are old."""
         found, old = [], time.time() - DAYS_KEPT * 86_400
         with suppress(OSError):
-            for path in (*self._folder.glob(f"*-*-*{SUFFIX}"), *self._folder.glob(".*.part")):
-                copy = Orphan(path, path.stat().st_mtime)
-                if copy.saved_at < old and (copy.passed or path.suffix != SUFFIX):
+            for path in (*self._folder.glob("*-*-*"), *self._folder.glob(".*.part")):
+                copy, whole = Orphan(path, path.stat().st_mtime), path.suffix in (SUFFIX, LESSON_SUFFIX)
+                if copy.saved_at < old and (copy.passed or path.suffix == ".part"):
                     remove(path)
-                elif path.suffix == SUFFIX and self._is_gone(path.name.split("-")[0]):
+                elif whole and self._is_gone(path.name.split("-")[0]):
                     found.append(copy)
         return sorted(found, key=lambda orphan: -orphan.saved_at)
 

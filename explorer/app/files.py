@@ -16,7 +16,7 @@ from explorer.app.error_report import ErrorReports
 from explorer.app.exporting import Exporting
 from explorer.app.part import Part
 from explorer.app.preferences import Preferences
-from explorer.app.recovery import Recovery
+from explorer.app.recovery import Draft, Recovery
 from explorer.app.saving import Saving
 from explorer.controller.controller import Problem
 from explorer.core.errors import InputError
@@ -53,12 +53,16 @@ class _Arrivals(QObject):
 
 
 class Files(Part):
-    """openers: by suffix, how to open a file that is neither a table nor a session. folder: where dialogs start."""
+    """openers: by suffix, how to open a file that is neither a table nor a session. folder: where dialogs start.
+
+    draft: the lesson being written, which is autosaved too.
+    """
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.openers: dict[str, Callable[[str], None]] = {}
         self.folder = Path()
+        self.draft = Draft()
         self._toast = Toast(window.stage)
         self._saving, self._exporting = Saving(self), Exporting(self)
         self._ledger = self._saving.ledger
@@ -91,7 +95,7 @@ class Files(Part):
         """The window is a person's own, started on this source. Until now it has touched none of their folders."""
         self._preferences = Preferences(self.window)
         self.folder = self._preferences.folder
-        self._recovery = Recovery(self.window, self._ledger, self._saving.writes)
+        self._recovery = Recovery(self.window, self._ledger, self.draft, self._saving.writes)
         self._reports = ErrorReports(self.window, self._recovery.catch_up)
         self._add_list("Open Recent", partial(self._recent, self._preferences))
         self._add_list("Recover Work", self._recovery.choices)
@@ -128,7 +132,8 @@ class Files(Part):
 
     def _note(self, opened: Opened) -> None:
         self._saving.refresh()
-        self._ledger.keep(self._ledger.current, self.controller.document, opened.path if opened.whole else None)
+        if opened.path or not self._ledger.current.pasted:
+            self._ledger.keep(self._ledger.current, self.controller.document, opened.path if opened.whole else None)
         if opened.path:
             self.remember(opened.path)
         self.refresh()

@@ -1,6 +1,7 @@
 """Autosaving unsaved work, and offering it back after a crash."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,9 @@ from explorer.controller.controller import Problem
 from explorer.controller.unsaved import Ledger, Work
 from explorer.controller.writes import Writes
 from explorer.core.errors import InputError
-from explorer.io.sessions import Session, write_session
+from explorer.io.lessons.authoring import write_script
+from explorer.io.lessons.script import Script, read_script
+from explorer.io.sessions import Session, is_session, write_session
 from explorer.io.sources import Opened, open_source
 
 if TYPE_CHECKING:
@@ -24,35 +27,58 @@ _DELAY_MILLISECONDS = 1_000
 _CELLS_PER_MILLISECOND = 1_000
 
 
+@dataclass(eq=False)
+class Draft:
+    """The lesson being written. unsaved: gives it, if no file holds it.
+
+    restore: puts a recovered lesson in the editor, and calls back unless the user thinks better of it.
+    """
+
+    unsaved: Callable[[], Script | None] = lambda: None
+    restore: Callable[[Script, Callable[[], None]], None] = lambda _script, _then: None
+
+
+def _write(path: Path, content: Session | Script) -> None:
+    if isinstance(content, Script):
+        write_script(path, content)
+    else:
+        write_session(path, content)
+
+
 class Recovery:
-    def __init__(self, window: "MainWindow", ledger: Ledger, writes: Writes) -> None:
-        self._controller, self._ledger, self._writes = window.controller, ledger, writes
+    def __init__(self, window: "MainWindow", ledger: Ledger, draft: Draft, writes: Writes) -> None:
+        self._controller, self._ledger, self._draft, self._writes = window.controller, ledger, draft, writes
         self._autosaves = Autosaves(home_folder() / "autosave")
-        self._copies: dict[Work, tuple[Path, Session]] = {}
+        self._copies: dict[Work | Draft, tuple[Path, Session | Script]] = {}
         self._offered: list[Orphan] = []
         self._failing = False
         self._timer = QTimer(window, singleShot=True)
         self._timer.timeout.connect(self.catch_up)
 
+    def _unsaved(self) -> dict[Work | Draft, Session | Script]:
+        unsaved: dict[Work | Draft, Session | Script] = (
+            {self._draft: script} if (script := self._draft.unsaved()) else {}
+        )
+        unsaved.update(self._ledger.unsaved)
+        return unsaved
+
     def refresh(self) -> None:
         """Further edits do not put the timer back, or someone who never pauses would never be covered."""
-        unsaved = dict(self._ledger.unsaved)
-        if not (self._timer.isActive() or self._writes.busy) and unsaved != {
-            w: s for w, (_, s) in self._copies.items()
-        }:
+        copied = {work: content for work, (_, content) in self._copies.items()}
+        if not (self._timer.isActive() or self._writes.busy) and self._unsaved() != copied:
             table = self._controller.document.dataset.table
             self._timer.start(_DELAY_MILLISECONDS + len(table) * len(table.columns) // _CELLS_PER_MILLISECOND)
 
     def catch_up(self) -> None:
         """Have one current copy of each piece of unsaved work, and no other."""
-        unsaved = dict(self._ledger.unsaved)
+        unsaved = self._unsaved()
         for work in self._copies.keys() - unsaved.keys():
             self._writes.add(partial(remove, self._copies.pop(work)[0]), lambda _: None)
-        for work, session in unsaved.items():
-            path, copied = self._copies.get(work) or (self._autosaves.reserve(session), None)
-            if copied is not session:
-                self._copies[work] = path, session
-                self._writes.add(partial(write_session, path, session), self._written)
+        for work, content in unsaved.items():
+            path, copied = self._copies.get(work) or (self._autosaves.reserve(content), None)
+            if copied is not content:
+                self._copies[work] = path, content
+                self._writes.add(partial(_write, path, content), self._written)
 
     def _written(self, error: InputError | None) -> None:
         # Said once, and not again at every edit.
@@ -81,15 +107,25 @@ class Recovery:
         self.offer()
 
     def _restore(self, orphan: Orphan) -> None:
-        def take_over(opened: Opened) -> None:
+        def take_over(work: Work | Draft, content: Session | Script) -> None:
+            self._copies[work] = self._autosaves.reserve(content), content
+            orphan.move(self._copies[work][0])
+
+        def edit(script: Script) -> None:
+            self._controller.dismiss()
+            self._draft.restore(script, partial(take_over, self._draft, script))
+
+        def show(opened: Opened) -> None:
             self._controller.present(opened.onto(), f"Restore {orphan.title}", opened.places, opened.selection)
             work = self._ledger.current
             self._ledger.keep(work, None, None)
             assert work.session, "it is on screen"
-            self._copies[work] = self._autosaves.reserve(work.session), work.session
-            orphan.move(self._copies[work][0])
+            take_over(work, work.session)
 
-        self._controller.task("open", "Opening", partial(open_source, str(orphan.path)), take_over)
+        if is_session(orphan.path):
+            self._controller.task("open", "Opening", partial(open_source, str(orphan.path)), show)
+        else:
+            self._controller.task("edit lesson", "Opening", partial(read_script, orphan.path), edit)
 
     def close(self) -> None:
         """Whatever is still unsaved was never asked about, so its copy stays for the next start."""

@@ -107,6 +107,9 @@ class Controller:
         if edit.source is not None:
             self.open(edit.source)
             return
+        if edit.lab:
+            # Made by a key in mid-drag. What the hand holds belongs to the lab and the data from before.
+            self._drag = None
         try:
             document = apply(self._drag.before.document if self._drag else self.document, edit)
         except InputError as error:

@@ -40,12 +40,13 @@ class Work:
     kept: as it was opened or last saved; None for recovered work, which is in no file of the user's.
     session: as it is now; None once it has left the screen with nothing to lose.
     path: the session file that Save writes.
+    pasted: the text that it was read from, for as long as no file holds it.
     """
 
-    lineage: int
     kept: _Substance | None
     session: Session | None = None
     path: Path | None = None
+    pasted: str | None = None
     unsaved: bool = False
 
     @property
@@ -69,10 +70,11 @@ class Ledger:
         return [(work, work.session) for work in works if work.unsaved and work.session]
 
     def _work_for(self, document: Document) -> Work:
-        lineage = document.dataset.table.lineage
-        if lineage not in self._works:
-            self._works[lineage] = Work(lineage, _substance(document))
-        return self._works[lineage]
+        table = document.dataset.table
+        if table.lineage not in self._works:
+            pasted = table.origin.source if table.origin and isinstance(table.origin.source, str) else None
+            self._works[table.lineage] = Work(_substance(document), pasted=pasted)
+        return self._works[table.lineage]
 
     def follow(self, session: Session) -> None:
         before, self.current = self.current, self._work_for(session.document)
@@ -84,9 +86,11 @@ class Ledger:
         if work.session is None:
             return
         now, kept = _substance(work.session.document), work.kept
-        work.unsaved = now != kept
+        # The same cells pasted or read again are one thing to lose, not two.
+        only_copy = work.pasted is not None and (work is self.current or work.pasted != self.current.pasted)
+        work.unsaved = only_copy or now != kept
         # Trying settings on one example and moving on to the next is browsing.
-        browsed = kept is not None and kept.table == now.table and work.path is None
+        browsed = kept is not None and kept.table == now.table and work.path is None and not only_copy
         if work is not self.current and (browsed or not work.unsaved):
             work.session, work.unsaved = None, False
 
@@ -95,5 +99,5 @@ class Ledger:
         for other in self._works.values():
             if other.path == path:
                 other.path = None
-        work.kept, work.path = _substance(document) if document else None, path
+        work.kept, work.path, work.pasted = _substance(document) if document else None, path, None
         self._judge(work)

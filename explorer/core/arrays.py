@@ -24,6 +24,13 @@ def blocks(count: int, size: int = 16_384) -> Iterator[slice]:
     return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
+def seeded_rows(count: int, most: int, seed: int = 0) -> Ints:
+    """All of `count` rows in order or, if there are more than `most`, the same random `most` of them every time."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
+
+
 def count_distinct(points: Floats, enough: int) -> int:
     """The number of distinct rows, counted no further than `enough`."""
     # Nearly always the first few rows settle it, which spares a sort of millions.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints, blocks
+from explorer.core.arrays import Bools, Floats, Ints, blocks, seeded_rows
 from explorer.core.distances import COSINE_ZERO, measure, pairwise, prepared
 from explorer.core.progress import checkpoint
 
@@ -74,25 +74,20 @@ def same_direction_witness(points: Floats) -> Witness:
     return None
 
 
-def seeded_rows(count: int, seed: int, most: int = MOST_EXACT) -> Ints:
-    """All the rows in order, or a sample of them if there are more than `most`."""
-    return np.sort(np.random.default_rng(seed).choice(count, min(count, most), replace=False))
-
-
 def _verdict(witness: Witness, rows: Ints, count: int) -> Verdict:
     return Verdict(witness and tuple(rows[list(witness)].tolist()), len(rows) < count)
 
 
 def judge_matrix(distances: Floats, seed: int = 0) -> Iterator[Verdict]:
     """A verdict for each of PROPERTIES in turn. Every row is a different object."""
-    count, rows = len(distances), seeded_rows(len(distances), seed)
+    count, rows = len(distances), seeded_rows(len(distances), MOST_EXACT, seed)
     yield from map(Verdict, _pair_witnesses(distances, np.eye(count, dtype=bool)))
     yield _verdict(triangle_witness(distances[np.ix_(rows, rows)]), rows, count)
 
 
 def judge_points(points: Floats, metric: str, seed: int = 0) -> Iterator[Verdict]:
     """A verdict for each of PROPERTIES in turn. Equal rows are one point."""
-    count, rows = len(points), seeded_rows(len(points), seed)
+    count, rows = len(points), seeded_rows(len(points), MOST_EXACT, seed)
     distances, places = pairwise(points[rows], metric), np.unique(points[rows], axis=0, return_inverse=True)[1]
     *first, identity = (_verdict(w, rows, count) for w in _pair_witnesses(distances, places[:, None] == places))
     yield from first

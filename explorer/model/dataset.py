@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, frozen
+from explorer.core.arrays import Floats, Ints, frozen, seeded_rows
 from explorer.core.errors import InputError
 from explorer.model.dissimilarity import Dissimilarity
 from explorer.model.projection import Projection
@@ -102,7 +102,7 @@ class Dataset:
         rows = self.complete_rows
         if self.sample is None or self.sample >= len(rows):
             return rows
-        return frozen(np.sort(np.random.default_rng(0).choice(rows, self.sample, replace=False)))
+        return frozen(rows[seeded_rows(len(rows), self.sample)])
 
     @cached_property
     def matrix(self) -> Dissimilarity | None:

@@ -215,12 +215,21 @@ class Canvas(QWidget):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.buttons():
             return
-        drag, pressed, self._drag, self._pressed = self._drag, self._pressed, None, None
+        clicked = None if self._drag else self._pressed
+        self._let_go()
+        if clicked and event.button() == Qt.MouseButton.LeftButton:
+            self._click(clicked, adding=bool(event.modifiers()))
+
+    def _let_go(self) -> None:
+        drag, self._drag, self._pressed = self._drag, None, None
         if drag:
             drag.finish()
-        elif pressed and event.button() == Qt.MouseButton.LeftButton:
-            self._click(pressed, adding=bool(event.modifiers()))
         self.update()
+
+    def _loses_the_mouse(self, event: QEvent) -> bool:
+        """A dialog or another window has come up, and would be the one to hear the button go up."""
+        hidden = event.type() == QEvent.Type.Hide and not self.window().isVisible()
+        return hidden or event.type() in (QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate)
 
     def _hover(self, hit: _Hit) -> None:
         cursors = Qt.CursorShape
@@ -256,6 +265,10 @@ class Canvas(QWidget):
             target = self._hit(QPointF(event.pos()), with_points=False).target
             # A tooltip guesses whether it is markup, so a user's text is always escaped.
             QToolTip.showText(event.globalPos(), f"<p>{escape(target.tip)}</p>" if target and target.tip else "", self)
+        elif (self._pressed or self.controller.dragging) and self._loses_the_mouse(event):
+            self._let_go()
+            # The drag may be a slider's.
+            self.controller.end_drag()
         else:
             return super().event(event)
         return True

@@ -5,10 +5,12 @@ import time
 from pathlib import Path
 
 import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from explorer.app import recovery
 from explorer.io.sessions import read_session
-from tests.dialogs import choose_file, question
+from tests.dialogs import choose_file, question, reply
 from tests.hands import begun, draw_point, pick_from_file_menu
 
 WORKER = """
@@ -124,3 +126,32 @@ def test_an_autosave_that_fails_says_so_once(launch, home):
     assert "Autosave is not working" in user.settle().settle().banner
     draw_point(user)
     assert user.settle().settle().banner == ""
+
+
+def test_pasted_cells_are_unsaved_work_until_they_are_saved(launch, home, qtbot, tmp_path):
+    user = begun(launch())
+    for _ in range(2):
+        QApplication.clipboard().setText("a\tb\n1\t2\n3\t4\n5\t1\n")
+        user.key("Ctrl+V")
+    assert user.window.isWindowModified()
+    user.key("Ctrl+N")
+    qtbot.waitUntil(lambda: [len(read_session(copy).document.data) for copy in copies(home)] == [3])
+    user.key("Ctrl+Z", "Ctrl+S")
+    choose_file(user, tmp_path / "pasted.cxs")
+    assert not user.window.isWindowModified()
+    qtbot.waitUntil(lambda: not copies(home))
+
+
+def test_a_lesson_draft_comes_back(launch, home, qtbot):
+    user = begun(launch())
+    user.key("Ctrl+L")
+    QTest.keyClicks(user.widget("Text", QPlainTextEdit), "Look here")
+    qtbot.waitUntil(lambda: any("Look here" in copy.read_text("utf-8") for copy in home.glob("autosave/*.toml")))
+    user.window.shut_down()
+    user = begun(launch())
+    assert "your lesson" in user.banner
+    user.press("Restore")
+    assert user.widget("Text", QPlainTextEdit).toPlainText() == "Look here"
+    user.window.close()
+    reply(user, "Don’t Save")
+    assert not list(home.glob("autosave/*.toml"))

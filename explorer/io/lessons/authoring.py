@@ -2,9 +2,11 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from explorer.core.errors import InputError
+from explorer.io.atomic import write_atomically
 from explorer.io.codec import dataset_to_plain
 from explorer.io.lessons.script import FORMAT, Script
 from explorer.io.lessons.staging import Lesson, Slide
@@ -65,6 +67,10 @@ def standalone(lesson: Lesson) -> Script:
         else:
             steps.append(spelled(slide, written))
     return replace(script, steps=tuple(steps))
+
+
+def write_script(path: Path, script: Script) -> None:
+    write_atomically(path, toml_text(script).encode())
 
 
 def toml_text(script: Script) -> str:

@@ -7,7 +7,7 @@ from typing import Any, Generic
 import numpy as np
 
 from explorer.core.agreement import adjusted_rand_index
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, seeded_rows
 from explorer.core.progress import checkpoint
 from explorer.core.starts import StepT, check_points, draw_start, last_of
 from explorer.labs.centers.course import Solver
@@ -53,7 +53,7 @@ def spread_sample(points: Floats, most: int) -> Floats:
     """All the points, or the same random `most` of them every time."""
     if len(points) <= most:
         return points
-    return np.asfortranarray(points[np.sort(np.random.default_rng(0).choice(len(points), most, replace=False))])
+    return np.asfortranarray(points[seeded_rows(len(points), most)])
 
 
 def find_outcomes(
@@ -114,9 +114,7 @@ class Restarts(Generic[StepT]):
 
     def _tile(self, outcome: Outcome[StepT], current: int | None, digits: int) -> Tile:
         data, last, count = self.data, outcome.last, len(outcome.attempts)
-        shown = np.arange(len(data))
-        if len(data) > _MOST_TILE_POINTS:
-            shown = np.random.default_rng(0).choice(len(data), _MOST_TILE_POINTS, replace=False)
+        shown = seeded_rows(len(data), _MOST_TILE_POINTS)
         points = Points(data.plane[shown], lambda rows: last.labels(data.points[shown[rows]]), linked=False)
         score = number(self.score.sign * last.loss, digits)
         warning = " A component collapsed, so this score only reflects the floor." * last.collapsed

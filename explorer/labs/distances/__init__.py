@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, seeded_rows
 from explorer.core.distances import METRIC_TITLES, pairwise, require_directions
-from explorer.core.metric_properties import PROPERTIES, judge_matrix, judge_points, seeded_rows
+from explorer.core.metric_properties import PROPERTIES, judge_matrix, judge_points
 from explorer.labs.distances.measures import every_measure, look_up, one_measure
 from explorer.labs.distances.nearness import ball_counts, balls, regions, switching, why_neighbors
 from explorer.labs.distances.probes import dragged, pair_of
@@ -68,7 +68,7 @@ class DistancesLab(Lab[Settings, Run]):
             points = data.points
             if settings.metric == "cosine":
                 require_directions(points, lambda row: f"{data.name_of(row)} (row {data.rows[row] + 1})")
-            counted = points[seeded_rows(len(points), seed, _MOST_COUNTED)]
+            counted = points[seeded_rows(len(points), _MOST_COUNTED, seed)]
             run = Run(_POINT_STEPS, pairwise(points, settings.metric) if few else None, counted, {})
             verdicts = judge_points(points, settings.metric, seed)
         yield Trace(run, len(run.steps) - len(PROPERTIES))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.core.arrays import seeded_rows
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.progress import checkpoint
 from explorer.core.selection.learner import Tuning
@@ -129,8 +130,8 @@ def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Lab
 
     rows = np.flatnonzero(~np.isnan(column.values))
     skipped = len(table) - len(rows)
-    if data.sample is not None and data.sample < len(rows):
-        rows = np.sort(np.random.default_rng(0).choice(rows, data.sample, replace=False))
+    if data.sample is not None:
+        rows = rows[seeded_rows(len(rows), data.sample)]
     if len(rows) > MOST_ROWS:
         raise TooManyPoints("The Features lab", len(rows), MOST_ROWS)
     _, first, classes = np.unique(column.values[rows], return_index=True, return_inverse=True)
