@@ -12,6 +12,7 @@ from explorer.labs.kinds import Real, Whole
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.plots import cluster_legend, data_bounds, data_plot, data_points
 from explorer.labs.settings import setting
+from explorer.labs.stopping import LONGEST
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Axis, Frame, Gesture, LegendEntry, Page, Plot
@@ -36,7 +37,7 @@ def _reach_span(data: Dataset) -> tuple[float, float]:
 class Settings:
     reach: float | None = setting(
         None,
-        Real(above=True, span=_reach_span, log=True),
+        Real(1 / LONGEST, LONGEST, span=_reach_span, log=True),
         "Reach ε",
         "Points this near are neighbors. Left empty, it is taken from the knee of the chart",
         lost_with=("source",),

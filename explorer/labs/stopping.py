@@ -11,6 +11,9 @@ from explorer.labs.settings import setting
 from explorer.model.dataset import Dataset
 from explorer.model.words import number
 
+# Longer than any distance between two points, and still safe to square.
+LONGEST = 1e120
+
 RULES = {"k": "k clusters", "distance": "Distance r", "fraction": "Fraction α"}
 
 
@@ -42,7 +45,7 @@ class Stopping:
     )
     distance: float | None = setting(
         None,
-        Real(span=_distance_span),
+        Real(0, LONGEST, span=_distance_span),
         "Distance r",
         "Stop before the first merge above this distance",
         reruns=False,

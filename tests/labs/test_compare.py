@@ -5,6 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from sklearn.metrics import adjusted_rand_score
 
+from explorer.labs.compare.panes import describe
+from tests.documents import document_of
+
 PANES = [["kmeans", 0, {"k": 2}], ["linkage", 0, {"k": 2}]]
 
 
@@ -67,3 +70,15 @@ def test_a_pane_that_cannot_run_says_why_and_the_others_go_on(launch):
     app = launch([[0, 0], [1, 1], [1, 1]], "compare", panes=[["kmeans", 0, {"k": 3}], PANES[1]])
     assert "Pane A cannot run" in app.caption
     assert "2 distinct points" in app.caption
+
+
+@pytest.mark.parametrize(
+    ("lab", "settings", "title"),
+    [
+        ("kmeans", {"restarts": 10, "rings": False}, "k-means, k = 3, best of 10"),
+        ("em", {"covariance": "fixed", "sigma": 2, "hard": True}, "EM, k = 3, Fixed σ = 2, Hard EM"),
+        ("linkage", {"k": 2}, "Linkage, Single, k = 2"),
+    ],
+)
+def test_a_pane_is_titled_by_what_decides_its_clusters(lab, settings, title):
+    assert describe(document_of(lab=lab, **settings)) == title

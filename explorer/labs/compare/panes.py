@@ -90,7 +90,9 @@ def describe(document: Document) -> str:
     lab = lab_named(document.lab)
     settings, words = lab.settings(document), [ALGORITHMS[document.lab]]
     chosen = [
-        s for s in lab.declared.values() if s.place in ("main", "more") and (s.shown is None or s.shown(settings))
+        s
+        for s in lab.declared.values()
+        if (s.place == "main" or (s.reruns and s.place in ("more", "chips"))) and (s.shown is None or s.shown(settings))
     ]
     for declared in chosen:
         value = getattr(settings, declared.name)
@@ -100,6 +102,10 @@ def describe(document: Document) -> str:
             words.append(declared.kind.options[value])
         elif isinstance(declared.kind, Flag):
             words.append(declared.label if value else f"no {declared.label}")
+        elif len(symbol := declared.label.split()[-1]) > 1:
+            words.append(f"{declared.label.lower()} {number(value)}")
+        elif words[-1].endswith(f" {symbol}"):
+            words[-1] += f" = {number(value)}"
         else:
-            words.append(f"{declared.label.split()[-1]} = {number(value)}")
+            words.append(f"{symbol} = {number(value)}")
     return ", ".join([*words, *([f"seed {document.seed}"] if document.seed else [])])

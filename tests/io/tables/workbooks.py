@@ -17,7 +17,9 @@ def _zipped(path, parts):
 
 def _links(targets, kind):
     links = "".join(f'<Relationship Id="r{n}" Type="{_LINKS}/{kind}" Target="{t}"/>' for n, t in enumerate(targets))
-    return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{links}</Relationships>'
+    return (
+        f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{links}</Relationships>'
+    )
 
 
 def _xlsx_cell(value, place):

@@ -1,0 +1,43 @@
+"""A window that is left playing, or left alone."""
+
+import gc
+import tracemalloc
+
+import pytest
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication
+
+from explorer.labs import LAB_TITLES
+from tests.hands import begun, draw_point
+
+
+def play_through(user, times):
+    for _ in range(times):
+        user.key("Home", "Space")
+        while user.controller.playback.playing:
+            user.controller.advance(1)
+            user.settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    return tracemalloc.get_traced_memory()[0], len(QApplication.allWidgets())
+
+
+@pytest.mark.parametrize("lab", ["kmeans", "linkage", "axioms", "features"])
+def test_playing_again_and_again_keeps_nothing(launch, request, lab):
+    user = launch("example:xor" if lab == "features" else "example:by-hand", lab)
+    play_through(user, 1)
+    tracemalloc.start()
+    request.addfinalizer(tracemalloc.stop)
+    (held, widgets), (held_later, widgets_later) = play_through(user, 1), play_through(user, 4)
+    assert held_later - held < 100_000
+    assert widgets_later == widgets
+
+
+def test_every_timer_stops_when_the_window_is_left_alone(launch, qtbot):
+    user = begun(launch("example:iris"))
+    draw_point(user)
+    for number in range(1, len(LAB_TITLES) + 1):
+        user.key(f"Ctrl+{number}", "Right")
+    timers = user.window.findChildren(QTimer)
+    assert any(timer.isActive() for timer in timers)
+    qtbot.waitUntil(lambda: not (user.controller.runner.jobs or any(t.isActive() for t in timers)), timeout=20_000)

@@ -1,0 +1,144 @@
+"""Random use of the whole window. MONKEY_EVENTS and MONKEY_SEED set the length and the seed."""
+
+import faulthandler
+import gc
+import os
+import sys
+import traceback
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from explorer.app.files import Files
+from explorer.app.lessons import Lessons
+from explorer.app.presenter import Presenter
+from explorer.app.window import MainWindow
+from explorer.io.sources import open_source
+from explorer.labs import LAB_TITLES
+from tests.driver import Driver
+from tests.memory import megabytes_in_use
+from tests.monkey import Monkey
+
+EVENTS = int(os.environ.get("MONKEY_EVENTS", "1500"))
+SEED = int(os.environ.get("MONKEY_SEED", "0"))
+
+_SECONDS_OF_A_HANG = 180
+
+
+def check_picture(window):
+    """What is on screen is of the current data, settings and step, unless it is marked as catching up."""
+    controller = window.controller
+    run, document, scene = controller.run, controller.document, controller.run.scene
+    for view in filter(None, (window, window.part(Presenter).projector)):
+        assert view.stage.accessibleDescription() == controller.frame.caption
+    assert all(row < len(document.data) for row in controller.selection)
+    if run.stale:
+        assert run.running or run.stopped or run.error, "nothing is on its way to replace this picture"
+    elif scene:
+        assert scene.data is document.data
+        assert (scene.settings, scene.seed) == (controller.lab.settings(document), document.seed)
+        assert scene.trace is run.trace
+        assert scene.step == scene.trace.step_at(controller.timeline.place)
+    else:
+        assert run.error
+
+
+def check_against_a_fresh_run(window):
+    controller = Driver(window).settle().controller
+    run, lab = controller.run, controller.lab
+    if controller.on_change and not (controller.runner.jobs or run.error or run.stopped):
+        assert not run.stale
+        fresh = lab.scene(controller.document, controller.timeline.place)
+        assert (fresh.step, fresh.trace.length) == (run.scene.step, run.scene.trace.length)
+        np.testing.assert_equal(lab.labels(fresh), lab.labels(run.scene))
+        fresh = replace(fresh, selection=controller.selection)
+        assert lab.frame(fresh).caption == controller.frame.caption
+
+
+class Ordeal:
+    """Gives the monkey one window after another, and keeps the first report of each fault."""
+
+    def __init__(self, folder):
+        self.monkey = Monkey(SEED, folder, lambda: self._attempt(check_picture))
+        self.faults = {}
+        self.seen = Counter()
+
+    def note(self, _kind, error, _trace):
+        where = tuple((f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)[-2:]) or str(error)
+        if where not in self.faults:
+            document = self.monkey.window.controller.document
+            state = f"{document.lab} on {document.dataset.table.title} {document.data.points.shape}"
+            story = [f"Event {self.monkey.events}: {state}", str(document.settings.get(document.lab))[:600]]
+            self.faults[where] = "\n".join([*story, *self.monkey.trail, "".join(traceback.format_exception(error))])
+            print(self.faults[where], flush=True)
+
+    def hear_qt(self, _kind, _context, message):
+        if not message.startswith("This plugin does not support"):
+            self.note(None, RuntimeWarning(message), None)
+
+    def _attempt(self, check):
+        if (window := self.monkey.window).controller.on_change:
+            controller = window.controller
+            self.seen.update([controller.document.lab, f"{min(len(controller.document.data), 3)} points"])
+            states = {"presenting": window.part(Presenter).projector, "lesson": window.part(Lessons).player,
+                      "stale": controller.run.stale, "playing": controller.playback.playing,
+                      "refused": controller.run.error, "matrix": controller.document.data.is_matrix}  # fmt: skip
+            self.seen.update(state for state, holds in states.items() if holds)
+            try:
+                check(window)
+            except Exception:
+                self.note(*sys.exc_info())
+
+    def _act(self, window):
+        self.monkey.act()
+        assert self.monkey.held or not window.controller.dragging, "the drag outlived the button"
+
+    def use_a_window(self, until):
+        monkey, opened = self.monkey, open_source("example:blobs")
+        monkey.window = window = MainWindow(opened.onto())
+        window.part(Files).begin(opened)
+        window.resize(1024, 768)
+        window.show()
+        watched = -100
+        try:
+            while monkey.events < until and window.controller.on_change:
+                if monkey.events > watched + 20:
+                    watched = monkey.events
+                    faulthandler.dump_traceback_later(_SECONDS_OF_A_HANG, exit=True, file=sys.__stderr__)
+                self._attempt(self._act)
+                QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+                if monkey.rng.random() < 0.02:
+                    self._attempt(check_against_a_fresh_run)
+            monkey.let_go()
+        finally:
+            while popup := QApplication.activePopupWidget():
+                popup.close()
+            window.shut_down()
+            window.deleteLater()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            faulthandler.cancel_dump_traceback_later()
+            monkey.window = None
+
+
+@pytest.mark.no_qt_log
+@pytest.mark.qt_no_exception_capture
+def test_random_use_breaks_nothing(qapp, tmp_path, monkeypatch, request):
+    monkeypatch.chdir(tmp_path)
+    ordeal, held = Ordeal(tmp_path), []
+    monkeypatch.setattr(sys, "excepthook", ordeal.note)
+    request.addfinalizer(partial(qInstallMessageHandler, qInstallMessageHandler(ordeal.hear_qt)))
+    for quarter in range(1, 5):
+        while ordeal.monkey.events < EVENTS * quarter / 4:
+            ordeal.use_a_window(until=EVENTS * quarter / 4)
+        gc.collect()
+        held.append((ordeal.monkey.events, megabytes_in_use(), len(gc.get_objects()), len(QApplication.allWidgets())))
+        print("events, megabytes, objects, widgets:", held[-1], flush=True)
+    faults = len(ordeal.faults)
+    assert not faults, "the reports are in the captured output"
+    print(ordeal.seen)
+    assert len(ordeal.seen.keys() & LAB_TITLES.keys()) > 4
