@@ -1,6 +1,5 @@
 """Where k-means and EM begin, and the best of several beginnings."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar, get_args
@@ -12,6 +11,7 @@ from explorer.core.arrays import Floats, Ints, blocks, count_distinct, frozen
 from explorer.core.errors import InputError, TooFewPoints
 from explorer.core.nearest import TIE, Labels, squared_distances, tally
 from explorer.core.progress import checkpoint
+from explorer.core.runs import last_of
 
 Init = Literal["random", "kmeans++", "farthest", "partition"]
 
@@ -120,10 +120,6 @@ def draw_start(points: Floats, k: int, init: Init = "kmeans++", seed: int = 0, a
         rows.append(row)
         chances.append(chance)
     return Start(frozen(points[rows]), tuple(rows), tuple(chances))
-
-
-def last_of(steps: Iterable[StepT]) -> StepT:
-    return deque(steps, maxlen=1)[0]
 
 
 def best_attempt(restarts: int, run: Callable[[int], Iterable[Step]]) -> int:

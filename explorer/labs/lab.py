@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import Cure, InputError
+from explorer.core.runs import last_of
 from explorer.labs.settings import Setting, declarations
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Edit
@@ -169,7 +170,5 @@ class Lab(ABC, Generic[S, R]):
 
     def scene(self, document: Document, place: int = END) -> Scene[S, R]:
         """Run to the end without a window, and stand at `place`."""
-        for trace in self.traces(document):  # noqa: B007 - only the last is wanted
-            pass
-        settings = self.settings(document)
+        trace, settings = last_of(self.traces(document)), self.settings(document)
         return Scene(document.data, settings, document.seed, trace, trace.step_at(place), True, AtOnce())

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.layout import principal_axes
+from explorer.model.words import percent
 
 # Past this ratio of ranges, equal scales would leave only a sliver of points.
 _SLIVER = 5.0
@@ -40,7 +41,7 @@ class Projection:
         mean = points.mean(axis=0) if len(points) else np.zeros(width)
         if width > 2 and axes is None:
             basis, share = principal_axes(points)
-            note = f"First two principal components of {width} columns: {share:.0%} of the variance"
+            note = f"First two principal components of {width} columns: {percent(share, 2)} of the variance"
             return cls(
                 mean,
                 basis,

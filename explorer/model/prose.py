@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from explorer.model.marks import Ink, Key
+from explorer.model.words import point_called
 
 # A string is set upright; a tuple is its parts in a row.
 Math: TypeAlias = "str | Var | Sub | Sup | Fraction | Root | Inked | tuple[Math, ...]"
@@ -80,3 +81,8 @@ class Sheet:
 
 
 Block: TypeAlias = Text | Formula | Sheet
+
+
+def why_heading(name: str, verdict: str = "") -> Text:
+    """Heads the page about a selected point."""
+    return Text(f"Why {point_called(name)}? {verdict}".rstrip(), bold=True)

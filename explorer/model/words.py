@@ -1,7 +1,11 @@
-"""Numbers as a teacher would write them."""
+"""Numbers, names and lists as a teacher would write them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def number(value: float, digits: int = 4) -> str:
@@ -16,8 +20,7 @@ def number(value: float, digits: int = 4) -> str:
         text = text.rstrip("0").rstrip(".") if "." in text else text
     else:
         mantissa, exponent = f"{value:.{max(1, digits - 2)}e}".split("e")
-        raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
-        text = f"{mantissa.rstrip('0').rstrip('.')}×10{raised}"
+        text = f"{mantissa.rstrip('0').rstrip('.')}×{power_of_ten(int(exponent))}"
     return text.replace("-", "−")
 
 
@@ -25,6 +28,42 @@ def told_apart(first: float, second: float) -> tuple[str, str]:
     """Two numbers with enough digits to show that they differ, if they do."""
     digits = next((d for d in range(4, 13) if number(first, d) != number(second, d)), 4)
     return number(first, digits), number(second, digits)
+
+
+def change(subject: str, old: float, new: float) -> str:
+    """Such as "The error fell from 80 to 40"."""
+    was, became = told_apart(old, new)
+    if was == became:
+        return f"The {subject} stays at {became}"
+    return f"The {subject} {'rose' if new > old else 'fell'} from {was} to {became}"
+
+
+def out_of_100(share: float, digits: int = 3) -> str:
+    """Only the whole, give or take rounding, is called 100."""
+    highest = 100 - 10.0 ** (2 - digits) if share < 1 - 1e-12 else math.inf
+    return number(min(100 * share, highest), digits)
+
+
+def percent(share: float, digits: int = 3) -> str:
+    return out_of_100(share, digits) + "%"
+
+
+def position(coordinates: Iterable[float], digits: int = 4, most: int | None = None) -> str:
+    """Such as "(1, 2.5)", ending in "…" after `most` coordinates."""
+    texts = [number(value, digits) for value in coordinates]
+    return f"({', '.join(texts if most is None or len(texts) <= most else [*texts[:most], '…'])})"
+
+
+def shortened(name: str, letters: int = 20) -> str:
+    """With room for only one letter, that letter says more than an ellipsis."""
+    if len(name) <= letters:
+        return name
+    return name[: letters - 1].rstrip() + "…" if letters > 1 else name[:1]
+
+
+def point_called(name: str) -> str:
+    """A letter or a number needs the noun: "point a" and "point #7", but "Paris"."""
+    return name if len(name) > 1 and name[0].isalpha() else f"point {name}"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -10,7 +10,8 @@ import numpy as np
 
 from explorer.core.arrays import Floats, count_distinct
 from explorer.core.progress import checkpoint
-from explorer.core.starts import MOST_CLUSTERS, Init, StepT, draw_start, last_of
+from explorer.core.runs import last_of
+from explorer.core.starts import MOST_CLUSTERS, Init, StepT, draw_start
 from explorer.labs.centers.course import Solver
 from explorer.labs.centers.restarts import Score
 from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split

@@ -10,12 +10,13 @@ import numpy as np
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError, TooManyPoints
+from explorer.core.sampling import sampled_points
 from explorer.core.starts import StepT, check_points
 from explorer.labs.centers.choosing import Choices, Series, Trial, ks_around, try_each_k
 from explorer.labs.centers.course import Course, Moment, Solver, follow, is_blank, now
 from explorer.labs.centers.hands import Layout, hand_edit, loneliest_point
 from explorer.labs.centers.pictures import center_marks, histogram
-from explorer.labs.centers.restarts import Restarts, Score, find_outcomes, runs_wanted, spread_sample
+from explorer.labs.centers.restarts import Restarts, Score, find_outcomes, runs_wanted
 from explorer.labs.centers.seeding import seeding_action, seeding_caption, seeding_paint, start_caption
 from explorer.labs.centers.settings import CenterSettings
 from explorer.labs.lab import Lab, Scene
@@ -136,7 +137,7 @@ class CenterLab(Lab[S, Course[StepT]]):
     # Studies
 
     def _studied(self, data: Dataset) -> tuple[Floats, int | None]:
-        sample = spread_sample(data.points, self.most_studied)
+        sample = sampled_points(data.points, self.most_studied)
         return sample, None if sample is data.points else len(sample)
 
     def _restarts(self, scene: Scene[S, Course[StepT]]) -> Restarts[StepT] | None:

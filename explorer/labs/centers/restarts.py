@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-import numpy as np
-
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.arrays import Floats, Ints, seeded_rows
 from explorer.core.progress import checkpoint
-from explorer.core.starts import StepT, check_points, draw_start, last_of
+from explorer.core.runs import last_of
+from explorer.core.starts import StepT, check_points, draw_start
 from explorer.labs.centers.course import Solver
 from explorer.labs.centers.settings import CenterSettings
 from explorer.labs.plots import data_bounds
@@ -47,13 +46,6 @@ class Outcome(Generic[StepT]):
 
 def runs_wanted(settings: CenterSettings) -> int:
     return min(max(_FEWEST_RUNS, settings.restarts), _MOST_RUNS)
-
-
-def spread_sample(points: Floats, most: int) -> Floats:
-    """All the points, or the same random `most` of them every time."""
-    if len(points) <= most:
-        return points
-    return np.asfortranarray(points[seeded_rows(len(points), most)])
 
 
 def find_outcomes(

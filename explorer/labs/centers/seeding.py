@@ -9,7 +9,7 @@ from explorer.core.nearest import squared_distances
 from explorer.labs.centers.course import Course, now
 from explorer.labs.centers.settings import STARTS
 from explorer.labs.lab import Scene
-from explorer.model.words import counted, number
+from explorer.model.words import counted, percent
 
 SeedScene = Scene[Any, Course[Any]]
 
@@ -51,7 +51,7 @@ def seeding_caption(scene: SeedScene, noun: str) -> str:
         return f"{heading} · Each of the {counted(len(scene.data), 'point')} is equally likely to be the first {noun}."
     how = ""
     if rule == "kmeans++" and placed > 1:
-        how = f", which had a {number(100 * start.chances[placed - 1], 2)}% chance"
+        how = f", which had a {percent(start.chances[placed - 1], 2)} chance"
     point = scene.data.name_of(start.rows[placed - 1])
     return f"{heading} · {noun.capitalize()} {placed} is point {point}{how}. {_NEXT_DRAW[rule]}"
 

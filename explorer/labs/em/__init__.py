@@ -33,7 +33,7 @@ from explorer.model.frame import Button, Figure, Frame, Gesture, LegendEntry, Pa
 from explorer.model.marks import Mark, Path
 from explorer.model.prose import Cell, Sheet
 from explorer.model.trace import Trace
-from explorer.model.words import number
+from explorer.model.words import number, position
 
 # With more components, only the one last clicked has handles.
 _MOST_WITH_GRIPS = 6
@@ -239,7 +239,7 @@ class EMLab(CenterLab[Settings, EMStep]):
         step = self.half_steps(scene)[-1]
         lines = [super().summary(scene)]
         for ink, mean, weight in zip(now(scene).inks, step.centers, step.mixture.weights, strict=False):
-            lines.append(f"Component {ink + 1} at ({', '.join(map(number, mean))}): weight {number(weight, 3)}")
+            lines.append(f"Component {ink + 1} at {position(mean)}: weight {number(weight, 3)}")
         return "\n".join([*lines, f"BIC: {number(step.mixture.bic(step.log_likelihood, len(scene.data)), 6)}"])
 
 

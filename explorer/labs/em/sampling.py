@@ -10,7 +10,7 @@ from explorer.core.mixture import Mixture
 from explorer.labs.centers.course import now
 from explorer.labs.em.settings import EMScene
 from explorer.model.marks import Lines, Mark, Markers, Points
-from explorer.model.words import listed, number
+from explorer.model.words import listed, percent
 
 # The first few points take two steps each, and then they come in ever larger batches.
 _SLOW = 4
@@ -59,8 +59,8 @@ class Draws:
         count = len(self.picks)
         if self.lit is None:
             shown = slice(0, 4)
-            got = [f"{size / count:.0%}" for size in np.bincount(self.picks, minlength=len(self.inks))[shown]]
-            wanted = [f"{weight:.0%}" for weight in self.mixture.weights[shown]]
+            got = [percent(size / count, 2) for size in np.bincount(self.picks, minlength=len(self.inks))[shown]]
+            wanted = [percent(weight, 2) for weight in self.mixture.weights[shown]]
             who = "The first four components" if len(self.inks) > 4 else "The components"
             return (
                 f"Sampling · {count} points drawn. {who} gave {listed(got)} of them, for weights of {listed(wanted)}. "
@@ -68,8 +68,8 @@ class Draws:
             )
         name = f"component {self.inks[self.lit] + 1}"
         if self._picking:
-            chance = number(100 * self.mixture.weights[self.lit], 3)
-            return f"Sampling point {count + 1} · Pick a component by weight: {name}, which had a {chance}% chance."
+            chance = percent(self.mixture.weights[self.lit])
+            return f"Sampling point {count + 1} · Pick a component by weight: {name}, which had a {chance} chance."
         return f"Sampling point {count} · Draw a point from the Gaussian of {name}. Real data hides which one it was."
 
     @property

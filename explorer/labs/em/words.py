@@ -13,15 +13,8 @@ from explorer.labs.centers.pictures import ranking
 from explorer.labs.em.charts import objective_name
 from explorer.labs.em.settings import EMScene
 from explorer.model.frame import Page
-from explorer.model.prose import Formula, Fraction, Inked, Math, Sub, Sup, Text, Var
-from explorer.model.words import counted, number, told_apart
-
-
-def _change(name: str, old: float, new: float) -> str:
-    was, became = told_apart(old, new)
-    return f"The {name} " + (
-        f"stays at {became}" if was == became else f"{'rose' if new > old else 'fell'} from {was} to {became}"
-    )
+from explorer.model.prose import Formula, Fraction, Inked, Math, Sub, Sup, Var, why_heading
+from explorer.model.words import change, counted, number, percent, position
 
 
 def _sharing(step: EMStep) -> str:
@@ -30,7 +23,7 @@ def _sharing(step: EMStep) -> str:
     if step.split:
         return f"{counted(step.split, 'point is', 'points are')} split between components."
     alike = ", as in k-means" * (step.mixture.model == "fixed")
-    return f"Every point is at least {SURE:.0%} in one component{alike}."
+    return f"Every point is at least {percent(SURE)} in one component{alike}."
 
 
 def _ending(scene: EMScene, step: EMStep) -> str:
@@ -55,8 +48,7 @@ def _remark(scene: EMScene, step: EMStep) -> str:
     if (empty := mixture.weights * len(scene.data) < NOTHING).any():
         return f"No points are left for {named('component', inks[empty])}."
     if len(inks) == 1 and now(scene).updates and not now(scene).edit:
-        mean = ", ".join(map(number, mixture.means[0, :3])) + ", …" * (mixture.means.shape[1] > 3)
-        return f"With one component, the best mean is simply the data's mean, ({mean})."
+        return f"With one component, the best mean is simply the data's mean, {position(mixture.means[0], most=3)}."
     return ""
 
 
@@ -70,13 +62,13 @@ def caption(scene: EMScene, step: EMStep) -> str:
     elif moment.edit:
         heading = f"Iteration {moment.iteration}, E-step"
         deed = f"{what_was_done(scene, 'mean')}, and the points were shared out again."
-        sentences = [deed, remark or f"{_change(name, old.objective, step.objective)}."]
+        sentences = [deed, remark or f"{change(name, old.objective, step.objective)}."]
     elif step.kind == "E":
         heading = f"Iteration {moment.iteration}, E-step"
         if before(scene).done is None:
             result = standing if step.hard else f"The bound now touches the {name}, {number(step.objective, 5)}."
         elif step.hard:
-            result = f"{_change(name, old.bound, step.bound)}."
+            result = f"{change(name, old.bound, step.bound)}."
         else:
             gap = number(old.objective - old.bound, 3)
             result = f"The KL gap of {gap} closed, so the bound touches the {name}, {number(step.objective, 5)}."
@@ -85,10 +77,10 @@ def caption(scene: EMScene, step: EMStep) -> str:
         heading = f"Iteration {moment.iteration}, M-step"
         parts = "The means were" if step.mixture.model == "fixed" else "Weights, means and shapes were"
         if step.hard:
-            result = f"{_change(name, old.bound, step.bound)}."
+            result = f"{change(name, old.bound, step.bound)}."
         else:
             gap = number(step.objective - step.bound, 3)
-            result = f"{_change(name, old.objective, step.objective)}, leaving a KL gap of {gap}."
+            result = f"{change(name, old.objective, step.objective)}, leaving a KL gap of {gap}."
         sentences = [result, remark] if remark else [f"{parts} refitted.", result]
     return f"{heading} · {' '.join(filter(None, sentences))}"
 
@@ -118,10 +110,10 @@ def why(scene: EMScene, step: EMStep, row: int) -> Page:
     formula = Formula(
         [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), tuple(total))), f" = {number(shares[winner], 3)}"]
     )
-    verdict = f"Component {inks[winner] + 1} {'got' if step.kind == 'M' else 'gets'} {shares[winner]:.0%}."
+    earlier = step.kind == "M"
+    outcome = f"{'got' if earlier else 'gets'} {percent(shares[winner], 2)}"
     if step.hard:
-        verdict = f"Component {inks[winner] + 1} is likeliest, and takes all."
-    if step.kind == "M":
-        verdict = verdict.replace(".", " at the E-step.")
+        outcome = "was likeliest, and took all" if earlier else "is likeliest, and takes all"
+    verdict = f"Component {inks[winner] + 1} {outcome}{' at the E-step' if earlier else ''}."
     sheets = ranking("", "share r", [inks[j] for j in order], [f"{shares[j]:.3f}" for j in order])
-    return Page([Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True), formula, *sheets])
+    return Page([why_heading(scene.data.name_of(row), verdict), formula, *sheets])

@@ -10,12 +10,13 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.kmeans import HalfStep, KMeansFit, assigner_for, lloyd
 from explorer.core.nearest import Assigner
+from explorer.core.sampling import sampled_points
 from explorer.core.silhouette import MOST_EXACT, silhouette
 from explorer.labs.centers.choosing import Series, Trial
 from explorer.labs.centers.course import Moment, Solver, before, focused, now
 from explorer.labs.centers.lab import CenterLab
 from explorer.labs.centers.pictures import curve_through, legend_of, progress_plot, spots, step_dots, trail_marks
-from explorer.labs.centers.restarts import Score, spread_sample
+from explorer.labs.centers.restarts import Score
 from explorer.labs.centers.settings import Placement
 from explorer.labs.kmeans import words
 from explorer.labs.kmeans.overlays import (
@@ -34,7 +35,7 @@ from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Gesture, Notice, Page, Plot, Split
 from explorer.model.marks import Mark, Markers, Path
 from explorer.model.prose import Cell, Sheet
-from explorer.model.words import counted, number
+from explorer.model.words import counted, number, position
 
 # Choosing k takes a silhouette for every k, so it uses fewer points than a single report may.
 _MOST_COMPARED = 3_000
@@ -147,7 +148,7 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
         return [Markers(spots(data, step.centers), "text", "cross", 4 if len(step.centers) <= 8 else 2)]
 
     def compare(self, points: Floats, trials: Sequence[Trial[HalfStep]]) -> tuple[list[list[Series]], str]:
-        some = spread_sample(points, _MOST_COMPARED)
+        some = sampled_points(points, _MOST_COMPARED)
         errors = Series("Error", [trial.last.sse for trial in trials], ratios=True)
         held_out = Series("Held-out error", [trial.held_out for trial in trials], "warn", ratios=True)
         widths = Series("Silhouette", [silhouette(some, trial.last.labels(some)) for trial in trials], "good", max)
@@ -182,7 +183,7 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
         step = self.half_steps(scene)[-1]
         lines = [super().summary(scene)]
         for ink, center, size in zip(now(scene).inks, step.centers, step.sizes, strict=False):
-            lines.append(f"Center {ink + 1} at ({', '.join(map(number, center))}): {counted(size, 'point')}")
+            lines.append(f"Center {ink + 1} at {position(center)}: {counted(size, 'point')}")
         if measured := self._silhouette(scene):
             value, sample = measured["silhouette"], measured.get("silhouette_sample")
             lines.append(
@@ -194,7 +195,7 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
     def _silhouette(self, scene: KMeansScene) -> dict[str, Any]:
         if not scene.settings.silhouette:
             return {}
-        points = spread_sample(scene.data.points, MOST_EXACT)
+        points = sampled_points(scene.data.points, MOST_EXACT)
         sample = {} if points is scene.data.points else {"silhouette_sample": len(points)}
         return {"silhouette": silhouette(points, self.half_steps(scene)[-1].labels(points))} | sample
 

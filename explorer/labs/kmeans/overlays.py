@@ -9,10 +9,10 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, blocks
 from explorer.core.kmeans import HalfStep
 from explorer.core.nearest import squared_distances
+from explorer.core.sampling import sampled_points
 from explorer.core.voronoi import regions
 from explorer.labs.centers.course import Moment, before, focused, now
 from explorer.labs.centers.pictures import MANY, relief, spots
-from explorer.labs.centers.restarts import spread_sample
 from explorer.labs.kmeans.settings import KMeansScene
 from explorer.model.dataset import Dataset
 from explorer.model.geometry import Window
@@ -88,7 +88,7 @@ class ErrorMap:
     @classmethod
     def of(cls, scene: KMeansScene) -> Self:
         data, moment, index = scene.data, now(scene), focused(scene)
-        points = data.memo("mapped points", lambda: spread_sample(data.points, MOST_MAPPED))
+        points = data.memo("mapped points", lambda: sampled_points(data.points, MOST_MAPPED))
         plane = data.projection.to_plane(points)
         hidden = ((points - data.projection.lift(plane, moment.centers[index])) ** 2).sum(axis=1)
         others = squared_distances(points, np.delete(moment.centers, index, axis=0)).min(axis=0, initial=np.inf)

@@ -9,17 +9,8 @@ from explorer.labs.centers.hands import named, what_was_done
 from explorer.labs.centers.pictures import ranking
 from explorer.labs.kmeans.settings import KMeansScene
 from explorer.model.frame import Page
-from explorer.model.prose import Formula, Math, Root, Sub, Sup, Text, Var
-from explorer.model.words import counted, number, told_apart
-
-
-def _error_change(old: HalfStep | None, new: HalfStep) -> str:
-    if old is None:
-        return f"The error is {number(new.sse)}."
-    was, became = told_apart(old.sse, new.sse)
-    if was == became:
-        return f"The error stays at {became}."
-    return f"The error {'fell' if new.sse < old.sse else 'rose'} from {was} to {became}."
+from explorer.model.prose import Formula, Math, Root, Sub, Sup, Var, why_heading
+from explorer.model.words import change, counted, number
 
 
 def _event(scene: KMeansScene, step: HalfStep) -> str:
@@ -38,8 +29,9 @@ def _event(scene: KMeansScene, step: HalfStep) -> str:
 
 
 def caption(scene: KMeansScene, step: HalfStep) -> str:
-    moment = now(scene)
-    heading, sentences = f"Iteration {moment.iteration}", [_event(scene, step), _error_change(before(scene).done, step)]
+    moment, old = now(scene), before(scene).done
+    error = change("error", old.sse, step.sse) if old else f"The error is {number(step.sse)}"
+    heading, sentences = f"Iteration {moment.iteration}", [_event(scene, step), f"{error}."]
     if step.ending:
         heading = f"Finished after {counted(moment.updates, 'iteration')}"
         sentences[0] = {
@@ -75,7 +67,7 @@ def why(scene: KMeansScene, step: HalfStep, row: int) -> Page:
     distances = [number(length, 3) for length in np.sqrt(squared[order])]
     return Page(
         [
-            Text(f"Why point {scene.data.name_of(row)}? {verdict}", bold=True),
+            why_heading(scene.data.name_of(row), verdict),
             Formula([distance, f" = {distances[0]}"]),
             *ranking("center", "distance", moment.inks[order].tolist(), distances),
         ]
