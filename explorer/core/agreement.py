@@ -10,10 +10,19 @@ def _pairs_together(labels: Ints) -> int:
     return int((sizes * (sizes - 1) // 2).sum())
 
 
+def each_alone(labels: Ints) -> Ints:
+    """Give every point that is in no cluster (-1) one of its own: noise is not a group."""
+    loose = labels < 0
+    return np.where(loose, labels.max(initial=0) + np.cumsum(loose), labels)
+
+
 def adjusted_rand_index(labels: Ints, classes: Ints) -> float:
-    """1 for the same partition and about 0 for chance. Points of unknown class (-1) are left out."""
+    """1 for the same partition and about 0 for chance.
+
+    A point in no cluster (-1) counts as alone, and one of unknown class (-1) is left out.
+    """
     known = classes >= 0
-    labels, classes = labels[known], classes[known]
+    labels, classes = each_alone(labels[known]), classes[known]
     pairs = len(labels) * (len(labels) - 1) // 2
     in_labels, in_classes = _pairs_together(labels), _pairs_together(classes)
     in_both = _pairs_together(labels * (classes.max(initial=0) + 1) + classes)

@@ -195,3 +195,9 @@ def test_contours_of_a_cone_are_circles():
     radii = np.linalg.norm(ends - (30, 20), axis=2)
     assert np.abs(radii[..., None] - [5.2, 5.4, 15.1]).min(axis=2).max() < 0.03
     assert np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1).sum() == pytest.approx(2 * np.pi * 25.7, rel=0.01)
+
+
+def test_points_in_no_cluster_earn_nothing_by_sharing_a_class():
+    classes = np.array([0, 0, 0, 1, 1, 1])
+    noisy = adjusted_rand_index(np.array([0, 0, 0, -1, -1, -1]), classes)
+    assert noisy == pytest.approx(adjusted_rand_score(classes, [0, 0, 0, 1, 2, 3]))
