@@ -31,7 +31,7 @@ class Authoring(Part):
         return [
             Action("add step", "Add This View as a Step", "Lessons", self._add_view, ("Ctrl+L",),
                    enabled=lambda: self.controller.run.scene is not None, group=2),
-            Action("own lesson", "Show Your Lesson…", "Lessons", lambda: self.editor.show(), group=2),
+            Action("own lesson", "Edit Your Lesson…", "Lessons", lambda: self.editor.show(), group=2),
             Action("edit lesson", "Edit the Open Lesson…", "Lessons",
                    lambda: self._unless_unsaved(self._take_open_lesson),
                    enabled=lambda: lessons.player is not None, group=2),
@@ -90,6 +90,8 @@ class Authoring(Part):
             self.controller.task("edit lesson", "Opening", lambda: standalone(player.lesson), self._load)
 
     def _try(self) -> None:
+        # Left open, it would cover the lesson and take the clicker's keys.
+        self.editor.hide()
         script = self.editor.script
         self.window.part(Lessons).play(
             lambda: script_of(

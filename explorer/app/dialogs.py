@@ -49,6 +49,7 @@ def ask_for_file(
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffixes[0])
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition("*")[2].rstrip(")")))
         dialog.selectFile(f"{save_as}{suffixes[0]}")
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

@@ -42,7 +42,7 @@ class ExportDialog:
         self._preview.setAccessibleName("Preview")
         self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._preview.setFixedSize(*_PREVIEW_SIZE)
-        self._copy = button("Copy Picture", self._copy_and_close)
+        self._copy = button("Copy picture", self._copy_and_close)
         self._export = button("Export…", lambda: self._dialog.accept(), look="primary")
         self._dialog: QDialog = framed(exporting.window, "Export", self._arranged())
         self._export.setDefault(True)

@@ -74,12 +74,12 @@ class Exporting:
     def ask_where(self) -> None:
         document = self.controller.document
         name = f"{file_stem(document.dataset.table.title)} {LAB_TITLES[document.lab]}"
-        kinds = {FORMATS[self.suffix].title: self.suffix}
+        kinds = {FORMATS[suffix].title: suffix for suffix in (self.suffix, *FORMATS)}
         ask_for_file(self.window, "Export", kinds, self._write, self._files.folder / name)
 
     def _write(self, path: Path) -> None:
         lab, look = self.controller.document.lab, self._zoomed()
-        scene = self._scene(whole_run=FORMATS[self.suffix].whole_run)
+        scene = self._scene(whole_run=FORMATS[path.suffix.lower()].whole_run)
 
         def work() -> InputError | None:
             try:

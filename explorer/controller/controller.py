@@ -85,6 +85,12 @@ class Controller:
             self._runs[name] = LiveRun(self.runner, name, self.refresh)
         return self._runs[name]
 
+    @property
+    def subject(self) -> object:
+        """What the frame is a picture of, at whatever step. A handle's key means nothing once this has changed."""
+        scene = self.run.scene
+        return self.document.lab, scene and (scene.data, scene.settings, scene.seed)
+
     def refresh(self) -> None:
         self.frame = self.run.show(self.document, self.timeline.place, self.selection)
         if not self.timeline.has_next:

@@ -38,9 +38,10 @@ def side_of(frame: Frame) -> Figure | None:
 
 @dataclass(frozen=True, eq=False)
 class _Hit:
-    """Everything under the pointer."""
+    """Everything under the pointer. subject: that of the picture that was on screen."""
 
     pixel: QPointF
+    subject: object
     target: Target | None = None
     plot: Plot | None = None
     viewport: Viewport | None = None
@@ -60,6 +61,7 @@ class Canvas(QWidget):
         self.surface = Surface(style)
         self.figures = FigurePainter()
         self._frame: Frame | None = None
+        self._painted: object = None
         self._beat = 0
         self._pressed: _Hit | None = None
         self._drag: Drag | None = None
@@ -104,6 +106,7 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         controller, surface, pointer = self.controller, self.surface, self._pointer
+        self._painted = controller.subject
         surface.progress = controller.playback.eased
         surface.selected = controller.selected
         surface.hovered = np.asarray(controller.hovered, dtype=np.intp)
@@ -126,8 +129,8 @@ class Canvas(QWidget):
         for painter in self.figures.plots.values():
             if painter.viewport and painter.viewport.rect.contains(pixel):
                 point = painter.point_near(pixel) if with_points and not (target and target.key) else None
-                return _Hit(pixel, target, painter.plot, painter.viewport, point)
-        return _Hit(pixel, target)
+                return _Hit(pixel, self._painted, target, painter.plot, painter.viewport, point)
+        return _Hit(pixel, self._painted, target)
 
     def _draws_on(self, hit: _Hit) -> bool:
         return self.controller.tool is not TOOLS[0] and hit.plot is not None and hit.plot.editable
@@ -153,7 +156,8 @@ class Canvas(QWidget):
                 elif plot.takes_drags:
                     key = plot.key
             if key:
-                return HandleDrag(viewport, hit.pixel, controller, key, window)
+                current = hit.subject == controller.subject
+                return HandleDrag(viewport, hit.pixel, controller, key, window) if current else None
             row = hit.point[1] if hit.point and hit.point[0].linked else None
             # A point of an outdated frame may no longer exist.
             row = row if row is not None and row < len(controller.document.data) else None
@@ -166,11 +170,13 @@ class Canvas(QWidget):
     def _send(self, kind: Literal["click", "double"], key: Key, hit: _Hit) -> None:
         path = hit.viewport.to_units(hit.pixel)[None] if hit.viewport else None
         window = hit.viewport.window(self.surface.style.scale) if hit.viewport else None
-        self.controller.react(Gesture(kind, key, path, window))
+        if hit.subject == self.controller.subject:
+            self.controller.react(Gesture(kind, key, path, window))
 
     def _click(self, hit: _Hit, adding: bool) -> None:
         if self.controller.on_pick and hit.plot and hit.plot.editable and hit.viewport:
-            self.controller.on_pick(hit.viewport.to_units(hit.pixel), hit.point[1] if hit.point else None)
+            if hit.subject == self.controller.subject:
+                self.controller.on_pick(hit.viewport.to_units(hit.pixel), hit.point[1] if hit.point else None)
             self.update()
             return
         if hit.key:

@@ -186,6 +186,11 @@ def export_from(user, path, kind):
     choose_file(user, path)
 
 
+def test_a_typed_suffix_overrules_the_format(launch, tmp_path):
+    export_from(launch(), tmp_path / "x.svg", "PNG image")
+    assert [(path.name, b"<svg" in path.read_bytes()) for path in tmp_path.iterdir()] == [("x.svg", True)]
+
+
 def test_the_dialog_previews_and_writes_what_was_chosen(launch, tmp_path):
     user = launch()
     user.key("Ctrl+E")

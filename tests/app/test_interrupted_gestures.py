@@ -1,0 +1,48 @@
+"""Keys that are pressed while the mouse button is down."""
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from tests.driver import LEFT, PLAIN
+
+
+def hold_a_point(user):
+    stage, start = user.window.stage, user.at(user.data.plane[0])
+    user.drag(stage, start, start + QPoint(30, 0), release=False)
+    assert user.controller.dragging
+    return stage, start + QPoint(60, 0)
+
+
+def test_switching_labs_ends_the_drag_where_it_is(launch):
+    user = launch("example:by-hand")
+    stage, farther = hold_a_point(user)
+    moved = user.data
+    user.key("Ctrl+2")
+    user.hover(stage, farther)
+    user.release(stage, farther)
+    assert (user.controller.document.lab, user.data) == ("linkage", moved)
+
+
+@pytest.mark.parametrize("key", ["Ctrl+E", "F5"])
+def test_a_window_that_takes_the_mouse_ends_the_drag(launch, key):
+    user = launch("example:by-hand")
+    stage, farther = hold_a_point(user)
+    user.key(key)
+    dragging = user.controller.dragging
+    user.release(stage, farther)
+    assert not dragging
+
+
+def test_a_click_aimed_at_an_earlier_picture_does_nothing(launch):
+    user = launch(k=4)
+    user.key("Right")
+    user.type("Clusters k", "2")
+    user.key("Ctrl+Z")
+    canvas, pixel = user.handle("center", 3)
+    user.send(QTest.mousePress, canvas, pixel, LEFT, PLAIN)
+    user.key("Ctrl+Y")
+    document = user.controller.document
+    user.hover(canvas, pixel + QPoint(30, 0))
+    user.release(canvas, pixel + QPoint(30, 0))
+    assert user.settings.k == 2 and user.controller.document is document
