@@ -52,7 +52,7 @@ class MatrixPicture:
     rows: the dataset's row for each index, which links the picture to the other views.
     clusters: each index's cluster, shown as strips along the edges. order: the indices from top to bottom.
     outlined: (row, column, ink) of cells to point out, the first on top.
-    top: the value of the strongest color, to share a scale.
+    top: the value of the strongest color, to share a scale. measure: what the values are.
     key: the lab hears clicks, and drags with `takes_drags`; `cell_at` tells on which cell.
     """
 
@@ -65,6 +65,7 @@ class MatrixPicture:
     top: float | None = None
     key: Key | None = None
     takes_drags: bool = False
+    measure: str = "distance"
 
     def plot(self, title: str = "") -> Plot:
         linked = self.rows is not None
@@ -168,9 +169,12 @@ class MatrixPicture:
         wide, tall = grid.pixel * (36, 4)
         bar = Bounds(middle - wide, y - tall, middle + wide, y + tall)
         low, high = self._range
+        start = f"{self.measure}  {number(low, 3)}"
+        if len(start) * _LETTER > bar.left / grid.pixel[0]:
+            start = number(low, 3)
         return [
             Raster(0.04 + strongest * np.linspace(0, 1, 36)[None], bar),
-            Labels(np.array([[bar.left, y]]), [number(low, 3)], "muted", "left"),
+            Labels(np.array([[bar.left, y]]), [start], "muted", "left"),
             Labels(np.array([[bar.right, y]]), [number(high, 3)], "muted", "right"),
         ]
 

@@ -29,4 +29,4 @@ def test_a_cell_is_found_where_it_is_drawn_in_any_order(count):
 
 def test_numbers_and_names_appear_only_where_they_fit():
     assert {"p2", "1.5"} <= set(texts(picture(4)))
-    assert texts(picture(101)) == ["0", "150"]
+    assert texts(picture(101)) == ["distance  0", "150"]

@@ -39,7 +39,7 @@ def _marks(square: Square, left: float, right: float, bottom: float, window: Win
     return [
         *marks,
         Labels(middle + half, [square.heading], square.ink, bold=True),
-        Labels(middle - half, [square.note], square.ink),
+        Labels(middle - half, [square.note], "muted"),
     ]
 
 

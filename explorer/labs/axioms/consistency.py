@@ -100,7 +100,7 @@ def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
 def _sides(scene: ConsistencyScene) -> tuple[stage.Side, stage.Side]:
     subject, trial, layout = scene.record.subject, scene.record.trial, _shown(scene)
     before = stage.before_side(subject)
-    invitation = "Shrink first, to make room" if _point_in_hand(scene) is None else "Drag a point within the green"
+    invitation = "Shrink first, to make room" if _point_in_hand(scene) is None else "Drag the ringed point"
     after = stage.Side("Changed" if scene.step else invitation, layout, before.colors)
     if trial and scene.step >= CLUSTERED:
         after = stage.after_side(subject.objects, layout, trial.after.labels, before.colors)
@@ -162,7 +162,7 @@ def _buttons(scene: ConsistencyScene) -> tuple[Button, ...]:
         Button("Find a counterexample", ("search",), "Search these points for a legal change that breaks the clusters"),
         Button("Reset", ("reset",), "Put the distances back", scene.settings.has_change),
         Button(
-            "All clusters" if only is None else f"Cluster {only + 1}",
+            "Slide all clusters" if only is None else f"Slide cluster {only + 1}",
             tip="What the two sliders act on",
             menu=(Button("All clusters", ("cluster", None)), *choices),
         ),

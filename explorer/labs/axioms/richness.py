@@ -221,7 +221,7 @@ class Richness(Lab[Settings, Attempt]):
         yield Trace(Attempt(subject, paint, layout, subject.function(distances, target)), len(_NEXT_STEPS))
 
     def frame(self, scene: RichnessScene) -> Frame:
-        buttons = [Button("Fill", ("fill",), "Paint every point with the brush")]
+        buttons = [Button("Paint all", ("fill",), "Paint every point with the brush")]
         if len(scene.record.paint) > MOST_IN_GALLERY:
             tip = f"Take a sample of {_GALLERY_SAMPLE} points, which is few enough to show every partition"
             buttons.append(Button("Show every partition", ("gallery",), tip))

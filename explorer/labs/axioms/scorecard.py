@@ -90,7 +90,7 @@ def _card(scene: CardScene) -> Figure:
     rows = [[Square("Function", ink="muted"), *map(Square, AXIOMS.values())]]
     for row, (method, rule) in enumerate(ROWS):
         brief = f"{METHODS[method].split()[0]}, {SYMBOLS[rule]}"
-        name = Square(METHODS[method], RULES[rule], brief, "text" if row in standing else "faint")
+        name = Square(METHODS[method], RULES[rule], brief, "text" if row in standing else "muted")
         rows.append([name, *(_square(scene, index, row in standing) for index in _cells_of(row))])
     return under(remarks(scene.data, objects_of(scene.data)) if scene.settings.here else (), board(rows))
 

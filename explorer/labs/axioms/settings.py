@@ -14,8 +14,8 @@ from explorer.model.document import END, Values
 MOST_POINTS = 300
 ACTIVITIES = {
     "scale": "Scale",
-    "consistency": "Consistency",
     "richness": "Richness",
+    "consistency": "Consistency",
     "scorecard": "Scorecard",
     "proof": "Proof",
 }
@@ -139,6 +139,7 @@ class Settings(Stopping, _Heading):
         Whole(1, MOST_POINTS),
         "Brush",
         "For richness: the cluster to paint with",
+        place="more",
         shown=_during("richness"),
         reruns=False,
     )

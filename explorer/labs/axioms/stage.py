@@ -74,7 +74,7 @@ def points_plot(data: Dataset, objects: Objects, side: Side, bounds: Bounds, vie
         sizes = zip(*np.unique(colors, return_counts=True), strict=True)
         legend = [LegendEntry(counted(int(size), "point"), int(cluster)) for cluster, size in sizes]
     else:
-        legend = [LegendEntry("Approximate picture: trust the matrix", "warn", "box")]
+        legend = [LegendEntry("A sketch: see the matrix", "warn", "dashed")]
     axis = NO_AXIS if data.is_matrix else Axis()
     return replace(
         data_plot(data, [*side.under, points, *side.over], legend),

@@ -43,7 +43,7 @@ def preset(name: str) -> Witness:
 
 def witness_menu() -> Button:
     items = tuple(Button(preset(name).title, ("witness", name), preset(name).teaches) for name in _PRESETS)
-    return Button("Witnesses", tip="Open a known counterexample. Undo brings your points back", menu=items)
+    return Button("Known cases", tip="Open a known counterexample. Undo brings your points back", menu=items)
 
 
 def known_witness(method: str, rule: str, axiom: str) -> Witness:

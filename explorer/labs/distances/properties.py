@@ -18,7 +18,7 @@ from explorer.model.words import counted, listed, number, told_apart
 _RULES = {
     "positive": ("Positive", "d(x,y) ≥ 0"),
     "symmetric": ("Symmetric", "d(x,y) = d(y,x)"),
-    "identity": ("Identity", "d(x,y) = 0 just if x = y"),
+    "identity": ("Identity", "d(x,y) = 0 ⇔ x = y"),
     "triangle": ("Triangle", "d(x,z) ≤ d(x,y) + d(y,z)"),
 }
 _NOUNS = dict(zip(PROPERTIES, ("positivity", "symmetry", "identity", "the triangle inequality"), strict=True))

@@ -50,6 +50,12 @@ def points(share: float, digits: int = 3) -> str:
     return number(min(100 * share, 100 - 10.0 ** (2 - digits)) if share < 1 else 100, digits)
 
 
+def gap(difference: float) -> str:
+    """Between two accuracies. Plain "points" would be read as the points on the plot."""
+    size = points(abs(difference))
+    return f"{size} percentage point{'s' * (size != '1')}"
+
+
 def short(name: str, letters: int = 20) -> str:
     return name if len(name) <= letters else name[: letters - 1] + "…"
 

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.core.selection.filters import rank
 from explorer.core.selection.problem import TIE, Subset
 from explorer.core.selection.scoring import FOLDS
-from explorer.labs.features.activity import Activity, FeatureScene, Run, percent, points, short, spelled
+from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, percent, short, spelled
 from explorer.labs.features.outcome import Outcome, kept_by_filter, last_round, rounds
 from explorer.labs.features.regions import class_plot
 from explorer.labs.features.settings import SCORES, SEARCHES, Settings
@@ -102,11 +102,11 @@ def _race(title: str, results: Sequence[tuple[float, str]], top: float = 0) -> P
     lengths, rows = lengths / (top or lengths.max() or 1), np.array([0.0, -1.0])
     ends = np.column_stack([lengths, rows])[: len(results)]
     marks = [
-        Boxes(np.column_stack([np.zeros(2), rows - 0.34, np.ones(2), rows + 0.34]), "faint", 0.1),
+        Boxes(np.column_stack([np.zeros(2), rows - 0.34, np.ones(2), rows + 0.34]), "faint", 0.1 * bool(top)),
         Boxes(np.column_stack([np.zeros(2), rows - 0.34, lengths, rows + 0.34]), _INKS, 0.85, name="bars"),
         Labels(ends, [text for _, text in results], side="right", bold=True, name="values"),
     ]
-    return Plot(marks, Bounds(0, -1.8, 1.3, 0.6), NO_AXIS, Axis(ticks=[(0, _SIDES[0]), (-1, _SIDES[1])]), title)
+    return Plot(marks, Bounds(0, -1.8, 1.45, 0.6), NO_AXIS, Axis(ticks=[(0, _SIDES[0]), (-1, _SIDES[1])]), title)
 
 
 def _choices(scene: ContestScene) -> Page:
@@ -142,9 +142,7 @@ def _caption(scene: ContestScene) -> str:
         )
     second = contest[1].outcome
     lead = second.accuracy - first.accuracy if first.unseen is None else (second.unseen or 0) - first.unseen
-    standing = (
-        f"is {points(abs(lead))} points {'ahead of' if lead > 0 else 'behind'}" if abs(lead) > TIE else "ties with"
-    )
+    standing = f"is {gap(lead)} {'ahead of' if lead > 0 else 'behind'}" if abs(lead) > TIE else "ties with"
     judge = "It" if first.unseen is None else "On unseen rows it"
     cost = counted(contest[1].calls, "learner call")
     return f"Wrapper · It keeps {spelled(task, second.selected)} after {cost}. {judge} {standing} the filter."

@@ -135,18 +135,25 @@ def _shares(scene: LadderScene) -> Plot:
     marks = _curve(scene, [100 * rung.accuracy for rung in rungs], "good")
     marks += _curve(scene, [100 * rung.ratio for rung in rungs], "accent")
     legend = [LegendEntry("accuracy, %", "good", "line"), LegendEntry("near ÷ far, %", "accent", "line")]
-    return Plot(marks, Bounds(_NOISE_SPAN[0], -4, _NOISE_SPAN[1], 106), Axis(ticks=_NOISE_TICKS), Axis(), "", legend)
+    return Plot(
+        marks,
+        Bounds(_NOISE_SPAN[0], -4, _NOISE_SPAN[1], 106),
+        Axis(ticks=_NOISE_TICKS),
+        Axis(),
+        "What noise does",
+        legend,
+    )
 
 
 def _rows_needed(scene: LadderScene) -> Plot:
     rungs, have = scene.record.work.rungs, len(scene.record.task.problem)
     top = 2 * math.ceil(max(rungs[scene.step].digits, math.log10(have) + 1) / 2)
     marks = [
-        Rule("y", math.log10(have), f"{have:,} at hand", "muted", name="have"),
+        Rule("y", math.log10(have), ink="muted", name="have"),
         *_curve(scene, [rung.digits for rung in rungs], "bad"),
     ]
     ticks = [(digits, _large(digits).removeprefix("1×")) for digits in (0, top // 2, top)]
     bounds = Bounds(_NOISE_SPAN[0], -0.05 * top, _NOISE_SPAN[1], 1.1 * top)
-    return Plot(
-        marks, bounds, Axis("noise features", _NOISE_TICKS), Axis(ticks=ticks), "Rows needed to cover the space"
-    )
+    legend = [LegendEntry("needed", "bad", "line"), LegendEntry(f"{have:,} at hand", "muted", "dashed")]
+    across = Axis("noise features", _NOISE_TICKS)
+    return Plot(marks, bounds, across, Axis(ticks=ticks), "Rows to cover the space", legend)

@@ -200,7 +200,7 @@ def _chart(scene: SieveScene) -> Plot | Page:
         outlined: list[tuple[int, int, Ink]] = [(picked[-1], earlier, "warn") for earlier in picked[:-1]]
         # The diagonal, where each feature shares everything with itself, would wash out the rest.
         top = float(np.tril(shared, -1).max()) or None
-        picture = MatrixPicture(shared, task.names(task.everything), outlined=outlined, top=top)
+        picture = MatrixPicture(shared, task.names(task.everything), outlined=outlined, top=top, measure="bits")
         return picture.plot("Bits that each pair shares")
     formula, meaning = _MEANINGS[scene.settings.score]
     blocks: list[Block] = [Text(SCORES[scene.settings.score], bold=True), formula, Text(meaning, "muted")]

@@ -1,6 +1,6 @@
 """A search as a walk through the lattice of all subsets, from none at the top to all at the bottom."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations, pairwise
 from math import comb
@@ -9,12 +9,12 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.selection.problem import Subset
-from explorer.core.selection.searches import Round, without
+from explorer.core.selection.searches import Round, Trial, without
 from explorer.labs.features.activity import percent, points, short, spelled
 from explorer.labs.features.task import Task
 from explorer.model.frame import NO_AXIS, Axis, Plot
 from explorer.model.geometry import Bounds, Window
-from explorer.model.marks import Adaptive, Boxes, Labels, Lines, Mark, Markers
+from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Lines, Mark, Markers
 
 MOST_IN_LATTICE = 6
 _TRAIL = 12
@@ -26,13 +26,25 @@ def _nodes(width: int) -> dict[Subset, tuple[float, float]]:
     return {s: ((index + 0.5) / len(level), -len(s)) for level in levels for index, s in enumerate(level)}
 
 
-def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
-    """history: the rounds so far. decided: the last has been acted on. final: the result, once it is shown."""
+def lattice(
+    task: Task,
+    search: str,
+    history: Sequence[Round],
+    decided: bool,
+    final: Subset | None,
+    pointed: Mapping[Ink, Trial],
+) -> Plot:
+    """history: the rounds so far. decided: the last has been acted on. final: the result, once it is shown.
+
+    pointed: subsets to outline in these inks and to score, though the search may never have tried them.
+    """
     width, now = task.problem.width, history[-1]
     nodes = _nodes(width)
     before = history[max(0, len(history) - 2)].held.subset
     held = tuple(sorted(final if final is not None else now.held.subset if decided else before))
     scores = {tuple(sorted(trial.subset)): trial.score for past in history for trial in past.tried}
+    outlined = {ink: tuple(sorted(trial.subset)) for ink, trial in pointed.items()}
+    scores |= {outlined[ink]: trial.score for ink, trial in pointed.items()}
     tried = [tuple(sorted(trial.subset)) for trial in now.tried] if final is None and len(history) > 1 else []
 
     def at(subsets: Sequence[Subset]) -> Floats:
@@ -46,7 +58,7 @@ def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, fi
 
     def name(subset: Subset) -> str:
         change = set(subset) ^ set(before)
-        if subset != held and width > 3 and len(change) == 1 and search != "exhaustive":
+        if subset not in (held, *outlined.values()) and width > 3 and len(change) == 1 and search != "exhaustive":
             return ("+ " if len(subset) > len(before) else "− ") + short(task.names(tuple(change))[0], 18)
         return ", ".join(short(name, max(6, 28 // len(subset))) for name in task.names(subset)) or "none"
 
@@ -54,9 +66,8 @@ def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, fi
     moves = [pair for pair in pairwise(walk) if is_move(*pair)][-_TRAIL:]
     probes = [(before, subset) for subset in tried if is_move(before, subset)]
     unscored = [subset for subset in nodes if subset not in scores]
-    labelled = list(
-        dict.fromkeys([held, *(tried if probes or len(tried) <= width else ()), *(nodes if width <= 3 else ())])
-    )
+    named = tried if probes or len(tried) <= width else ()
+    labelled = list(dict.fromkeys([held, *outlined.values(), *named, *(nodes if width <= 3 else ())]))
 
     def build(window: Window) -> list[Mark]:
         tall = min(11, window.height / (width + 1) / 3.6)
@@ -75,13 +86,14 @@ def lattice(task: Task, search: str, history: Sequence[Round], decided: bool, fi
             Boxes(pills(list(scores)), "faint", 0.15, 1, tips, [("peek", *subset) for subset in scores]),
             Boxes(pills(tried), "warn", 0.12, 1.5),
             Boxes(pills([held], 1), "accent", 0.2, 2.5, name="held"),
+            *(Boxes(pills([subset], 1), ink, 0.12, 2, name=f"{ink} outline") for ink, subset in outlined.items()),
             Labels(at(list(scores)), texts),
             Labels(
                 at(labelled),
                 [name(subset) for subset in labelled],
                 ["accent" if subset == held else "warn" if subset in tried else "muted" for subset in labelled],
                 "below",
-                tall + 3,
+                tall + 5,
                 backed=True,
             ),
         ]

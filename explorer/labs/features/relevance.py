@@ -87,7 +87,7 @@ class Relevance(Activity[Findings]):
         upcoming = task.names(task.everything)[min(step, task.problem.width - 1)]
         board, data = _board(scene), class_plot(scene, subset)
         # A long table of evidence leaves no room for the data, which then moves to the side.
-        top, chart = (Split("row", [board, data], [6, 5]), _RULES) if task.problem.width <= 8 else (board, data)
+        top, chart = (Split("row", [board, data], [3, 2]), _RULES) if task.problem.width <= 8 else (board, data)
         stage = Split("column", [top, _evidence(scene)], [1, 0])
         return Frame(stage, _caption(scene), f"Judge {short(upcoming, 14)}", chart)
 
@@ -143,24 +143,23 @@ def _board(scene: FindingsScene) -> Plot:
     lanes = [1 + _GRADES.index(grade) for grade in grades] + [0] * (task.problem.width - len(grades))
     slots = np.array([lanes[:feature].count(lane) for feature, lane in enumerate(lanes)])
     inks: list[Ink] = ["faint", *_INKS.values()]
-    names, middles = task.names(task.everything), np.arange(4) + 0.5
+    names = task.names(task.everything)
 
     def build(window: Window) -> list[Mark]:
         head, tall = 30 * window.pixel[1], window.pixel[1] * min(36, max(19, (window.height - 34) / len(names)))
         down = max(1, int((1 - head) / tall))
-        across = (-(-np.bincount(lanes) // down))[lanes]
-        spots = np.column_stack(
-            [np.add(lanes, 0.06) + 0.88 * (slots // down + 0.5) / across, 1 - head - tall * (slots % down + 0.5)]
-        )
-        reach = np.column_stack([0.43 / across, np.full(len(names), 0.42 * tall)])
-        texts = [
-            short(name, max(2, int(0.86 * window.width / 4 / n / 7.6))) for name, n in zip(names, across, strict=True)
-        ]
+        # A lane is as wide as its columns of cards, and an empty one makes room for the others.
+        widths = np.maximum(np.ceil(np.bincount(lanes, minlength=4) / down), 0.8)
+        card, rights, margin = 1 / widths.sum(), np.cumsum(widths) / widths.sum(), 2 * window.pixel[0]
+        lefts = rights - card * widths
+        spots = np.column_stack([lefts[lanes] + card * (slots // down + 0.5), 1 - head - tall * (slots % down + 0.5)])
+        reach = np.array([card / 2 - 2 * margin, 0.42 * tall])
+        texts = [short(name, max(2, int((card * window.width - 8) / 6.9))) for name in names]
         keys = [("peek", feature) for feature in task.everything]
         return [
-            Boxes(np.array([[x - 0.48, 0, x + 0.48, 1] for x in middles]), inks, 0.08),
+            Boxes(np.column_stack([lefts + margin, np.zeros(4), rights - margin, np.ones(4)]), inks, 0.08),
             Labels(
-                np.column_stack([middles, np.full(4, 1 - head / 2)]),
+                np.column_stack([(lefts + rights) / 2, np.full(4, 1 - head / 2)]),
                 ["To judge", "Strong", "Weak", "Irrelevant"],
                 ["muted", *inks[1:]],
                 bold=True,
@@ -171,7 +170,7 @@ def _board(scene: FindingsScene) -> Plot:
             Labels(spots, texts, name="names"),
         ]
 
-    return Plot([Adaptive(build)], Bounds(0, 0, 4, 1), title=f"Relevance, {'exact' if task.is_exact else 'estimated'}")
+    return Plot([Adaptive(build)], Bounds(0, 0, 1, 1), title=f"Relevance, {'exact' if task.is_exact else 'estimated'}")
 
 
 def _evidence(scene: FindingsScene) -> Page:

@@ -76,7 +76,7 @@ class Task:
 def task_for(data: Dataset, settings: Settings, seed: int) -> Task:
     target = settings.target or data.truth
     if target is None:
-        raise InputError("There is no target: choose the column that holds the classes (--target).", _other(data, ""))
+        raise InputError("There is no target: choose the column that holds the classes.", _other(data, ""))
     source = data.memo(("features", target, settings.columns), lambda: _labelled(data, target, settings.columns))
     problem = source.problem
     is_population = settings.table == "population"

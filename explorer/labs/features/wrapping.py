@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from explorer.core.selection.problem import TIE, Subset
-from explorer.core.selection.searches import Round, acceptance
-from explorer.labs.features.activity import Activity, FeatureScene, Run, percent, points, short, spelled
+from explorer.core.selection.searches import Round, Trial, acceptance
+from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, percent, points, short, spelled
 from explorer.labs.features.grid import grid
 from explorer.labs.features.lattice import MOST_IN_LATTICE, lattice
 from explorer.labs.features.outcome import Outcome, last_round, rounds, verdict_on
-from explorer.labs.features.regions import class_plot
+from explorer.labs.features.regions import class_plot, peeked
 from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task, check_keep
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Axis, Frame, LegendEntry, Plot, Split
 from explorer.model.geometry import Bounds
-from explorer.model.marks import Mark, Markers, Path, Rule
+from explorer.model.marks import Ink, Mark, Markers, Path, Rule
 from explorer.model.trace import Trace
 from explorer.model.words import counted, number
 
@@ -91,7 +91,10 @@ class Wrapping(Activity[Walk]):
         task, moment, search = scene.record.task, _moment(scene), scene.settings.search
         now, width = moment.history[-1], task.problem.width
         final = moment.outcome.selected if moment.outcome else None
-        walk = (lattice if width <= MOST_IN_LATTICE else grid)(task, search, moment.history, moment.decided, final)
+        if width <= MOST_IN_LATTICE:
+            walk = lattice(task, search, moment.history, moment.decided, final, _pointed(scene, moment))
+        else:
+            walk = grid(task, search, moment.history, moment.decided, final)
         # The plot takes the last two: the newest in a round, and the first chosen in the result.
         subset = (now.held if moment.decided else now.best).subset
         newest = sorted(subset, key=lambda feature: feature not in moment.before.held.subset)
@@ -126,6 +129,27 @@ class Wrapping(Activity[Walk]):
         return Edit("Move the Threshold", {"threshold": threshold})
 
 
+def _missed(scene: WalkScene, moment: _Moment) -> Trial | None:
+    """A better subset than a greedy search ended on. Among estimates, a slightly better one would only be luck."""
+    task, settings, outcome = scene.record.task, scene.settings, moment.outcome
+    greedy = settings.search in ("forward", "backward") and not settings.threshold
+    if not (outcome and greedy and task.is_exact and task.problem.width <= MOST_IN_LATTICE):
+        return None
+    every = replace(settings, search="exhaustive")
+    best = scene.later(("best", task.key, settings.keep), lambda: last_round(rounds(task, task.problem, every)).answer)
+    return best if best and best.score > outcome.accuracy + TIE else None
+
+
+def _pointed(scene: WalkScene, moment: _Moment) -> dict[Ink, Trial]:
+    task, clicked = scene.record.task, tuple(sorted(peeked(scene)))
+    pointed: dict[Ink, Trial] = {"good": missed} if (missed := _missed(scene, moment)) else {}
+    if clicked:
+        problem = task.problem if scene.settings.learner == "bayes" else task.seen
+        score = scene.later(("score", task.key, clicked), lambda: task.score(problem)(clicked))
+        pointed |= {} if score is None else {"text": Trial(clicked, score)}
+    return pointed
+
+
 def _next_step(scene: WalkScene, moment: _Moment) -> str:
     walk, search = scene.record.work, scene.settings.search
     if walk.outcome and scene.step >= walk.length - 2:
@@ -141,7 +165,11 @@ def _caption(scene: WalkScene, moment: _Moment) -> str:
     task, settings, now = scene.record.task, scene.settings, moment.history[-1]
     if outcome := moment.outcome:
         cost = counted(outcome.evaluations, "subset")
-        return f"Result · {spelled(task, outcome.selected, 56)}, after trying {cost}. {verdict_on(task, outcome)}"
+        result = f"Result · {spelled(task, outcome.selected, 56)}, after trying {cost}. {verdict_on(task, outcome)}"
+        if missed := _missed(scene, moment):
+            better = f"{spelled(task, missed.subset, 30)}, with {percent(missed.score)}"
+            return f"{result} Taking the best single step each time, it missed {better}."
+        return result
     if len(moment.history) == 1:
         if not now.held.subset:
             return (
@@ -174,10 +202,9 @@ def _caption(scene: WalkScene, moment: _Moment) -> str:
     if now.accepted:
         moved = f"{'rose' if change > 0 else 'fell'} from {percent(held.score)} to" if abs(change) > TIE else "stays at"
         return f"{heading} · {'Added' if adding else 'Dropped'} {name}. The accuracy {moved} {percent(best.score)}."
-    size = (
-        f"{'gains' if change > 0 else 'loses'} {points(abs(change))} points" if abs(change) > TIE else "gains nothing"
-    )
-    rule = f"A feature must gain more than {points(settings.threshold)} to join"
+    size = f"{'gains' if change > 0 else 'loses'} {gap(change)}" if abs(change) > TIE else "gains nothing"
+    needed = f"more than {points(settings.threshold)}" if settings.threshold else "something"
+    rule = f"A feature must gain {needed} to join"
     if not adding:
         rule = f"That is more than the threshold of {points(settings.threshold)}"
     return f"{heading} · At best, {'adding' if adding else 'dropping'} {name} {size}. {rule}, so the search stops."
@@ -200,7 +227,7 @@ def _flip_caption(task: Task, moment: _Moment) -> str:
     odds = acceptance(loss, now.temperature)
     chance = f"a {percent(odds)} chance" if odds >= 0.001 else "almost no chance"
     luck = "accepted" if now.accepted else "turned down"
-    return f"{flip} loses {points(loss)} points. At temperature {number(now.temperature, 2)} that has {chance}: {luck}."
+    return f"{flip} loses {gap(loss)}. At temperature {number(now.temperature, 2)} that has {chance}: {luck}."
 
 
 def _curve(scene: WalkScene, moment: _Moment) -> Plot:
@@ -228,7 +255,7 @@ def _curve(scene: WalkScene, moment: _Moment) -> Plot:
         lead = settings.threshold if settings.search == "forward" else -settings.threshold
         bar = 100 * min(1, max(0, moment.before.held.score + lead))
         marks.insert(0, Rule("y", bar, ink="muted", key=("threshold",), name="bar"))
-        legend.append(LegendEntry(f"threshold: {points(settings.threshold)} points", "muted", "dashed"))
+        legend.append(LegendEntry("to beat" if settings.search == "forward" else "to keep", "muted", "dashed"))
         heights.append(bar)
     low = max(0, 10 * ((min(heights) - 8) // 10))
     end = max(2, min(len(walk.rounds) - 1, 50 * (last // 50 + 1)))

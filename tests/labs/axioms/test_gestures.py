@@ -88,7 +88,7 @@ def test_the_sliders_stay_legal_for_all_clusters_or_one(app):
     app.slide("Stretch between slider", 0, 0.4)
     assert app.scene.record.trial.audit.tally.tolist() == [[3, 0, 0], [0, 0, 3]]
     assert app.caption.startswith("Not found") and "drag one point" in app.caption
-    app.press("All clusters")
+    app.press("Slide all clusters")
     app.pick("Cluster 2: 1 point")
     assert app.scene.record.trial.audit.tally.tolist() == [[0, 3, 0], [0, 0, 3]]
 
@@ -127,7 +127,7 @@ def test_a_cell_stops_at_the_end_of_its_legal_range(app):
     assert app.scene.record.trial.audit.changed == 0
     app.drag(app.window.stage, start, start + QPoint(0, 50))
     assert app.caption.startswith("Violated · The distance from a to b shrank")
-    assert "Approximate" in plot(app, AFTER).legend[0].text
+    assert "sketch" in plot(app, AFTER).legend[0].text
     plots, matrices = app.frame.stage.weights
     assert matrices > plots
 
@@ -148,7 +148,7 @@ def test_find_a_counterexample_plays_its_way_to_the_verdict(app):
 
 
 def test_a_preset_opens_its_points_and_undo_brings_back_the_others(app):
-    app.press("Witnesses")
+    app.press("Known cases")
     app.pick("Five points break median linkage")
     app.key("End")
     assert "{abcd}{e} became {abc}{de}" in app.caption
@@ -162,10 +162,11 @@ def test_painting_a_target_reaches_it_or_says_why_not(launch):
     drag(app, (-1, 6), (6, 6), on=BEFORE)
     assert app.settings.target == (0, 1, 1, 0)
     assert app.caption.startswith("Reached")
+    app.press("More")
     app.press("Raise Brush")
     app.click(app.window.stage, app.at((5, 12), plot=BEFORE))
     assert "always gives 2 clusters, never 3" in app.caption
-    app.press("Fill")
+    app.press("Paint all")
     assert app.settings.target == (2, 2, 2, 2)
 
 

@@ -72,6 +72,23 @@ def test_clicking_a_subset_shows_the_data_on_it_for_that_step(launch):
     assert data_plot(user).y.title == "decoy"
 
 
+def test_the_result_names_what_a_greedy_search_missed(launch):
+    user = launch("example:xor")
+    user.key("Right")
+    assert "missed" not in user.caption
+    user.key("End")
+    assert user.caption.endswith("it missed a and b, with 100%.")
+    user.choose("Search", "Backward search")
+    user.key("End")
+    assert user.caption.startswith("Result · a and b") and "missed" not in user.caption
+
+
+def test_a_clicked_subset_is_scored_though_the_search_never_tried_it(launch):
+    user = launch("example:xor")
+    user.click(*user.handle("peek", 0, 1))
+    assert "a and b: 100%" in [target.tip for target in user.window.stage.surface.targets]
+
+
 def test_clicking_a_cell_of_the_grid_or_a_bar_shows_that_feature(launch):
     user = launch("example:wine", "features")
     user.key("Right")
