@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter
 
 from explorer.app.actions import edit_actions, run_actions, view_actions
 from explorer.app.authoring import Authoring
@@ -34,6 +34,9 @@ from explorer.views.theme import THEMES, Style, Theme
 from explorer.views.timeline_bar import TimelineBar
 
 _PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices, Lessons, Authoring, Presenter, Help)
+_USUAL_SIZE = QSize(1280, 800)
+# Room for the title bar and borders, which are not known until the window is up.
+_FRAME = QSize(4, 32)
 _WARM_UP_MILLISECONDS = 1_000
 _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
 
@@ -59,7 +62,7 @@ class MainWindow(QMainWindow):
         self.splitter.setStretchFactor(0, 7)
         self.splitter.setStretchFactor(1, 3)
         self.splitter.setSizes([630, 350])
-        self.resize(1280, 800)
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
 
         self._parts = [part(self) for part in _PARTS]
         table = [*edit_actions(self), *run_actions(self), *view_actions(self)]
@@ -89,8 +92,10 @@ class MainWindow(QMainWindow):
         for tab in self._tabs.values():
             tab.setCheckable(True)
         self._count = label(look="muted")
-        data = button("Data", tip="Examples, a blank sheet and the table")
-        data.setMenu(self.menus.menus["Data"])
+        data = button("Data", tip="Your own file, examples, a blank sheet and the table")
+        sources = QMenu(data)
+        sources.addActions([actions["open"], *self.menus.menus["Data"].actions()])
+        data.setMenu(sources)
         data.setMinimumWidth(76)
         present = button("Present", actions["present"].trigger, actions["present"].toolTip())
         tabs = box(*self._tabs.values(), gap=2)

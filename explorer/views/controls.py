@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayoutItem,
     QPushButton,
     QSlider,
+    QStyledItemDelegate,
     QToolButton,
     QWidget,
 )
@@ -58,7 +59,8 @@ def icon_button(picture: str, name: str, on_click: Callable[[], object]) -> QToo
     """Its icon is drawn by `ink_icons`."""
     made = named(QToolButton(), name, name)
     made.setProperty("picture", picture)
-    made.setIconSize(QSize(20, 20))
+    made.setIconSize(QSize(18, 18))
+    made.setFixedSize(25, 25)
     made.clicked.connect(lambda: on_click())
     return made
 
@@ -101,6 +103,9 @@ class Dropdown(QComboBox):
         super().__init__()
         named(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(16)
+        # The usual delegate ignores the stylesheet.
+        self.setItemDelegate(QStyledItemDelegate(self))
         self._clicked = False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -185,11 +190,13 @@ class Flow(QLayout):
             item.setGeometry(place.translated(rect.topLeft()))
 
     def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        shown = [item for item in self._items if not item.isEmpty()]
+        height = max((item.sizeHint().height() for item in shown), default=0)
         places, corner = [], QPoint()
-        for item in (item for item in self._items if not item.isEmpty()):
-            size = item.sizeHint()
+        for item in shown:
+            size = QSize(item.sizeHint().width(), height)
             if corner.x() and corner.x() + size.width() > width:
-                corner = QPoint(0, corner.y() + size.height() + self._gap)
+                corner = QPoint(0, corner.y() + height + self._gap)
             places.append((item, QRect(corner, size)))
             corner = corner + QPoint(size.width() + self._gap, 0)
         return places

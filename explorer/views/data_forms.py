@@ -66,7 +66,7 @@ class ColumnsForm:
         self._list.itemChanged.connect(self._ticked)
         self._list.currentItemChanged.connect(lambda *_: self._show_kind())
         self._kind, self._form = _Form(), _Form()
-        self._kind.add("Its kind", "The kind of the column that is marked in the list", self._set_kind)
+        self._kind.add("Treat it as", "How to read the column that is marked in the list", self._set_kind)
         self._form.add("Across", "What the plot's horizontal axis shows", partial(edits.plot, 0))
         self._form.add("Up", "What the plot's vertical axis shows", partial(edits.plot, 1))
         self._form.add(
@@ -83,7 +83,10 @@ class ColumnsForm:
             chip.setCheckable(True)
         links = [
             button(text, partial(self._cluster_first, count), tip, "link")
-            for text, count, tip in (("First two", 2, "Cluster the first two number columns"), ("All", None, "Cluster every number column"))
+            for text, count, tip in (
+                ("First two", 2, "Cluster the first two number columns"),
+                ("All", None, "Cluster every number column"),
+            )
         ]
         self._heading = box(label("Columns to cluster", "muted"), 0, *links, gap=2)
         chips = flow(self._standardize, self._matrix)
@@ -106,7 +109,7 @@ class ColumnsForm:
         self._edits.set_kind(self._marked()[0], kind)
 
     def _show_kind(self) -> None:
-        self._kind.offer("Its kind", _KINDS, self._marked()[1])
+        self._kind.offer("Treat it as", _KINDS, self._marked()[1])
 
     def _show_list(self, dataset: Dataset) -> None:
         listed, clustered = [(column.name, str(column.kind)) for column in dataset.table.columns], set(dataset.columns)

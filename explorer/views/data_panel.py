@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from explorer.assets import ASSETS
 from explorer.controller.controller import Controller
 from explorer.controller.table_edits import TableEdits
 from explorer.model.dataset import Dataset
@@ -32,8 +30,6 @@ def _summary(data: Dataset) -> str:
 
 
 def _stylesheet(theme: Theme) -> str:
-    wash = theme.color("accent", 0.13).name(QColor.NameFormat.HexArgb)
-    tick = (ASSETS / "icons" / "tick.svg").as_posix()
     return f"""
     QTableView {{ border: none; background: {theme.paper}; gridline-color: {theme.grid}; }}
     QTableView QLineEdit {{ border-radius: 0; padding: 0 3px; border-color: {theme.accent}; }}
@@ -46,14 +42,7 @@ def _stylesheet(theme: Theme) -> str:
         color: {theme.text}; font-weight: 600; padding: 5px 7px; border-right: 1px solid {theme.line};
     }}
     QHeaderView::section:horizontal, QTableCornerButton::section {{ border-bottom: 1px solid {theme.line}; }}
-    QTreeView {{ border: 1px solid {theme.line}; border-radius: 6px; padding: 2px; background: {theme.paper}; }}
-    QTreeView::indicator {{ width: 13px; height: 13px; border: 1px solid {theme.faint}; border-radius: 3px; }}
-    QTreeView::indicator:checked {{ border-color: {theme.accent}; background: {theme.accent}; image: url("{tick}"); }}
     QAbstractScrollArea::corner {{ border: none; }}
-    QLabel[look="credit"] {{ color: {theme.muted}; font-size: {TYPE_SIZES["small"] - 1}px; }}
-    QTreeView:focus {{ border-color: {theme.text}; }}
-    QTreeView::item {{ padding: 3px 0; }}
-    QTreeView::item:selected {{ background: {wash}; color: {theme.text}; }}
     """
 
 

@@ -103,7 +103,7 @@ class ExampleGallery(QDialog):
             card.setFixedWidth(_CARD_WIDTH)
             card.clicked.connect(partial(self._open, name))
         self._cards |= cards
-        return box(label(heading, "caption"), flow(*cards.values(), gap=GAP), upright=True)
+        return box(label(heading, "heading"), flow(*cards.values(), gap=GAP), upright=True)
 
     def _illustrate(self, tiles: Mapping[str, Tile]) -> None:
         for name, card in self._cards.items():

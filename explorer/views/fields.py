@@ -61,7 +61,7 @@ def _tabs(options: dict[str, str], change: Callable[[Any], None], look: str) -> 
 
 def _dropdown(setting: Setting, options: Callable[[], dict[str, str]], change: Callable[[Any], None]) -> Field:
     dropdown = Dropdown(setting.label, setting.help)
-    dropdown.setPlaceholderText("Choose…")
+    dropdown.setPlaceholderText("Automatic" if isinstance(setting.kind, Choice) else "Choose…")
     dropdown.activated.connect(lambda index: change(dropdown.itemData(index)))
     listed: dict[str, str] = {}
 
@@ -81,7 +81,7 @@ def _typed(setting: Setting, controller: Controller, change: Callable[[Any], Non
     edit = named(QLineEdit(), setting.label, setting.help)
     edit.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     edit.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    edit.setPlaceholderText("auto" if setting.default is None else "")
+    edit.setPlaceholderText("Auto" if setting.default is None else "")
 
     def commit() -> None:
         if edit.isModified():
@@ -111,7 +111,7 @@ def _stepper(setting: Setting, kind: Whole, controller: Controller, change: Call
         current = kind.low if value is None else value
         typed.show(value)
 
-    return Field(box(less, typed.widget, 1, more, gap=2), show)
+    return Field(box(less, typed.widget, 1, more, look="stepper", gap=0), show)
 
 
 def _slider(setting: Setting, kind: Whole | Real, controller: Controller, change: Callable[[Any], None]) -> Field:

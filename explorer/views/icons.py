@@ -13,9 +13,11 @@ def icon(name: str, color: str) -> QIcon:
     drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", color.encode())
     renderer, made = QSvgRenderer(drawing), QIcon()
     for side in (20, 40, 80):
-        pixmap = QPixmap(side, side)
-        pixmap.fill("transparent")
-        with QPainter(pixmap) as painter:
-            renderer.render(painter)
-        made.addPixmap(pixmap)
+        for mode, opacity in ((QIcon.Mode.Normal, 1.0), (QIcon.Mode.Disabled, 0.3)):
+            pixmap = QPixmap(side, side)
+            pixmap.fill("transparent")
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(opacity)
+                renderer.render(painter)
+            made.addPixmap(pixmap, mode)
     return made

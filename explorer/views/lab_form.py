@@ -59,8 +59,11 @@ class LabForm(QWidget):
         chips = [self._field(setting) for setting in declared if setting.place == "chips"]
         self._more = button("More", self._toggle_more, "Show or hide the other settings", "link")
         self._more.setCheckable(True)
-        self._form.addRow(flow(*chips, self._more, gap=4))
-        self._commands = flow()
+        # Without chips to follow, More leads the commands rather than take a row to itself.
+        follows = any(setting.place == "chips" and setting.shown is None for setting in declared)
+        self._chips = flow(*chips, *[self._more] * follows, gap=4)
+        self._commands = flow(*[self._more] * (not follows))
+        self._form.addRow(self._chips)
         self._form.addRow(self._commands)
         self._buttons: list[QPushButton] = []
         self._offered: tuple[Button, ...] = ()
@@ -111,7 +114,8 @@ class LabForm(QWidget):
         self._seed.show(document.seed)
         if commands != self._offered:
             self._offer(commands)
-        self._reveal(self._commands, bool(self._offered), whole_row=True)
+        for holder in (self._chips, self._commands):
+            self._reveal(holder, any(not made.isHidden() for made in holder.findChildren(QPushButton)), whole_row=True)
 
     def _reveal(self, widget: QWidget, shown: bool, whole_row: bool) -> None:
         if whole_row and self._form.isRowVisible(widget) != shown:

@@ -9,14 +9,17 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QPla
 
 from explorer.io.lessons.script import Script
 from explorer.labs import LAB_TITLES
-from explorer.views.controls import box, button, flow, label, named
+from explorer.views.controls import box, button, label, named
 
 _FIELDS = (
-    ("title", "Heading", ""),
+    ("title", "Heading", "Optional. Without one, the lesson’s title is shown."),
     ("text", "Text", "A few sentences. A name in braces, such as {n}, is filled in from the run."),
-    ("ask", "Question", "Optional. The class predicts, and the next step of the run is the answer."),
+    ("ask", "Question", "Optional. The class predicts, and the run’s next step shows who was right."),
+    ("answer", "Answer", "What to say once that step is shown. It also goes in the answer key."),
     ("notes", "Notes", "Optional. Shown only on your own screen."),
 )
+# The fields that live in a table inside the step, with that table and their key in it.
+_NESTED = {"ask": ("question", "ask"), "answer": ("reveal", "text")}
 
 
 class LessonEditor(QDialog):
@@ -29,6 +32,7 @@ class LessonEditor(QDialog):
         self._title = QLineEdit()
         self._title.textEdited.connect(self._rename)
         self._steps = QListWidget()
+        self._steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._steps.currentRowChanged.connect(self._load_step)
         self._fields = {key: QPlainTextEdit(tabChangesFocus=True, placeholderText=hint) for key, _, hint in _FIELDS}
         self._arrangers = [
@@ -41,16 +45,17 @@ class LessonEditor(QDialog):
         for made in (add, *others, *self._arrangers):
             made.setAutoDefault(False)
         form = QFormLayout(self)
+        form.setContentsMargins(12, 12, 12, 12)
         form.addRow(label("Lesson", "muted"), self._typed(self._title, "Lesson title"))
         form.addRow(label("Steps", "muted"), self._typed(self._steps, "Steps"))
-        form.addRow("", flow(*self._arrangers))
+        form.addRow("", box(*self._arrangers, 0, gap=6))
         for key, name, _ in _FIELDS:
-            self._fields[key].setFixedHeight({"title": 32, "text": 96}.get(key, 52))
+            self._fields[key].setFixedHeight({"title": 28, "text": 76}.get(key, 46))
             self._fields[key].textChanged.connect(partial(self._write, key))
             form.addRow(label(name, "muted"), self._typed(self._fields[key], name))
         form.addRow(box(add, 0, *others))
         self.setWindowTitle("Your Lesson")
-        self.resize(520, 560)
+        self.resize(520, 580)
         self.load(self.script)
 
     @staticmethod
@@ -71,17 +76,19 @@ class LessonEditor(QDialog):
 
     def _summary(self, index: int) -> str:
         step = self.script.steps[index]
-        words = " ".join((step.get("title") or step.get("text", "")).split())[:50]
+        words = " ".join((step.get("title") or step.get("text", "")).split())
         return f"{index + 1}. {LAB_TITLES[step['lab']]}{' · ' if words else ''}{words}"
 
     def _load_step(self, row: int) -> None:
         step = self.script.steps[row] if 0 <= row < len(self.script.steps) else {}
         self._loading = True
         for key, field in self._fields.items():
-            field.setPlainText((step.get("question", {}) if key == "ask" else step).get(key, ""))
+            table, name = _NESTED.get(key, ("", key))
+            field.setPlainText((step.get(table, {}) if table else step).get(name, ""))
         self._loading = False
         for widget in (*self._fields.values(), *self._arrangers):
             widget.setEnabled(bool(step))
+        self._fields["answer"].setEnabled("question" in step)
 
     def _rename(self, title: str) -> None:
         self.script = replace(self.script, title=title)
@@ -91,12 +98,16 @@ class LessonEditor(QDialog):
         if self._loading or row < 0:
             return
         step = dict(steps[row])
-        if key != "ask":
-            step[key] = text
-        elif text or "reveal" in step:
-            step["question"] = step.get("question", {}) | {"ask": text}
+        if key in _NESTED:
+            table, name = _NESTED[key]
+            step[table] = step.get(table, {}) | {name: text}
         else:
-            step.pop("question", None)
+            step[key] = text
+        if step.get("reveal") == {"text": ""}:
+            del step["reveal"]
+        if key in _NESTED and "reveal" not in step and not step["question"].get("ask"):
+            del step["question"]
+        self._fields["answer"].setEnabled("question" in step)
         steps[row] = step
         self.script = replace(self.script, steps=tuple(steps))
         self._steps.item(row).setText(self._summary(row))

@@ -69,7 +69,8 @@ class SidePanel(QWidget):
         return self._forms[lab, nested]
 
     def _size_forms(self) -> None:
-        needed = sum(form.heightForWidth(self.width()) for form in self._forms.values() if not form.isHidden())
+        shown = [form for form in self._forms.values() if not form.isHidden()]
+        needed = sum(f.heightForWidth(self.width()) if f.hasHeightForWidth() else f.sizeHint().height() for f in shown)
         self._scroller.setFixedHeight(min(needed, round(_MOST_OF_HEIGHT * self.height())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

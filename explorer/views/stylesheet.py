@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor, QPalette
 
 from explorer.assets import ASSETS
-from explorer.views.theme import TYPE_SIZES, Theme, font_family
+from explorer.views.theme import THEMES, TYPE_SIZES, Theme, font_family
 
 
 def palette(theme: Theme) -> QPalette:
@@ -28,6 +28,7 @@ def stylesheet(theme: Theme) -> str:
     alarm = theme.color("warn", 0.15).name(QColor.NameFormat.HexArgb)
     hover = theme.color("text", 0.07).name(QColor.NameFormat.HexArgb)
     arrow = (ASSETS / "icons" / "menu-arrow.svg").as_posix()
+    tick = (ASSETS / "icons" / "tick.svg").as_posix()
     return f"""
     * {{ font-family: "{font_family()}"; font-size: {TYPE_SIZES["body"]}px; }}
     QMenuBar {{ background: {theme.panel}; }}
@@ -49,20 +50,41 @@ def stylesheet(theme: Theme) -> str:
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 
+    /* Qt draws no side of a frame until its top has a style. */
+    [look="header"], [look="strip"] {{ border-top: none; }}
     [look="header"] {{ border-bottom: 1px solid {theme.line}; }}
     [look="bottom"] {{ border-top: 1px solid {theme.line}; }}
     [look="strip"] {{ border-right: 1px solid {theme.line}; }}
     [look="paper"] {{ background: {theme.paper}; border-top: 1px solid {theme.line}; }}
     [look="banner"] {{ background: {alarm}; border-bottom: 1px solid {theme.line}; }}
     QLabel[look="muted"] {{ color: {theme.muted}; }}
+    QLabel[look="credit"] {{ color: {theme.muted}; font-size: {TYPE_SIZES["small"] - 1}px; }}
+    QLabel[look="heading"] {{ font-size: {TYPE_SIZES["title"]}px; font-weight: 600; }}
     QLabel[look="caption"] {{ font-size: {TYPE_SIZES["title"]}px; }}
 
-    QPushButton, QComboBox, QLineEdit {{
+    QPushButton, QComboBox, QLineEdit, QSpinBox {{
         background: {theme.paper}; color: {theme.text}; border: 1px solid {theme.line}; border-radius: 6px;
         padding: 4px 10px; min-height: 17px; outline: none;
     }}
-    QLineEdit {{ padding: 4px; }}
-    QComboBox {{ padding: 4px 4px 4px 8px; }}
+    QLineEdit, QSpinBox {{ padding: 4px; }}
+    QPlainTextEdit, QTextBrowser, QListWidget, QTreeWidget, [look="stepper"] {{
+        background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 6px; outline: none;
+    }}
+    QTextBrowser, QListWidget, QTreeWidget {{ padding: 3px; }}
+    QListWidget::item, QTreeWidget::item, QComboBox QListView::item {{ padding: 3px 2px; }}
+    QListWidget::item:selected, QTreeWidget::item:selected, QComboBox QListView::item:selected {{
+        background: {wash}; color: {theme.text};
+    }}
+    QComboBox QListView {{ background: {theme.paper}; border: 1px solid {theme.line}; padding: 3px; outline: none; }}
+    QCheckBox::indicator, QTreeWidget::indicator {{
+        width: 13px; height: 13px; background: {theme.paper}; border: 1px solid {theme.faint}; border-radius: 3px;
+    }}
+    QCheckBox::indicator:checked, QTreeWidget::indicator:checked {{
+        border-color: {theme.accent}; background: {theme.accent}; image: url("{tick}");
+    }}
+    [look="stepper"] QLineEdit {{ padding: 3px 0; }}
+    [look="stepper"] QLineEdit:!focus {{ border-color: transparent; }}
+    QComboBox {{ padding: 4px 4px 4px 8px; combobox-popup: 0; }}
     QPushButton:hover, QComboBox:hover {{ border-color: {theme.faint}; }}
     QPushButton:disabled, QComboBox:disabled {{ color: {theme.faint}; background: transparent; }}
     QComboBox::drop-down {{ border: none; width: 20px; }}
@@ -95,7 +117,11 @@ def stylesheet(theme: Theme) -> str:
     QPushButton[look="mode"]:hover {{ color: {theme.text}; }}
     QPushButton[look="mode"]:checked {{ color: {theme.accent}; border-color: {theme.accent}; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 6px; padding: 3px; }}
-    QPushButton[look]:focus, QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus {{
+    QToolButton[picture] {{ padding: 1px; }}
+    /* The arrows of Qt's own file dialog are black in every theme. */
+    QFileDialog QToolButton {{ background: {THEMES["light"].panel}; }}
+    QPushButton[look]:focus, QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus,
+    QPlainTextEdit:focus, QListWidget:focus, QTreeWidget:focus, QCheckBox::indicator:focus {{
         border-color: {theme.text};
     }}
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
@@ -160,6 +160,17 @@ class TableGrid(QTableView):
         if not same_columns:
             self._size_columns()
             self.scrollToTop()
+            self._reveal_clustered()
+
+    def _reveal_clustered(self) -> None:
+        """In a narrow panel, the columns on the plot matter more than those that come first."""
+        names = self._cells.table.names()
+        for name in reversed(self.dataset.columns[:2]):
+            self.scrollTo(self._cells.index(max(0, self.rowAt(0)), names.index(name)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self._reveal_clustered)
 
     def refresh(self) -> None:
         controller = self._controller

@@ -18,7 +18,8 @@ _SHEET = 794, 1123
 
 def _figure(task: Task, answers: bool) -> Figure:
     slide = task.revealed if answers else task.asked
-    return whole_figure(lab_named(slide.document.lab).frame(slide.scene))
+    frame = lab_named(slide.document.lab).frame(slide.scene)
+    return frame.stage if slide.alone else whole_figure(frame)
 
 
 def worksheet_html(lesson: Lesson, answers: bool) -> bytes:
@@ -47,7 +48,9 @@ def _printed(task: Task, answers: bool) -> Figure:
 
 def worksheet_pdf(lesson: Lesson, answers: bool) -> bytes:
     tasks = [_printed(task, answers) for task in tasks_of(lesson)]
-    title = Page([Text(lesson.script.title + ": answers" * answers, "accent", "title", bold=True)])
+    title: Figure = Page([Text(lesson.script.title + ": answers" * answers, "accent", "title", bold=True)])
+    if not answers:
+        title = Split("row", [title, Page([Text("Name " + "_" * 34, "muted")])], [3, 2])
     pages = []
     for start in range(0, len(tasks), 2):
         parts: list[Figure] = [title, *tasks[start : start + 2], Page([])]

@@ -136,12 +136,12 @@ def test_the_last_column_cannot_be_unticked(opened):
 def test_changing_a_kind(opened):
     user = opened()
     user.press("Columns")
-    user.choose("Its kind", "Number")
-    assert "holds no numbers" in user.banner and user.widget("Its kind").currentText() == "Category"
+    user.choose("Treat it as", "Number")
+    assert "holds no numbers" in user.banner and user.widget("Treat it as").currentText() == "Category"
     user.click(*cell(user, 1, 1, "Columns to cluster"))
-    user.choose("Its kind", "Category")
+    user.choose("Treat it as", "Category")
     assert (user.data.columns, user.data.table["x"].text(2)) == (("y", "z"), "8")
-    user.choose("Its kind", "Number")
+    user.choose("Treat it as", "Number")
     assert user.data.table["x"].values.tolist() == [1, 2, 8, 9, 4]
 
 

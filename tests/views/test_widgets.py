@@ -1,0 +1,61 @@
+"""The window's own furniture, and the lesson editor."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton
+
+from explorer.app.authoring import Authoring
+from explorer.app.window import MainWindow
+from explorer.io.lessons.staging import stage
+from explorer.io.lessons.worksheet import tasks_of
+from explorer.views.theme import THEMES
+from tests.documents import document_of
+
+
+def test_the_first_window_fits_a_small_screen(qapp):
+    window = MainWindow(document_of())
+    room, size = window.screen().availableSize(), window.size()
+    window.shut_down()
+    window.deleteLater()
+    assert room.width() < 1280, "a large screen would pass without checking anything"
+    assert size.width() <= room.width() and size.height() < room.height()
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_line_parts_the_tabs_and_the_tools_from_the_plot(launch, theme):
+    window = launch().window
+    window.set_theme(theme)
+    picture, corner = window.grab().toImage(), window.stage.mapTo(window, QPoint())
+    for beside in (QPoint(100, -1), QPoint(-1, 100)):
+        assert picture.pixelColor(corner + beside).name() == THEMES[theme].line
+
+
+def test_the_data_button_offers_a_file_of_ones_own_first(launch):
+    menu = launch().widget("Data", QPushButton).menu()
+    assert [action.text() for action in menu.actions()][:2] == ["Open…", "Examples…"]
+
+
+def test_the_table_opens_on_the_clustered_columns(launch):
+    app = launch("example:penguins")
+    app.key("Ctrl+T")
+    grid = app.widget("Cells")
+    column = app.data.table.names().index(app.data.columns[0])
+    assert 0 <= grid.columnViewportPosition(column) <= grid.viewport().width() - grid.columnWidth(column)
+
+
+def test_a_teachers_answer_reaches_the_answer_key_and_can_be_taken_back(launch):
+    app = launch()
+    app.key("Ctrl+L")
+    editor = app.window.part(Authoring).editor
+    question, answer = (app.widget(name, QPlainTextEdit) for name in ("Question", "Answer"))
+    assert not answer.isEnabled()
+    QTest.keyClicks(question, "Who wins?")
+    QTest.keyClicks(answer, "The nearest of {k}.")
+    (task,) = tasks_of(stage(editor.script))
+    assert (task.ask, task.answer) == ("Who wins?", "The nearest of 3.")
+    assert task.revealed.scene.step == task.asked.scene.step + 1
+    for field in (question, answer):
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Backspace)
+    assert not {"question", "reveal"} & editor.script.steps[0].keys()
