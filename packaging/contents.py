@@ -1,7 +1,6 @@
 """What goes into the standalone app. The rules follow the source's own imports, so no list here names a lab."""
 
 import ast
-import json
 import pkgutil
 import subprocess
 import sys
@@ -15,8 +14,8 @@ from dev import ROOT
 _LARGE_FAMILIES = {"scipy": "", "PySide6": "Qt", "pyqtgraph": "", "PIL": ""}
 # Pillow finds its writers by itself.
 _UNNAMED = ("PIL.GifImagePlugin", "PIL.PngImagePlugin")
-# readline is under the GPL. The rest would bring in Tk, SQLite, curses and OpenSSL, which nothing here uses.
-_UNWANTED = ("readline", "tkinter", "sqlite3", "curses", "ssl", "_ssl", "_hashlib")
+# Libraries import these if they can. readline is under the GPL, and nothing here uses the rest.
+_UNWANTED = ("readline", "pytest", "tkinter", "sqlite3", "curses", "ssl", "_ssl", "_hashlib")
 
 # Windows, typing, native file dialogs, and the icon. Qt has PNG built in.
 _QT_PLUGINS = (
@@ -84,9 +83,12 @@ def named_libraries() -> set[str]:
 
 def loaded_modules() -> set[str]:
     """What a fresh interpreter holds once it has imported all that the source names."""
-    program = "import json, sys; [*map(__import__, sys.argv[1:])]; print(json.dumps([*sys.modules]))"
+    program = (
+        f"import sys; sys.modules.update(dict.fromkeys({_UNWANTED})); [*map(__import__, sys.argv[1:])];"
+        "print(*(name for name, module in sys.modules.items() if module))"
+    )
     command = [sys.executable, "-c", program, *own_modules(), *sorted(named_libraries()), *_UNNAMED]
-    return set(json.loads(subprocess.check_output(command, cwd=ROOT)))
+    return set(subprocess.check_output(command, cwd=ROOT, text=True).split())
 
 
 def unused_modules(loaded: Collection[str]) -> list[str]:
