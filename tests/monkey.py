@@ -104,6 +104,7 @@ class Monkey:
             self._step: 14, self._switch_lab: 5, self._choose_tool: 4, self._undo: 4, self._press_key: 4,
             self._work_control: 24, self._work_canvas: 30, self._turn_wheel: 2, self._hover: 6, self._use_menu: 5,
             self._drop_file: 4, self._paste: 0.5, self._resize: 0.7, self._close: 0.1, self._pause: 1,
+            self._export: 0.6, self._start_lesson: 0.7,
         }  # fmt: skip
         write_sources(folder)
 
@@ -306,6 +307,13 @@ class Monkey:
             bar = top.menuBar()
             self._mouse(bar, [bar.actionGeometry(self.rng.choice(bar.actions())).center()])
 
+    def _export(self, top):
+        self._key(top, "Ctrl+E")
+
+    def _start_lesson(self, top):
+        if top is self.window:
+            self._key(top, "Alt+L")
+
     def _drop_file(self, top):
         path, carried = self._file(), QMimeData()
         self.trail.append(f"drops {path.name}")
@@ -358,5 +366,7 @@ class Monkey:
             self.trail.append(f"{dialog.windowTitle()}: {path.name}")
             (edit := dialog.findChild(QLineEdit, "fileNameEdit")).setText(str(path))
             self._send(QTest.keyClick, edit, Qt.Key.Key_Return)
+        elif self.rng.random() < 0.2:
+            self._key(dialog, "Return")
         else:
             self._work_control(dialog)

@@ -1,7 +1,7 @@
 """A window that is left playing, or left alone."""
 
 import gc
-import tracemalloc
+import sys
 
 import pytest
 from PySide6.QtCore import QEvent, QTimer
@@ -19,17 +19,14 @@ def play_through(user, times):
             user.settle()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
-    return tracemalloc.get_traced_memory()[0], len(QApplication.allWidgets())
+    return sys.getallocatedblocks(), len(QApplication.allWidgets())
 
 
 @pytest.mark.parametrize("lab", ["kmeans", "linkage", "axioms", "features"])
-def test_playing_again_and_again_keeps_nothing(launch, request, lab):
+def test_playing_again_and_again_keeps_nothing(launch, lab):
     user = launch("example:xor" if lab == "features" else "example:by-hand", lab)
-    play_through(user, 1)
-    tracemalloc.start()
-    request.addfinalizer(tracemalloc.stop)
-    (held, widgets), (held_later, widgets_later) = play_through(user, 1), play_through(user, 4)
-    assert held_later - held < 100_000
+    (blocks, widgets), (blocks_later, widgets_later) = play_through(user, 2), play_through(user, 3)
+    assert blocks_later - blocks < 500
     assert widgets_later == widgets
 
 
