@@ -11,16 +11,12 @@ from explorer.core.arrays import Floats, Ints
 from explorer.model.frame import Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Key, Labels, Lines, Mark, Raster
-from explorer.model.words import number
+from explorer.model.words import number, shortened
 
 # In pixels: the width of a typical letter, the height of a line, and the strip of cluster colors.
 _LETTER, _LINE, _STRIP = 7.2, 18.0, 7.0
 _LONGEST_NAME = 14
 _MOST_CELLS_ACROSS = 30
-
-
-def _shortened(name: str, letters: int) -> str:
-    return name if len(name) <= letters else name[: max(1, letters - 1)] + "…" * (letters > 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,10 +147,10 @@ class MatrixPicture:
         across = np.stack([grid.at(inner, 0), grid.at(inner, count)], axis=1)
         upright = np.stack([grid.at(0, inner), grid.at(count, inner)], axis=1)
         room = min(_LONGEST_NAME, int((grid.corner[0] / grid.pixel[0] - gap) / _LETTER))
-        heads = [_shortened(name, int(grid.cell[0] / _LETTER)) for name in names]
+        heads = [shortened(name, int(grid.cell[0] / _LETTER)) for name in names]
         marks: list[Mark] = [
             Lines(np.vstack([across, upright]), "paper"),
-            Labels(grid.at(middles, 0), [_shortened(name, room) for name in names], "muted", "left", gap + 2),
+            Labels(grid.at(middles, 0), [shortened(name, room) for name in names], "muted", "left", gap + 2),
         ]
         # Names cut so short that they look alike would mislead; the columns are in the rows' order anyway.
         if len(set(heads)) == len(set(names)):

@@ -33,7 +33,7 @@ from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Page, 
 from explorer.model.geometry import Bounds, Window
 from explorer.model.prose import Block, Cell, Sheet, Text
 from explorer.model.trace import Trace
-from explorer.model.words import counted, number
+from explorer.model.words import counted, number, power_of_ten
 
 _NEXT_STEPS = "Build distances", "Cluster them", "Give the verdict", "Done"
 _BUILT, _CLUSTERED, _JUDGED = 1, 2, 3
@@ -95,7 +95,7 @@ def _many(count: int) -> str:
     if count < 10**7:
         return f"{count:,}"
     power = int(log10(count))
-    return f"{count / 10**power:.1f}×10" + str(power).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{count / 10**power:.1f}×{power_of_ten(power)}"
 
 
 def _why_not(function: Function, count: int, clusters: int) -> str:

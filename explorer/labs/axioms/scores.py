@@ -9,6 +9,7 @@ import numpy as np
 from explorer.core.axioms.functions import Function
 from explorer.core.axioms.richness import missed_size
 from explorer.core.axioms.trials import Verdict, breaking_factor, is_consistent, is_scale_invariant
+from explorer.core.runs import last_of
 from explorer.labs.axioms.claims import CELLS
 from explorer.labs.axioms.consistency import Consistency
 from explorer.labs.axioms.objects import objects_of, subject_of
@@ -49,7 +50,7 @@ def _is_proved(function: Function, axiom: str, count: int) -> bool:
 
 
 def _tried(data: Dataset, settings: Settings, seed: int) -> Verdict:
-    *_, trace = EXPERIMENTS[settings.axiom].run(data, settings, seed)
+    trace = last_of(EXPERIMENTS[settings.axiom].run(data, settings, seed))
     if settings.axiom == "richness":
         return "not-found" if trace.record.reached else "violated"
     verdict: Verdict = trace.record.trial.verdict

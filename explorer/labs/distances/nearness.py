@@ -17,7 +17,7 @@ from explorer.model.frame import Axis, Frame, Gallery, LegendEntry, Page, Plot, 
 from explorer.model.geometry import Bounds, ellipse
 from explorer.model.marks import Mark, Markers, Path
 from explorer.model.prose import Cell, Sheet, Text
-from explorer.model.words import number
+from explorer.model.words import number, percent
 
 _SHAPES = {"euclidean": "circle", "manhattan": "diamond", "chebyshev": "square", "cosine": "wedge"}
 _NORMS = ("chebyshev", "euclidean", "manhattan")
@@ -75,7 +75,11 @@ def balls(scene: DistancesScene) -> Frame:
     rows = [
         [
             Cell(text, INKS[metric], metric == chosen, key=("measure", metric))
-            for text in (METRIC_TITLES[metric], number(pair.under(metric)), f"{count / len(scene.record.counted):.0%}")
+            for text in (
+                METRIC_TITLES[metric],
+                number(pair.under(metric)),
+                percent(count / len(scene.record.counted), 2),
+            )
         ]
         for metric, count in counts.items()
     ]

@@ -13,7 +13,7 @@ from explorer.labs.plots import data_bounds
 from explorer.model.document import Edit
 from explorer.model.frame import Gesture
 from explorer.model.marks import Ink, Labels, Mark, Markers
-from explorer.model.words import counted
+from explorer.model.words import counted, percent
 
 # Where each handle starts, as shares of the plot's width and height.
 _HOMES = {
@@ -138,5 +138,5 @@ def share_of(scene: DistancesScene, count: int) -> str:
     return (
         f"{count:,} of {counted(total, 'point')}"
         if total == len(scene.data)
-        else f"about {count / total:.0%} of the points"
+        else f"about {percent(count / total, 2)} of the points"
     )

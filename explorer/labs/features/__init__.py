@@ -1,11 +1,11 @@
 """The Features lab: which columns are worth keeping, by filter and by wrapper."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from explorer.core.errors import InputError
+from explorer.core.runs import last_of
 from explorer.labs.features import commands, notes
 from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
 from explorer.labs.features.comparison import Comparison
@@ -42,7 +42,7 @@ def _outcome(scene: AnyScene) -> Outcome:
 
     def search() -> Any:
         selector: Activity[Any] = _selector(settings)
-        return deque(selector.run(scene.data, task, settings), maxlen=1)[0].record.work
+        return last_of(selector.run(scene.data, task, settings)).record.work
 
     work: Any = scene.record.work if settings.activity == "select" else scene.later(("search", task, settings), search)
     outcome: Outcome = work.outcome

@@ -12,7 +12,7 @@ from explorer.labs.lab import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Frame
 from explorer.model.trace import Trace
-from explorer.model.words import counted, listed, number
+from explorer.model.words import counted, listed, out_of_100, shortened
 
 R = TypeVar("R")
 
@@ -41,28 +41,15 @@ class Activity(ABC, Generic[R]):
     def facts(self, scene: FeatureScene[R]) -> dict[str, Any]: ...
 
 
-def percent(share: float) -> str:
-    return points(share) + "%"
-
-
-def points(share: float, digits: int = 3) -> str:
-    """Out of 100. Only a perfect score rounds to 100."""
-    return number(min(100 * share, 100 - 10.0 ** (2 - digits)) if share < 1 else 100, digits)
-
-
 def gap(difference: float) -> str:
     """Between two accuracies. Plain "points" would be read as the points on the plot."""
-    size = points(abs(difference))
+    size = out_of_100(abs(difference))
     return f"{size} percentage point{'s' * (size != '1')}"
-
-
-def short(name: str, letters: int = 20) -> str:
-    return name if len(name) <= letters else name[: letters - 1] + "…"
 
 
 def spelled(task: Task, subset: Subset, letters: int = 60) -> str:
     """A subset in a sentence: by name as far as there is room."""
-    names = [short(name, 28) for name in task.names(subset)]
+    names = [shortened(name, 28) for name in task.names(subset)]
     lists = (listed(names, most) for most in range(min(len(names), 8), 1, -1))
     fallback = counted(len(names), "feature") if len(names) > 1 else "".join(names) or "no features"
     return next((text for text in lists if len(text) <= letters), fallback)

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from explorer.core.selection.problem import MOST_TRUTH_TABLE_ROWS, Subset
-from explorer.labs.features.activity import FeatureScene, short, spelled
+from explorer.labs.features.activity import FeatureScene, spelled
 from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS
 from explorer.labs.features.task import Task
 from explorer.model.document import END, Edit
 from explorer.model.frame import Button
 from explorer.model.table import Column, Table
+from explorer.model.words import shortened
 
 # Past this ratio of spreads, one feature would decide every distance.
 _LOPSIDED = 3.0
@@ -45,7 +46,7 @@ def to_clustering(scene: FeatureScene[Any], chosen: Subset) -> Edit | None:
 def column_buttons(task: Task) -> tuple[Button, ...]:
     room = task.problem.width < MOST_FOR_ALL_SUBSETS
     full = "" if room else f"Relevance has a limit of {MOST_FOR_ALL_SUBSETS} features"
-    copies = tuple(Button(short(name, 40), ("copy", name)) for name in task.names(task.everything))
+    copies = tuple(Button(shortened(name, 40), ("copy", name)) for name in task.names(task.everything))
     return (
         Button("Add a copy", (), full or "Add a second column with the same values as a feature", room, copies),
         Button("Add noise", ("noise",), full or "Add a feature that has nothing to do with the class", room),

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from explorer.core.runs import last_of
 from explorer.core.selection.filters import rank
 from explorer.core.selection.problem import TIE, Subset
 from explorer.core.selection.scoring import FOLDS
-from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, percent, short, spelled
-from explorer.labs.features.outcome import Outcome, kept_by_filter, last_round, rounds
+from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, spelled
+from explorer.labs.features.outcome import Outcome, kept_by_filter, rounds
 from explorer.labs.features.regions import class_plot
 from explorer.labs.features.settings import SCORES, SEARCHES, Settings
 from explorer.labs.features.task import Task, check_keep
@@ -21,7 +22,7 @@ from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Labels
 from explorer.model.prose import Cell, Sheet
 from explorer.model.trace import Trace
-from explorer.model.words import counted, number
+from explorer.model.words import counted, number, percent, shortened
 
 _SIDES = ("Filter", "Wrapper")
 _INKS: tuple[Ink, Ink] = ("warn", "accent")
@@ -56,7 +57,7 @@ class Comparison(Activity[Contest]):
         yield Trace(Run(task, (by_filter,)), 2)
 
         began = time.perf_counter()
-        last = last_round(search)
+        last = last_of(search)
         seconds = time.perf_counter() - began
         outcome = Outcome(*last.answer, last.evaluations, unseen(last.answer.subset) if unseen else None)
         trainings = 1 if task.is_population or settings.learner == "bayes" else min(FOLDS, len(second))
@@ -122,7 +123,7 @@ def _choices(scene: ContestScene) -> Page:
             Cell("kept", ink, tint=ink) if side < len(chosen) and feature in chosen[side] else Cell("")
             for side, ink in enumerate(_INKS)
         ]
-        rows.append([Cell(short(name, 24), key=("peek", feature), tip=name), *marks])
+        rows.append([Cell(shortened(name, 24), key=("peek", feature), tip=name), *marks])
     return Page([Sheet(rows, "lc")])
 
 

@@ -12,7 +12,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.progress import checkpoint
 from explorer.core.selection.curse import MOST_NOISE, Crowding, Curse
 from explorer.core.selection.problem import Subset
-from explorer.labs.features.activity import Activity, FeatureScene, Run, percent
+from explorer.labs.features.activity import Activity, FeatureScene, Run
 from explorer.labs.features.filtering import ranking_of
 from explorer.labs.features.regions import positions, scatter
 from explorer.labs.features.settings import Settings
@@ -22,7 +22,7 @@ from explorer.model.frame import NO_AXIS, Axis, Frame, LegendEntry, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Lines, Mark, Markers, Path, Rule
 from explorer.model.trace import Trace
-from explorer.model.words import counted, number
+from explorer.model.words import counted, number, percent, power_of_ten
 
 _RUNGS = (0, 1, 2, 5, 10, 20, 50, 100, MOST_NOISE)
 _BINS = 60
@@ -81,7 +81,7 @@ def _large(digits: float) -> str:
     """10 to this power, which may be far past the largest float."""
     if digits < 300:
         return number(round(10**digits, 6), 3)
-    return "10" + str(round(digits)).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return power_of_ten(round(digits))
 
 
 def _caption(scene: LadderScene, now: Crowding) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.core.selection.filters import Ranking, rank
 from explorer.core.selection.problem import Problem, Subset
-from explorer.labs.features.activity import Activity, FeatureScene, Run, percent, short, spelled
+from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
 from explorer.labs.features.grid import feature_axis
 from explorer.labs.features.outcome import Outcome, kept_by_filter, verdict_on
 from explorer.labs.features.regions import class_plot
@@ -22,7 +22,7 @@ from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Mark, Rule
 from explorer.model.prose import Block, Formula, Fraction, Sheet, Sub, Sup, Text, Var
 from explorer.model.trace import Trace
-from explorer.model.words import counted, number
+from explorer.model.words import counted, number, percent, shortened
 
 _SCORED = 1
 _X, _Y, _P = Var("X"), Var("Y"), Var("p")
@@ -140,7 +140,7 @@ def _caption(scene: SieveScene) -> str:
             f"{spelled(task, ranking.order[: sieve.keep])}. Drag it to keep more or fewer."
         )
     pick = ranking.order[max(0, step - _SCORED - 1)]
-    name, score = short(task.names((pick,))[0], 28), _score_text(scene, float(ranking.scores[pick]))
+    name, score = shortened(task.names((pick,))[0], 28), _score_text(scene, float(ranking.scores[pick]))
     if step == _SCORED:
         if width > 1 and np.allclose(ranking.alone, ranking.alone[0], 1e-9, 0):
             return f"Scored · Every feature gets {score}, so the filter cannot tell them apart."

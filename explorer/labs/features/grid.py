@@ -7,11 +7,11 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.selection.problem import Subset
 from explorer.core.selection.searches import Round
-from explorer.labs.features.activity import percent, points, short
 from explorer.labs.features.task import Task
 from explorer.model.frame import Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Labels, Lines, Mark, Raster
+from explorer.model.words import out_of_100, percent, shortened
 
 MOST_NAMED = 32
 _LEAST_COLUMNS = 4
@@ -22,7 +22,7 @@ def feature_axis(task: Task, order: Sequence[int], marked: Subset) -> Axis:
     """Features from the top down. Among many, only the marked ones are named."""
     names = task.names(tuple(order))
     named = (place for place, feature in enumerate(order) if len(order) <= MOST_NAMED or feature in marked)
-    return Axis(ticks=[(-place, short(names[place], 16)) for place in named])
+    return Axis(ticks=[(-place, shortened(names[place], 16)) for place in named])
 
 
 def _cells(cells: Sequence[tuple[int, int]]) -> Floats:
@@ -61,7 +61,7 @@ def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final
     def build(window: Window) -> list[Mark]:
         if not scores or window.height / width < 14 or window.width / columns < 30:
             return []
-        return [Labels(np.array(list(scores), dtype=float) * (1, -1), [points(score) for score in scores.values()])]
+        return [Labels(np.array(list(scores), dtype=float) * (1, -1), [out_of_100(score) for score in scores.values()])]
 
     sign = "with" if search == "forward" else "without"
     names = task.names(task.everything)

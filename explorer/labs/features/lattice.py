@@ -10,11 +10,12 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.selection.problem import Subset
 from explorer.core.selection.searches import Round, Trial, without
-from explorer.labs.features.activity import percent, points, short, spelled
+from explorer.labs.features.activity import spelled
 from explorer.labs.features.task import Task
 from explorer.model.frame import NO_AXIS, Axis, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Lines, Mark, Markers
+from explorer.model.words import out_of_100, percent, shortened
 
 MOST_IN_LATTICE = 6
 _TRAIL = 12
@@ -59,8 +60,8 @@ def lattice(
     def name(subset: Subset) -> str:
         change = set(subset) ^ set(before)
         if subset not in (held, *outlined.values()) and width > 3 and len(change) == 1 and search != "exhaustive":
-            return ("+ " if len(subset) > len(before) else "− ") + short(task.names(tuple(change))[0], 18)
-        return ", ".join(short(name, max(6, 28 // len(subset))) for name in task.names(subset)) or "none"
+            return ("+ " if len(subset) > len(before) else "− ") + shortened(task.names(tuple(change))[0], 18)
+        return ", ".join(shortened(name, max(6, 28 // len(subset))) for name in task.names(subset)) or "none"
 
     walk = [past.held.subset for past in history[: len(history) - (not decided)]]
     moves = [pair for pair in pairwise(walk) if is_move(*pair)][-_TRAIL:]
@@ -79,7 +80,7 @@ def lattice(
             reach = (np.reshape([(wide(subset), tall) for subset in subsets], (-1, 2)) + grow) * window.pixel
             return np.hstack([at(subsets) - reach, at(subsets) + reach])
 
-        texts = [points(score, 3 if wide(subset) > 15 else 2) for subset, score in scores.items()]
+        texts = [out_of_100(score, 3 if wide(subset) > 15 else 2) for subset, score in scores.items()]
         tips = [f"{spelled(task, subset, 200)}: {percent(score)}" for subset, score in scores.items()]
         return [
             Boxes(pills(list(scores)), "paper"),

@@ -7,13 +7,13 @@ import numpy as np
 from explorer.core.selection.problem import Subset
 from explorer.core.selection.relevance import rows_per_group
 from explorer.core.selection.scoring import FOLDS
-from explorer.labs.features.activity import FeatureScene, short
+from explorer.labs.features.activity import FeatureScene
 from explorer.labs.features.relevance import allows_for_chance
 from explorer.labs.features.settings import LEARNERS
 from explorer.labs.features.task import Task
 from explorer.model.frame import Page
-from explorer.model.prose import Cell, Formula, Sheet, Sub, Text, Var
-from explorer.model.words import counted, number
+from explorer.model.prose import Cell, Formula, Sheet, Sub, Text, Var, why_heading
+from explorer.model.words import counted, number, shortened
 
 _FEW_ROWS_PER_GROUP = 5
 _MOST_VALUES_SHOWN = 4
@@ -87,21 +87,21 @@ def why(scene: FeatureScene[Any], chosen: Subset) -> Page:
     row = int(data.rows[scene.selection[-1]])
     subsets = tuple(dict.fromkeys((chosen, task.everything)))
     guesses = scene.later(("why", task.key, row, subsets), lambda: _guesses(task, row, subsets))
-    values = [f"{short(name, 14)} = {_cell(scene, name, row)}" for name in task.names(chosen)[:_MOST_VALUES_SHOWN]]
+    values = [f"{shortened(name, 14)} = {_cell(scene, name, row)}" for name in task.names(chosen)[:_MOST_VALUES_SHOWN]]
     inputs = [f"{value}, " for value in values] + ["…, "] * (len(chosen) > _MOST_VALUES_SHOWN)
     inputs[-1:] = [text.removesuffix(", ") for text in inputs[-1:]]
     names = task.source.class_names
     rows: list[list[Cell | str]] = [[LEARNERS[scene.settings.learner], "class"]]
     for subset, guess in zip(subsets, guesses or (), strict=False):
         which = "all features" if subset == task.everything else counted(len(subset), "feature")
-        rows.append([f"Guess from {which}", Cell(short(names[guess]), swatch=guess)])
+        rows.append([f"Guess from {which}", Cell(shortened(names[guess]), swatch=guess)])
     truth = task.problem.classes[task.problem.rows == row].tolist()
-    rows.append(["True class", Cell(short(names[truth[0]]), swatch=truth[0]) if truth else "not known"])
+    rows.append(["True class", Cell(shortened(names[truth[0]]), swatch=truth[0]) if truth else "not known"])
     formula = Formula([("guess = ", Var("h"), Sub(Var("S")), "("), *inputs, ")"])
-    return Page([Text(f"Why point {data.name_of(scene.selection[-1])}?", bold=True), formula, Sheet(rows, "l")])
+    return Page([why_heading(data.name_of(scene.selection[-1])), formula, Sheet(rows, "l")])
 
 
 def _cell(scene: FeatureScene[Any], name: str, row: int) -> str:
     column = scene.data.table[name]
     text = column.text(row)
-    return "missing" if not text else short(text) if column.levels else number(column.values[row], 3)
+    return "missing" if not text else shortened(text) if column.levels else number(column.values[row], 3)

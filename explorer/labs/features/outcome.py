@@ -1,6 +1,5 @@
 """Running a filter or a wrapper, and what comes of it."""
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,9 +7,9 @@ import numpy as np
 
 from explorer.core.selection import searches
 from explorer.core.selection.problem import Problem, Subset
-from explorer.labs.features.activity import percent
 from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task, too_wide
+from explorer.model.words import percent
 
 MOST_FOR_ALL_SUBSETS = 16
 
@@ -43,10 +42,6 @@ def rounds(task: Task, problem: Problem, settings: Settings) -> Iterator[searche
         case "exhaustive":
             return searches.exhaustive(score, width, keep)
     return searches.forward(score, width, keep, settings.threshold)
-
-
-def last_round(search: Iterator[searches.Round]) -> searches.Round:
-    return deque(search, maxlen=1)[0]
 
 
 def verdict_on(task: Task, outcome: Outcome) -> str:

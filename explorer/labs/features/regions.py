@@ -8,13 +8,13 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.selection.problem import Feature, Subset
-from explorer.labs.features.activity import FeatureScene, short, spelled
+from explorer.labs.features.activity import FeatureScene, spelled
 from explorer.labs.features.task import Task
 from explorer.model.dataset import Dataset
 from explorer.model.frame import NO_AXIS, Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Mark, Points, Raster
-from explorer.model.words import number
+from explorer.model.words import number, shortened
 
 _CELLS = 220
 _MOST_TICKS = 40
@@ -61,7 +61,7 @@ class _Scale:
             return Axis(self.feature.name)
         words = data.table[self.feature.name].levels
         shown = [(place, level) for place, level in enumerate(self.levels[:_MOST_TICKS]) if not np.isnan(level)]
-        return Axis(self.feature.name, [(p, short(words[int(v)], 12) if words else number(v)) for p, v in shown])
+        return Axis(self.feature.name, [(p, shortened(words[int(v)], 12) if words else number(v)) for p, v in shown])
 
 
 def _area(scales: tuple[_Scale, _Scale], around: Bounds) -> Bounds:
@@ -138,5 +138,5 @@ def scatter(scene: FeatureScene[Any], pair: Subset) -> Plot:
         _area(scales, Bounds.around(xy)),
         scales[0].axis(data),
         scales[1].axis(data),
-        legend=[LegendEntry(short(name), index) for index, name in enumerate(task.source.class_names)],
+        legend=[LegendEntry(shortened(name), index) for index, name in enumerate(task.source.class_names)],
     )

@@ -6,12 +6,13 @@ from typing import Any, get_args
 
 import numpy as np
 
+from explorer.core.runs import last_of
 from explorer.core.selection.bayes import BestPossible
 from explorer.core.selection.problem import TIE, Subset
 from explorer.core.selection.relevance import MOST_SAMPLED_COMPANY, Grade, Verdict, verdicts
 from explorer.core.selection.searches import backward, forward, without
-from explorer.labs.features.activity import Activity, FeatureScene, Run, percent, points, short, spelled
-from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS, last_round
+from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
+from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS
 from explorer.labs.features.regions import class_plot
 from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task, too_wide
@@ -21,6 +22,7 @@ from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Mark
 from explorer.model.prose import Cell, Formula, Inked, Sheet, Text, Var
 from explorer.model.trace import Trace
+from explorer.model.words import out_of_100, percent, shortened
 
 _GRADES: tuple[Grade, ...] = get_args(Grade)
 _INKS: dict[Grade, Ink] = {"strong": "good", "weak": "warn", "irrelevant": "muted"}
@@ -75,7 +77,7 @@ class Relevance(Activity[Findings]):
         # Usefulness is judged beside a few features that hold the information, where spare ones cannot hide it.
         best = BestPossible(problem)
         search = forward(best, problem.width, min(2, problem.width)) if sampled else backward(best, problem.width)
-        core, score = tuple(sorted(last_round(search).answer.subset)), task.score(problem)
+        core, score = tuple(sorted(last_of(search).answer.subset)), task.score(problem)
         for feature, verdict in enumerate(verdicts(problem, np.random.default_rng(task.seed) if sampled else None)):
             company = without(core, feature)
             findings += (Finding(verdict, core, score(company), score((*company, feature))),)
@@ -89,7 +91,7 @@ class Relevance(Activity[Findings]):
         # A long table of evidence leaves no room for the data, which then moves to the side.
         top, chart = (Split("row", [board, data], [3, 2]), _RULES) if task.problem.width <= 8 else (board, data)
         stage = Split("column", [top, _evidence(scene)], [1, 0])
-        return Frame(stage, _caption(scene), f"Judge {short(upcoming, 14)}", chart)
+        return Frame(stage, _caption(scene), f"Judge {shortened(upcoming, 14)}", chart)
 
     def chosen(self, scene: FindingsScene) -> Subset:
         findings = scene.record.work[: scene.step]
@@ -113,7 +115,7 @@ def _caption(scene: FindingsScene) -> str:
             "Start · A feature is strongly relevant if the best possible accuracy falls without it, "
             "and weakly relevant if it helps only when some others are missing."
         )
-    finding, name = scene.record.work[scene.step - 1], short(task.names((scene.step - 1,))[0])
+    finding, name = scene.record.work[scene.step - 1], shortened(task.names((scene.step - 1,))[0])
     verdict, seems = finding.verdict, "is" if task.is_exact else "seems"
     before, after = percent(verdict.before), percent(verdict.after)
     if verdict.grade == "strong":
@@ -154,7 +156,7 @@ def _board(scene: FindingsScene) -> Plot:
         lefts = rights - card * widths
         spots = np.column_stack([lefts[lanes] + card * (slots // down + 0.5), 1 - head - tall * (slots % down + 0.5)])
         reach = np.array([card / 2 - 2 * margin, 0.42 * tall])
-        texts = [short(name, max(2, int((card * window.width - 8) / 6.9))) for name in names]
+        texts = [shortened(name, max(2, int((card * window.width - 8) / 6.9))) for name in names]
         keys = [("peek", feature) for feature in task.everything]
         return [
             Boxes(np.column_stack([lefts + margin, np.zeros(4), rights - margin, np.ones(4)]), inks, 0.08),
@@ -180,19 +182,19 @@ def _evidence(scene: FindingsScene) -> Page:
     rows: list[list[Cell | str]] = [["Feature", "Verdict", "Added to", "Best A, %", learner]]
     for feature, name in enumerate(task.names(task.everything)):
         if feature >= len(findings):
-            rows.append([Cell(short(name), "muted", tip=name), *[""] * 4])
+            rows.append([Cell(shortened(name), "muted", tip=name), *[""] * 4])
             continue
         finding, verdict = findings[feature], findings[feature].verdict
         beside = spelled(task, verdict.beside, 26) if verdict.grade == "weak" else "the rest"
         use = "useful" if finding.is_useful else "no use"
         rows.append(
             [
-                Cell(short(name), bold=feature == scene.step - 1, tip=name),
+                Cell(shortened(name), bold=feature == scene.step - 1, tip=name),
                 Cell(verdict.grade, _INKS[verdict.grade], tint=_INKS[verdict.grade]),
                 Cell(beside, key=("peek", *verdict.beside[:1], feature), tip=spelled(task, verdict.beside, 200)),
-                f"{points(verdict.before)} → {points(verdict.after)}",
+                f"{out_of_100(verdict.before)} → {out_of_100(verdict.after)}",
                 Cell(
-                    f"{use}: {points(finding.before)} → {points(finding.after)}",
+                    f"{use}: {out_of_100(finding.before)} → {out_of_100(finding.after)}",
                     "accent" if finding.is_useful else "muted",
                     tip=f"Its accuracy on {spelled(task, without(core, feature), 200)}, and then with {name} too",
                 ),

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from explorer.core.runs import last_of
 from explorer.core.selection.problem import TIE, Subset
 from explorer.core.selection.searches import Round, Trial, acceptance
-from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, percent, points, short, spelled
+from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, spelled
 from explorer.labs.features.grid import grid
 from explorer.labs.features.lattice import MOST_IN_LATTICE, lattice
-from explorer.labs.features.outcome import Outcome, last_round, rounds, verdict_on
+from explorer.labs.features.outcome import Outcome, rounds, verdict_on
 from explorer.labs.features.regions import class_plot, peeked
 from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task, check_keep
@@ -21,7 +22,7 @@ from explorer.model.frame import Axis, Frame, LegendEntry, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Ink, Mark, Markers, Path, Rule
 from explorer.model.trace import Trace
-from explorer.model.words import counted, number
+from explorer.model.words import counted, number, out_of_100, percent, shortened
 
 _MOST_DOTS = 40
 
@@ -82,7 +83,7 @@ class Wrapping(Activity[Walk]):
             yield Trace(Run(task, walk), walk.length)
         outcome = Outcome(*now.answer, now.evaluations)
         if unseen:
-            blind = last_round(rounds(task, task.seen, settings)) if rehearses else now
+            blind = last_of(rounds(task, task.seen, settings)) if rehearses else now
             outcome = replace(outcome, unseen=unseen(blind.answer.subset), rehearsed=rehearses)
         walk = replace(walk, outcome=outcome)
         yield Trace(Run(task, walk), walk.length)
@@ -136,7 +137,7 @@ def _missed(scene: WalkScene, moment: _Moment) -> Trial | None:
     if not (outcome and greedy and task.is_exact and task.problem.width <= MOST_IN_LATTICE):
         return None
     every = replace(settings, search="exhaustive")
-    best = scene.later(("best", task.key, settings.keep), lambda: last_round(rounds(task, task.problem, every)).answer)
+    best = scene.later(("best", task.key, settings.keep), lambda: last_of(rounds(task, task.problem, every)).answer)
     return best if best and best.score > outcome.accuracy + TIE else None
 
 
@@ -203,15 +204,15 @@ def _caption(scene: WalkScene, moment: _Moment) -> str:
         moved = f"{'rose' if change > 0 else 'fell'} from {percent(held.score)} to" if abs(change) > TIE else "stays at"
         return f"{heading} · {'Added' if adding else 'Dropped'} {name}. The accuracy {moved} {percent(best.score)}."
     size = f"{'gains' if change > 0 else 'loses'} {gap(change)}" if abs(change) > TIE else "gains nothing"
-    needed = f"more than {points(settings.threshold)}" if settings.threshold else "something"
+    needed = f"more than {out_of_100(settings.threshold)}" if settings.threshold else "something"
     rule = f"A feature must gain {needed} to join"
     if not adding:
-        rule = f"That is more than the threshold of {points(settings.threshold)}"
+        rule = f"That is more than the threshold of {out_of_100(settings.threshold)}"
     return f"{heading} · At best, {'adding' if adding else 'dropping'} {name} {size}. {rule}, so the search stops."
 
 
 def _changed(task: Task, old: Subset, new: Subset) -> str:
-    return short(task.names(tuple(set(old) ^ set(new)))[0], 28)
+    return shortened(task.names(tuple(set(old) ^ set(new)))[0], 28)
 
 
 def _flip_caption(task: Task, moment: _Moment) -> str:
