@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter
 
 from explorer.app.actions import edit_actions, run_actions, view_actions
@@ -37,6 +37,8 @@ _PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices, Lessons, Authorin
 _USUAL_SIZE = QSize(1280, 800)
 # Room for the title bar and borders, which are not known until the window is up.
 _FRAME = QSize(4, 32)
+# In a window this large, the plots' type and marks grow, or they would be lost in it.
+_ROOMY_SIZE, _ROOMY_SCALE = QSize(1600, 940), 7 / 6
 _WARM_UP_MILLISECONDS = 1_000
 _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
 
@@ -123,8 +125,15 @@ class MainWindow(QMainWindow):
         self.setStyleSheet(stylesheet(self.theme))
         ink_icons(self, self.theme)
         self.timeline_bar.restyle(self.theme)
+        self._restyle_plots()
+
+    def _restyle_plots(self) -> None:
+        roomy = self.size().boundedTo(_ROOMY_SIZE) == _ROOMY_SIZE
         for canvas in (self.stage, self.chart):
-            canvas.restyle(Style(self.theme))
+            canvas.restyle(Style(self.theme, _ROOMY_SCALE if roomy else 1.0))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle_plots()
 
     def fit(self) -> None:
         self.stage.fit()

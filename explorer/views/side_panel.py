@@ -15,6 +15,8 @@ from explorer.views.lab_form import LabForm
 
 # The chart keeps the rest, however long the form.
 _MOST_OF_HEIGHT = 0.58
+# Any wider, and a stepper's two buttons are a journey apart.
+_WIDEST_FORM = 440
 
 
 def _column(parent: QWidget) -> QVBoxLayout:
@@ -34,6 +36,7 @@ class SidePanel(QWidget):
         self.modes = QWidget()
         self._mode_rows = _column(self.modes)
         self._holder = QWidget()
+        self._holder.setMaximumWidth(_WIDEST_FORM)
         self._stack = _column(self._holder)
         self._scroller = QScrollArea(widgetResizable=True)
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -70,7 +73,8 @@ class SidePanel(QWidget):
 
     def _size_forms(self) -> None:
         shown = [form for form in self._forms.values() if not form.isHidden()]
-        needed = sum(f.heightForWidth(self.width()) if f.hasHeightForWidth() else f.sizeHint().height() for f in shown)
+        width = min(self.width(), _WIDEST_FORM)
+        needed = sum(f.heightForWidth(width) if f.hasHeightForWidth() else f.sizeHint().height() for f in shown)
         self._scroller.setFixedHeight(min(needed, round(_MOST_OF_HEIGHT * self.height())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -31,6 +31,16 @@ def test_a_line_parts_the_tabs_and_the_tools_from_the_plot(launch, theme):
         assert picture.pixelColor(corner + beside).name() == THEMES[theme].line
 
 
+def test_a_large_window_grows_the_plots_type_but_not_its_fields(launch):
+    app = launch()
+    app.window.resize(1920, 1080)
+    app.settle()
+    assert app.window.stage.surface.style.font().pixelSize() == 14
+    assert app.widget("Start").width() < 400
+    app.window.resize(1024, 768)
+    assert app.settle().window.stage.surface.style.font().pixelSize() == 12
+
+
 def test_the_data_button_offers_a_file_of_ones_own_first(launch):
     menu = launch().widget("Data", QPushButton).menu()
     assert [action.text() for action in menu.actions()][:2] == ["Open…", "Examples…"]

@@ -150,7 +150,7 @@ class Scale(Lab[Settings, Scaled]):
         secret = is_secret(scene.settings, subject.function, "scale")
         words = ruling("scale", subject.function, verdict, secret) if scene.step == _JUDGED else statement("scale")
         page = Page([*words, *exactness(subject.function, len(subject.objects))])
-        chart = Split("column", [_strip(scene), page], [1, 0])
+        chart = Split("column", [page, _strip(scene)], [0, 1])
         buttons = (Button("Find a counterexample", ("search",), "Look for a factor that changes the clusters"),)
         breakable = subject.function.rule == "distance" and not secret
         return Frame(_stage(scene), _caption(scene), _NEXT_STEPS[scene.step], chart, buttons=buttons * breakable)
