@@ -5,11 +5,13 @@ from hypothesis import strategies as st
 from scipy.special import xlogy
 from sklearn.mixture import GaussianMixture
 
-from explorer.core.em import em, em_steps, first_mixture
+from explorer.core.em import em
+from explorer.core.em.expectation import Expecter
+from explorer.core.em.plain import Gaussian, em_plainly
+from explorer.core.em.quadratic import Quadratic
+from explorer.core.em.steps import em_steps, first_mixture
 from explorer.core.errors import InputError
-from explorer.core.expectation import Expecter
 from explorer.core.kmeans import kmeans
-from explorer.core.quadratic import Quadratic
 from explorer.core.starts import draw_start
 from explorer.io.examples import example_named
 from tests.clouds import AWKWARD, cloud, moved
@@ -45,6 +47,17 @@ def test_the_known_maxima_of_old_faithful(model, likelihood):
     fit = em(example_named("faithful").dataset().points, centers=[[2, 55], [4.5, 80]], covariance=model, tol=1e-12)
     assert fit.log_likelihood == pytest.approx(likelihood, abs=1e-4)
     assert fit.converged
+
+
+@pytest.mark.parametrize(("count", "width"), [(200, 1), (200, 3), (4_000, 2)])
+def test_every_route_ends_where_the_definition_does(count, width):
+    points = cloud("blobs", count, width)
+    start = first_mixture(Expecter(points), kmeans(points).centers, "full")
+    mixture, likelihood = em_plainly(points, list(map(Gaussian, start.weights, start.means, start.covariances)))
+    fit = em(points, centers=start.means, max_iter=10_000)
+    assert fit.log_likelihood == pytest.approx(likelihood, rel=1e-10)
+    for found, plain in zip((fit.weights, fit.centers, fit.covariances), zip(*mixture, strict=True), strict=True):
+        np.testing.assert_allclose(found, plain, atol=1e-8)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

@@ -9,12 +9,14 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from explorer.core.agreement import adjusted_rand_index
-from explorer.core.cells import Cells
 from explorer.core.contours import contours
 from explorer.core.errors import InputError, TooFewPoints
-from explorer.core.kmeans import kmeans, lloyd
+from explorer.core.kmeans import kmeans
+from explorer.core.kmeans.cells import Cells
+from explorer.core.kmeans.plain import kmeans_plainly
+from explorer.core.kmeans.products import Products
+from explorer.core.kmeans.steps import lloyd
 from explorer.core.nearest import Assigner, assign, nearest_centers
-from explorer.core.products import Products
 from explorer.core.silhouette import silhouette
 from explorer.core.starts import draw_start
 from explorer.core.voronoi import regions
@@ -104,6 +106,16 @@ def test_the_quick_ways_assign_exactly_as_the_plain_way_does(quicker, kind, widt
         assert (quick.sizes.tolist(), quick.ties) == (plain.sizes.tolist(), plain.ties)
         assert quick.sse == pytest.approx(plain.sse, rel=1e-10, abs=0)
         np.testing.assert_allclose(quick.pulls, plain.pulls, atol=1e-9 * np.sqrt(plain.sse))
+
+
+@pytest.mark.parametrize(("count", "width"), [(40, 1), (200, 2), (2_000, 6), (20_000, 2)])
+@pytest.mark.parametrize("init", INITS)
+def test_every_route_ends_where_the_definition_does(count, width, init):
+    points = cloud("blobs", count, width)
+    start = draw_start(points, 5, init).centers
+    fit, (labels, centers) = kmeans(points, centers=start), kmeans_plainly(points, start)
+    np.testing.assert_array_equal(fit.labels, labels)
+    np.testing.assert_allclose(fit.centers, centers, atol=1e-10)
 
 
 def test_a_large_run_agrees_with_scikit_learn():

@@ -9,9 +9,11 @@ from typing import Generic
 import numpy as np
 
 from explorer.core.arrays import Floats, count_distinct
+from explorer.core.center_checks import MOST_CLUSTERS
 from explorer.core.progress import checkpoint
+from explorer.core.restarts import StepT
 from explorer.core.runs import last_of
-from explorer.core.starts import MOST_CLUSTERS, Init, StepT, draw_start
+from explorer.core.starts import Init, draw_start
 from explorer.labs.centers.course import Solver
 from explorer.labs.centers.restarts import Score
 from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split

@@ -9,7 +9,9 @@ from typing import Any, Generic, Literal
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, frozen
-from explorer.core.starts import Start, StepT, best_attempt, check_points, draw_start, given_centers
+from explorer.core.center_checks import check_points, given_centers
+from explorer.core.restarts import StepT, best_attempt
+from explorer.core.starts import Start, draw_start
 from explorer.labs.centers.settings import CenterSettings, Placement
 from explorer.labs.lab import Scene
 from explorer.model.dataset import Dataset

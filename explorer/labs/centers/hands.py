@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, count_distinct
+from explorer.core.center_checks import MOST_CLUSTERS
 from explorer.core.errors import InputError
 from explorer.core.nearest import squared_distances
-from explorer.core.starts import MOST_CLUSTERS
 from explorer.labs.centers.course import Course, Moment, before, now
 from explorer.labs.centers.settings import Placement
 from explorer.labs.lab import Scene

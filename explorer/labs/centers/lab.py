@@ -9,9 +9,10 @@ import numpy as np
 
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.arrays import Floats, Ints
+from explorer.core.center_checks import check_points
 from explorer.core.errors import InputError, TooManyPoints
+from explorer.core.restarts import StepT
 from explorer.core.sampling import sampled_points
-from explorer.core.starts import StepT, check_points
 from explorer.labs.centers.choosing import Choices, Series, Trial, ks_around, try_each_k
 from explorer.labs.centers.course import Course, Moment, Solver, follow, is_blank, now
 from explorer.labs.centers.hands import Layout, hand_edit, loneliest_point

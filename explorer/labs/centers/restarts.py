@@ -6,9 +6,11 @@ from typing import Any, Generic
 
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.arrays import Floats, Ints, seeded_rows
+from explorer.core.center_checks import check_points
 from explorer.core.progress import checkpoint
+from explorer.core.restarts import StepT
 from explorer.core.runs import last_of
-from explorer.core.starts import StepT, check_points, draw_start
+from explorer.core.starts import draw_start
 from explorer.labs.centers.course import Solver
 from explorer.labs.centers.settings import CenterSettings
 from explorer.labs.plots import data_bounds

@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from explorer.core.starts import MOST_CLUSTERS, Init
+from explorer.core.center_checks import MOST_CLUSTERS
+from explorer.core.starts import Init
 from explorer.labs.kinds import Choice, Custom, Flag, Rows, Whole, finite, require
 from explorer.labs.settings import setting
 

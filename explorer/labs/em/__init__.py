@@ -8,12 +8,14 @@ from typing import Any, cast
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.em import EMFit, EMStep, em_steps, first_mixture, usual_sigma
+from explorer.core.center_checks import check_points
+from explorer.core.em import EMFit
+from explorer.core.em.expectation import Expecter
+from explorer.core.em.mixture import Mixture
+from explorer.core.em.quadratic import Quadratic, expecter_for
+from explorer.core.em.steps import EMStep, em_steps, first_mixture, usual_sigma
 from explorer.core.errors import InputError
-from explorer.core.expectation import Expecter
-from explorer.core.mixture import Mixture
-from explorer.core.quadratic import Quadratic, expecter_for
-from explorer.core.starts import check_points, draw_start
+from explorer.core.starts import draw_start
 from explorer.labs.centers.choosing import Series, Trial
 from explorer.labs.centers.course import Course, Moment, Solver, focused, now, own_centers
 from explorer.labs.centers.hands import Layout

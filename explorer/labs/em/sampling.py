@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.mixture import Mixture
+from explorer.core.em.mixture import Mixture
 from explorer.labs.centers.course import now
 from explorer.labs.em.settings import EMScene
 from explorer.model.marks import Lines, Mark, Markers, Points

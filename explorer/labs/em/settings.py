@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.em import EMStep, Stop
-from explorer.core.mixture import Model, column_units
+from explorer.core.em.mixture import Model, column_units
+from explorer.core.em.steps import EMStep, Stop
 from explorer.labs.centers.course import Course
 from explorer.labs.centers.settings import STOPS, CenterSettings, chart_setting, overlay
 from explorer.labs.kinds import Choice, Flag, Real, Whole

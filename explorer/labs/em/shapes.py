@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.mixture import Mixture
+from explorer.core.em.mixture import Mixture
 from explorer.labs.centers.pictures import MANY, histogram, relief
 from explorer.labs.plots import data_bounds
 from explorer.model.dataset import Dataset

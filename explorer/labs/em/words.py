@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from explorer.core.em import EMStep
-from explorer.core.expectation import NOTHING, SURE
-from explorer.core.mixture import normalized
+from explorer.core.em.expectation import NOTHING, SURE
+from explorer.core.em.mixture import normalized
+from explorer.core.em.steps import EMStep
 from explorer.labs.centers.course import before, now
 from explorer.labs.centers.hands import named, what_was_done
 from explorer.labs.centers.pictures import ranking

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.core.kmeans import HalfStep, KMeansFit, assigner_for, lloyd
+from explorer.core.kmeans import KMeansFit
+from explorer.core.kmeans.steps import HalfStep, assigner_for, lloyd
 from explorer.core.nearest import Assigner
 from explorer.core.sampling import sampled_points
 from explorer.core.silhouette import MOST_EXACT, silhouette

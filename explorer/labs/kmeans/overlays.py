@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, blocks
-from explorer.core.kmeans import HalfStep
+from explorer.core.kmeans.steps import HalfStep
 from explorer.core.nearest import squared_distances
 from explorer.core.sampling import sampled_points
 from explorer.core.voronoi import regions

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from explorer.core.kmeans import HalfStep, Stop
+from explorer.core.kmeans.steps import HalfStep, Stop
 from explorer.labs.centers.course import Course
 from explorer.labs.centers.settings import STOPS, CenterSettings, chart_setting, overlay
 from explorer.labs.kinds import Choice, Flag

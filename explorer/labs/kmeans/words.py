@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.kmeans import HalfStep
+from explorer.core.kmeans.steps import HalfStep
 from explorer.core.nearest import TIE, squared_distances
 from explorer.labs.centers.course import before, now
 from explorer.labs.centers.hands import named, what_was_done

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.mixture import Mixture, column_units, normalized
+from explorer.core.em.mixture import Mixture, column_units, normalized
 
 # A component that receives less than this has no points to learn from.
 NOTHING = 1e-12

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.core.arrays import Bools, Floats
-from explorer.core.expectation import NOTHING, SURE, Expectation, Expecter, wholly
-from explorer.core.mixture import FLOOR, Mixture
+from explorer.core.em.expectation import NOTHING, SURE, Expectation, Expecter, wholly
+from explorer.core.em.mixture import FLOOR, Mixture
 from explorer.core.nearest import row_blocks
 from explorer.core.progress import checkpoint
 
