@@ -40,11 +40,12 @@ def reach_needed(points: Floats, min_points: int) -> Floats:
 
 def knee(needed: Floats) -> float:
     """A reach that suits most points: where their sorted needs lie farthest below a straight line."""
-    ordered = np.sort(needed)
+    # The neediest twentieth is left out, or a few outliers would tilt the line and the reach would join everything.
+    ordered = np.sort(needed)[: len(needed) - len(needed) // 20]
     sag = np.linspace(ordered[0], ordered[-1], len(ordered)) - ordered
     reach = ordered[sag == sag.max()][-1]
-    # A quarter more, since the knee itself tends to break thin shapes into pieces.
-    return float(f"{1.25 * (reach or ordered[-1] or 1):.2g}")
+    # Half as much again, since the knee itself tends to break thin shapes into pieces.
+    return float(f"{1.5 * (reach or needed.max() or 1):.2g}")
 
 
 def _neighborhoods(points: Floats, reach: float) -> tuple[Ints, Ints]:

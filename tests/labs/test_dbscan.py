@@ -35,6 +35,11 @@ def test_the_automatic_reach_separates_curved_shapes(answer, example):
     assert result["ari"] > 0.9
 
 
+@pytest.mark.parametrize(("example", "clusters"), [("outliers", 2), ("unequal-spreads", 3)])
+def test_stray_points_do_not_widen_the_automatic_reach(answer, example, clusters):
+    assert answer("run", "dbscan", f"example:{example}")["clusters"] == clusters
+
+
 def test_dragging_the_reach_down_turns_points_into_noise(launch):
     app = launch("example:moons", "dbscan")
     app.key("End")
