@@ -18,7 +18,7 @@ from explorer.model.document import Edit
 from explorer.model.frame import Axis, Frame, Gesture, LegendEntry, Page, Plot
 from explorer.model.geometry import Bounds, ellipse
 from explorer.model.marks import Lines, Mark, Markers, Path, Rule
-from explorer.model.prose import Formula, Text, Var
+from explorer.model.prose import Formula, Text, Var, why_heading
 from explorer.model.trace import Trace
 from explorer.model.words import counted, number
 
@@ -140,7 +140,7 @@ def _why(scene: DbscanScene) -> Page:
         verdict = "It is noise: no core point reaches it."
     near = (Var("d"), "(", Var("x"), ", ", Var("y"), f") ≤ {number(scene.record.reach)}")
     test = Formula([("|{", Var("y"), " : ", near, "}|"), f" = {count:,}", f" {'≥' if count >= least else '<'} {least}"])
-    return Page([Text(f"Why point {scene.data.name_of(row)}?", bold=True), test, Text(verdict)])
+    return Page([why_heading(scene.data.name_of(row)), test, Text(verdict)])
 
 
 class DbscanLab(Lab[Settings, Run]):

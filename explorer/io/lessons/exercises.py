@@ -14,7 +14,7 @@ from explorer.labs import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document
 from explorer.model.table import Table
-from explorer.model.words import listed, number
+from explorer.model.words import listed, number, position
 
 _POINTS = 6
 
@@ -28,12 +28,8 @@ def _candidates(seed: int) -> Iterator[Dataset]:
             yield Dataset.of(Table.of_points(points, title=f"Exercise {seed}"))
 
 
-def _pair(point: Floats) -> str:
-    return f"({number(point[0])}, {number(point[1])})"
-
-
 def _points(data: Dataset) -> str:
-    return listed([f"{data.name_of(row)} {_pair(point)}" for row, point in enumerate(data.points)])
+    return listed([f"{data.name_of(row)} {position(point)}" for row, point in enumerate(data.points)])
 
 
 def _script(name: str, title: str, data: Dataset, steps: list[dict[str, Any]]) -> Script:
@@ -67,15 +63,15 @@ def kmeans_exercise(seed: int) -> Script:
         ending = " No label changed, so k-means stops." if index == 2 else ""
         steps.append({
             "title": f"Iteration {index + 1}: assign",
-            "text": f"The centers are at {_pair(centers[0])} and {_pair(centers[1])}.",
+            "text": f"The centers are at {position(centers[0])} and {position(centers[1])}.",
             "question": {"ask": "Find each point's squared distance to both centers. Which points join which center?"},
             "reveal": {"text": f"Squared distances: {workings}. The clusters are {{groups}}.{ending}"},
         })  # fmt: skip
         if index < 2:
             labels, moved = squared.argmin(axis=1), rounds[index + 1][0]
             means = [
-                f"Center {j + 1} moves to {_pair(data.points[labels == j].sum(axis=0))} ÷ {(labels == j).sum()} "
-                f"= {_pair(moved[j])}."
+                f"Center {j + 1} moves to {position(data.points[labels == j].sum(axis=0))} ÷ {(labels == j).sum()} "
+                f"= {position(moved[j])}."
                 for j in range(2)
             ]
             steps.append({

@@ -13,7 +13,7 @@ from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
 from explorer.labs.lab import Lab, Scene
 from explorer.model.dataset import Dataset
-from explorer.model.words import listed, number
+from explorer.model.words import listed, number, percent
 
 # A name and an optional style, looked up in plain data. Nothing is evaluated, so a lesson can run no code.
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w.\- ]+)(?::(%|names|[1-9]))?\}")
@@ -87,5 +87,5 @@ class Facts:
                 else f"{value:,}"
             )
         if isinstance(value, float):
-            return f"{value:.0%}" if style == "%" else number(value, int(style) if style and style.isdigit() else 4)
+            return percent(value, 2) if style == "%" else number(value, int(style) if style and style.isdigit() else 4)
         return str(value)

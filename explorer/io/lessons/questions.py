@@ -12,7 +12,7 @@ from explorer.io.lessons.facts import Facts, as_set
 from explorer.io.lessons.script import Table, at
 from explorer.model.frame import Plot
 from explorer.model.marks import Markers
-from explorer.model.words import number
+from explorer.model.words import position
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +88,7 @@ def question_of(written: Table, before: Facts, after: Facts) -> Question:
     if "spot" in written:
         spot = _spot(tuple(written["spot"]), after)
         shown = spot[:1] if after.scene.data.projection.is_line else spot
-        return Question(ask, f"({', '.join(number(value, 3) for value in shown)})", spot=spot)
+        return Question(ask, position(shown, 3), spot=spot)
     if written.get("pair"):
         pair = _merged(before, after)
         return Question(ask, " with ".join(as_set(after.scene.data, rows) for rows in pair), pair=pair)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.agreement import adjusted_rand_index
+from explorer.core.agreement import adjusted_rand_index, each_alone
 from explorer.core.arrays import Bools, Ints
 from explorer.core.errors import InputError
 from explorer.core.matching import disagreeing
@@ -74,8 +74,7 @@ def _agreement(scene: CompareScene) -> Agreement:
         pane = _pane_scene(scene, index)
         own = lab_named(run.document.lab).labels(pane) if pane else None
         labels.append(np.full(len(scene.data), -1) if own is None else own)
-    # A point in no cluster is alone, not together with the other such points.
-    apart = [np.where(own < 0, own.max() + 1 + np.arange(len(own)), own) for own in labels]
+    apart = list(map(each_alone, labels))
     classes = scene.data.classes
     return Agreement(
         labels,

@@ -8,12 +8,12 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.distances import METRIC_TITLES
 from explorer.labs.linkage.links import link_strokes
-from explorer.labs.linkage.moment import LinkageScene, Moment, shortened
+from explorer.labs.linkage.moment import LinkageScene, Moment
 from explorer.model.document import END, Edit
 from explorer.model.frame import NO_AXIS, Axis, Gesture, Notice, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Key, Labels, Lines, Mark, Markers, Rule
-from explorer.model.words import counted
+from explorer.model.words import counted, shortened
 
 CUT: Key = ("cut",)
 

@@ -10,15 +10,12 @@ from explorer.core.linkage.tree import Partition, Tree
 from explorer.labs.lab import Scene
 from explorer.labs.linkage.record import Record
 from explorer.labs.linkage.settings import Settings
+from explorer.model.words import shortened
 
 LinkageScene = Scene[Settings, Record]
 
 _LONGEST_NAME = 18
 _MOST_LISTED = 30
-
-
-def shortened(text: str, most: int = _LONGEST_NAME) -> str:
-    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +65,7 @@ class Moment:
         return means
 
     def name(self, row: int) -> str:
-        return shortened(self.scene.data.name_of(int(row)))
+        return shortened(self.scene.data.name_of(int(row)), _LONGEST_NAME)
 
     @property
     def numbered(self) -> bool:

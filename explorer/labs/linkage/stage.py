@@ -12,7 +12,7 @@ from explorer.labs.linkage.outlines import outline_marks
 from explorer.labs.plots import data_plot, data_points
 from explorer.model.frame import LegendEntry, Notice, Plot
 from explorer.model.marks import Lines, Mark
-from explorer.model.words import counted, number
+from explorer.model.words import counted, number, percent
 
 # Among more points than this, only the latest links are long enough to see.
 _MOST_FULLY_LINKED = 3_000
@@ -71,9 +71,7 @@ def _faithfulness(moment: Moment) -> list[Notice]:
         return []
     stress, first, second, drawn = errors
     worst = f"{moment.name(first)} to {moment.name(second)} is {number(matrix.values[first, second])}"
-    return [
-        Notice(f"Best flat map, off by {number(100 * stress, 2)}%. At worst, {worst} but drawn as {number(drawn)}.")
-    ]
+    return [Notice(f"Best flat map, off by {percent(stress, 2)}. At worst, {worst} but drawn as {number(drawn)}.")]
 
 
 def stage(moment: Moment, pair: Ints | None) -> Plot:

@@ -5,10 +5,10 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.plain import cluster_distance
 from explorer.core.progress import checkpoint
-from explorer.labs.linkage.moment import Moment, shortened
+from explorer.labs.linkage.moment import Moment
 from explorer.model.frame import Page
 from explorer.model.prose import Cell, Sheet, Text
-from explorer.model.words import number
+from explorer.model.words import number, shortened
 
 MOST_ROWS = 15
 _MOST_POINTS = 2_000

@@ -6,7 +6,7 @@ from explorer.core.arrays import Ints
 from explorer.labs.linkage.evidence import deciding_pair
 from explorer.labs.linkage.moment import Moment
 from explorer.model.frame import Page
-from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Root, Sheet, Sub, Text, Var
+from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Root, Sheet, Sub, Text, Var, why_heading
 from explorer.model.words import counted, number
 
 GO_TO = "go to"
@@ -53,8 +53,7 @@ def _merge_row(moment: Moment, row: int, merge: int) -> list[Cell | str]:
 def _one_point(moment: Moment, row: int) -> list[Block]:
     merges = moment.tree.merges_of(row)
     made = merges[merges < moment.clusters.made]
-    name = moment.name(row)
-    title = Text(f"Why point {name}?" if len(name) == 1 or moment.numbered else f"Why {name}?", bold=True)
+    title = why_heading(moment.name(row))
     if not len(merges):
         return [title, Text("It is the only point.")]
     if not len(made):
