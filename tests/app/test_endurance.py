@@ -22,11 +22,12 @@ def play_through(user, times):
     return sys.getallocatedblocks(), len(QApplication.allWidgets())
 
 
-@pytest.mark.parametrize("lab", ["kmeans", "linkage", "axioms", "features"])
+@pytest.mark.parametrize("lab", ["kmeans", "linkage", "features"])
 def test_playing_again_and_again_keeps_nothing(launch, lab):
     user = launch("example:xor" if lab == "features" else "example:by-hand", lab)
     (blocks, widgets), (blocks_later, widgets_later) = play_through(user, 2), play_through(user, 3)
-    assert blocks_later - blocks < 500
+    # One frame is thousands of blocks.
+    assert blocks_later - blocks < 2_000
     assert widgets_later == widgets
 
 

@@ -1,7 +1,12 @@
+import os
 import random
+import tomllib
+from copy import deepcopy
+from datetime import date
 
 import numpy as np
 import pytest
+import tomli_w
 from scipy.cluster.hierarchy import linkage
 
 from explorer.app.cli import main
@@ -10,6 +15,7 @@ from explorer.core.errors import InputError
 from explorer.io.lessons.authoring import standalone, toml_text
 from explorer.io.lessons.catalog import find_script
 from explorer.io.lessons.staging import stage
+from explorer.labs import LAB_TITLES, lab_named
 
 OPENING = 'title = "Mine"\n[[steps]]\nexample = "stuck"\n[[steps]]\n'
 
@@ -58,15 +64,28 @@ def test_a_lesson_saved_from_the_editor_plays_the_same(tmp_path, name):
     assert [(s.text, s.place, s.walk) for s in again.slides] == [(s.text, s.place, s.walk) for s in lesson.slides]
 
 
-@pytest.mark.parametrize("seed", range(40))
+def entries(holder):
+    """Every value at any depth, as what holds it and its key there."""
+    for key in holder if isinstance(holder, dict) else range(len(holder)):
+        yield holder, key
+        if isinstance(holder[key], dict | list):
+            yield from entries(holder[key])
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MONKEY_TRIALS", "40"))))
 def test_a_mutated_lesson_opens_or_is_refused(tmp_path, seed):
     rng = random.Random(seed)
-    lines = next((ASSETS / "lessons").glob(rng.choice(["02*", "10*", "13*"]))).read_text(encoding="utf-8").splitlines()
-    row = rng.choice([row for row, line in enumerate(lines) if " = " in line])
-    value = rng.choice(["-1", "1e308", '""', "[]", "[[]]", "{}", "true", '"{k}"', "[{}, {}]", "1979-05-27", "nan"])
-    lines[row] = rng.choice(["", f"{lines[row].partition(' = ')[0]} = {value}"])
+    lesson = tomllib.loads(rng.choice(sorted((ASSETS / "lessons").glob("*.toml"))).read_text(encoding="utf-8"))
+    steps = lesson["steps"] = lesson["steps"][: rng.randint(1, 5)]
+    holder, key = rng.choice(list(entries(rng.choice([lesson, steps[-1], steps[-1]]))))
+    alike = [other[name] for other, name in entries(lesson) if type(other[name]) is type(holder[key])]
+    odd = [-1, 0, 99, 10**18, 1e308, "", [], [[]], {}, True, "{k}", "{sse.9}", [{}, {}], date(1979, 5, 27), np.nan]
+    holder[key] = deepcopy(rng.choice(rng.choice([odd, alike, [*LAB_TITLES, "cities", "one-column"]])))
+    if rng.random() < 0.2:
+        del holder[key]
     try:
-        assert staged(tmp_path, "\n".join(lines)).slides
+        for slide in staged(tmp_path, tomli_w.dumps(lesson)).slides:
+            assert lab_named(slide.document.lab).frame(slide.scene).caption
     except InputError as error:
         assert len(str(error).splitlines()) == 1
 
