@@ -119,6 +119,14 @@ def test_any_series_of_hand_edits_replays_from_its_saved_form(lab, seed, width):
         assert new.edit or not old.done or new.step.loss <= old.step.loss + 1e-7
 
 
+@both
+def test_exported_clusters_keep_their_numbers_when_a_center_is_removed(lab):
+    scene = scene_of("example:stuck", lab, edits=[[0, [0, 2], [[1, 3], [11, 6]]]], k=2)
+    assert lab_named(lab).labels(scene).tolist() == [0, 0, 2, 2, 0, 0]
+    if lab == "em":
+        assert lab_named(lab).shares(scene).argmax(axis=1).tolist() == [0, 0, 2, 2, 0, 0]
+
+
 def test_an_edit_past_the_end_of_a_shortened_run_is_made_at_its_end():
     scene = scene_of("example:stuck", edits=[[50, [0, 1, 2], [[1, 6], [11, 6], [1, 0]]]])
     assert [step.sse for step in scene.record.half_steps()] == [80, 40, 40, 6, 6, 6]

@@ -47,6 +47,10 @@ class Moment(Generic[StepT]):
         """The half-step just taken."""
         return None if self.kind == "start" else self.step
 
+    def clusters(self, points: Floats) -> Ints:
+        """Each point's cluster by the number on its center, or -1 before the first assignment."""
+        return self.inks[self.done.labels(points)] if self.done else np.full(len(points), -1)
+
     @property
     def time(self) -> float:
         """Where it lies on a chart's axis of iterations."""

@@ -107,8 +107,7 @@ class CenterLab(Lab[S, Course[StepT]]):
         return course.half_steps() or [first]
 
     def labels(self, scene: Scene[S, Course[StepT]]) -> Ints:
-        step = now(scene).done
-        return step.labels(scene.data.points) if step else np.full(len(scene.data), -1)
+        return now(scene).clusters(scene.data.points)
 
     def agreement(self, scene: Scene[S, Course[StepT]]) -> float | None:
         """The adjusted Rand index against the known classes, if there are any and it is ready."""

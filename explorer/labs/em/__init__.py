@@ -60,18 +60,18 @@ class _EM(Solver[EMStep]):
         return em_steps(expecter, mixture, settings.hard, settings.stop, settings.tol, settings.max_iter)
 
 
-def _paint(data: Dataset, moment: Moment[EMStep], rows: Ints) -> Ints | Floats:
-    step, inks = moment.done, moment.inks
-    if step is None:
-        return np.full(len(rows), -1)
-    if step.hard:
-        return inks[step.labels(data.points[rows])]
-    points = data.points.T.take(rows, axis=1).T
-    if len(rows) <= _MOST_PAINTED_EXACTLY:
-        shares = step.responsibilities(points)
-    else:
-        shares = cast(Floats, Quadratic(points).rough_shares(step.shared_by))
+def _by_number(shares: Floats, inks: Ints) -> Floats:
+    """A column for each number up to the highest, so that a removed component leaves an empty one."""
     return shares if inks[-1] == len(inks) - 1 else shares @ np.eye(inks[-1] + 1, dtype=shares.dtype)[inks]
+
+
+def _paint(data: Dataset, moment: Moment[EMStep], rows: Ints) -> Ints | Floats:
+    step, points = moment.done, data.points.T.take(rows, axis=1).T
+    if step is None or step.hard:
+        return moment.clusters(points)
+    if len(rows) <= _MOST_PAINTED_EXACTLY:
+        return _by_number(step.responsibilities(points), moment.inks)
+    return _by_number(cast(Floats, Quadratic(points).rough_shares(step.shared_by)), moment.inks)
 
 
 def _sigma(step: EMStep) -> float:
@@ -217,8 +217,8 @@ class EMLab(CenterLab[Settings, EMStep]):
         return edit
 
     def shares(self, scene: EMScene) -> Floats | None:
-        step = now(scene).done
-        return step.responsibilities(scene.data.points) if step else None
+        moment = now(scene)
+        return _by_number(moment.done.responsibilities(scene.data.points), moment.inks) if moment.done else None
 
     def facts(self, scene: EMScene) -> dict[str, Any]:
         facts = super().facts(scene)

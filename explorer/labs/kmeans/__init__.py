@@ -24,7 +24,6 @@ from explorer.labs.kmeans.overlays import (
     MOST_MAPPED,
     MOST_SPOKES,
     ErrorMap,
-    inks_of,
     just_changed,
     region_marks,
     spoke_marks,
@@ -88,7 +87,8 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
         if settings.spokes and moment.done:
             under.append(spoke_marks(data, moment))
         rings = settings.rings and moment.kind == "assign" and before(scene).done
-        points = data_points(data, partial(inks_of, data, moment), partial(just_changed, scene) if rings else None)
+        ringed = partial(just_changed, scene) if rings else None
+        points = data_points(data, lambda rows: moment.clusters(data.points[rows]), ringed)
         return self.plot(scene, under, points, over, legend_of(moment.inks, step.sizes) if moment.done else ())
 
     def notices(self, scene: KMeansScene) -> list[Notice]:

@@ -27,14 +27,9 @@ _ANGLES = np.linspace(0, 2 * np.pi, 181) + 0.01
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-def inks_of(data: Dataset, moment: Moment[HalfStep], rows: Ints) -> Ints:
-    """Each row's cluster by the number on its center, or -1."""
-    step = moment.done
-    return moment.inks[step.labels(data.points[rows])] if step else np.full(len(rows), -1)
-
-
 def just_changed(scene: KMeansScene, rows: Ints) -> Bools:
-    changed: Bools = inks_of(scene.data, now(scene), rows) != inks_of(scene.data, before(scene), rows)
+    points = scene.data.points[rows]
+    changed: Bools = now(scene).clusters(points) != before(scene).clusters(points)
     return changed
 
 
@@ -66,7 +61,7 @@ def region_marks(data: Dataset, moment: Moment[HalfStep]) -> Adaptive:
 
 def spoke_marks(data: Dataset, moment: Moment[HalfStep]) -> Lines:
     rows = np.arange(0, len(data), -(-len(data) // MOST_SPOKES))
-    inks = inks_of(data, moment, rows)
+    inks = moment.clusters(data.points[rows])
     hubs = spots(data, moment.centers)[moment.inks.searchsorted(inks)]
     return Lines(np.stack([data.plane[rows], hubs], axis=1), inks, name="spokes", opacity=0.4)
 
