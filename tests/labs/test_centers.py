@@ -68,6 +68,7 @@ def test_a_start_by_hand_needs_centers_on_the_command_line(refusal, lab):
         ("kmeans", {"centers": [[0, 0], [50, 50]], "place": 1}, "Center 2 has no points and stays put"),
         ("kmeans", {"stop": "centers"}, "centers unchanged"),
         ("kmeans", {"stop": "iterations", "max_iter": 7}, "limit of 7 iterations"),
+        ("kmeans", {"stop": "iterations", "max_iter": 2, "edits": [[3, [0], [[1, 1]]]]}, "2 iterations since your"),
         ("em", {"k": 1}, "the data's mean, (1, 2)"),
         ("em", {"k": 1, "stop": "labels"}, "labels unchanged"),
     ],
@@ -125,6 +126,14 @@ def test_exported_clusters_keep_their_numbers_when_a_center_is_removed(lab):
     assert lab_named(lab).labels(scene).tolist() == [0, 0, 2, 2, 0, 0]
     if lab == "em":
         assert lab_named(lab).shares(scene).argmax(axis=1).tolist() == [0, 0, 2, 2, 0, 0]
+
+
+@both
+@pytest.mark.parametrize("attempt", range(4))
+def test_the_marked_restart_has_the_colors_of_the_plot(lab, attempt):
+    scene = scene_of(cloud("blobs", 40), lab, chart="restarts", attempt=attempt)
+    marked = next(tile for tile in lab_named(lab).frame(scene).chart.parts[1].tiles if tile.border)
+    assert marked.marks[0].paint(np.arange(40)).tolist() == lab_named(lab).labels(scene).tolist()
 
 
 def test_an_edit_past_the_end_of_a_shortened_run_is_made_at_its_end():

@@ -40,10 +40,13 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Outcome(Generic[StepT]):
-    """attempts: the starts that end this way, led by the one that `last` belongs to."""
+    """ends: the last step of each start that ends this way, by its number, the best first."""
 
-    last: StepT
-    attempts: list[int]
+    ends: dict[int, StepT]
+
+    @property
+    def last(self) -> StepT:
+        return next(iter(self.ends.values()))
 
 
 def runs_wanted(settings: CenterSettings) -> int:
@@ -65,10 +68,10 @@ def find_outcomes(
         for outcome, known in groups:
             near = end.loss - outcome.last.loss <= score.slack(end.loss, len(sample))
             if near and adjusted_rand_index(labels, known) >= score.agreement:
-                outcome.attempts.append(attempt)
+                outcome.ends[attempt] = end
                 break
         else:
-            groups.append((Outcome(end, [attempt]), labels))
+            groups.append((Outcome({attempt: end}), labels))
     return [outcome for outcome, _ in groups]
 
 
@@ -87,37 +90,44 @@ class Restarts(Generic[StepT]):
     def facts(self) -> dict[str, Any]:
         return {
             "outcomes": len(self.outcomes),
-            "outcome_counts": [len(outcome.attempts) for outcome in self.outcomes],
+            "outcome_counts": [len(outcome.ends) for outcome in self.outcomes],
             "outcome_scores": [self.score.sign * outcome.last.loss for outcome in self.outcomes],
         }
 
     def figure(self, attempt: int | None) -> Split:
         """With the outcome of `attempt` marked. It is the same object at every step, so it is painted only once."""
         if attempt not in self._figures:
-            counts = [len(outcome.attempts) for outcome in self.outcomes]
-            text = f"All {sum(counts)} starts end the same way."
-            if len(counts) > 1:
-                text = f"{sum(counts)} starts end in {len(counts)} ways, {counts[0]} in the best one."
-            text += f" Click one to open it. Under each is its {self.score.name}"
-            text += f" on a sample of {self.sampled:,}." if self.sampled else "."
             scores = [self.score.sign * outcome.last.loss for outcome in self.outcomes]
             digits = 4 if len({number(score) for score in scores}) == len(scores) else 5
             tiles = [self._tile(outcome, attempt, digits) for outcome in self.outcomes]
-            self._figures[attempt] = Split("column", [Page([Text(text, "muted", "small")]), Gallery(tiles)], [0, 1])
+            note = Page([Text(self._note(), "muted", "small")])
+            self._figures[attempt] = Split("column", [note, Gallery(tiles)], [0, 1])
         return self._figures[attempt]
 
+    def _note(self) -> str:
+        counts = [len(outcome.ends) for outcome in self.outcomes]
+        sample = f" on a sample of {self.sampled:,}" if self.sampled else ""
+        if len(counts) == 1:
+            return f"All {counts[0]} starts end the same way, with the {self.score.name} shown{sample}."
+        return (
+            f"{sum(counts)} starts end in {len(counts)} ways, {counts[0]} in the best one. "
+            f"Click one to open it. Under each is its {self.score.name}{sample}."
+        )
+
     def _tile(self, outcome: Outcome[StepT], current: int | None, digits: int) -> Tile:
-        data, last, count = self.data, outcome.last, len(outcome.attempts)
+        # The run on screen stands for its own outcome, so that the tile has the plot's colors.
+        attempt = current if current is not None and current in outcome.ends else next(iter(outcome.ends))
+        data, last, count = self.data, outcome.ends[attempt], len(outcome.ends)
         shown = seeded_rows(len(data), _MOST_TILE_POINTS)
         points = Points(data.plane[shown], lambda rows: last.labels(data.points[shown[rows]]), linked=False)
-        score = number(self.score.sign * last.loss, digits)
+        score = number(self.score.sign * outcome.last.loss, digits)
         warning = " A component collapsed, so this score only reflects the floor." * last.collapsed
         return Tile(
             [points, *self.sketch(data, last)],
             data_bounds(data),
             f"{'collapsed' if last.collapsed else score} ({count}×)",
-            ("attempt", current if current in outcome.attempts else outcome.attempts[0]),
+            ("attempt", attempt),
             f"{counted(count, 'start')} ended here, with {self.score.name} {score}.{warning}",
-            "accent" if current in outcome.attempts else None,
+            "accent" if attempt == current else None,
             equal=not (data.projection.stretched or data.projection.is_line),
         )

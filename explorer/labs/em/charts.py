@@ -79,7 +79,7 @@ def _legend(gap: float) -> list[LegendEntry]:
     return [
         LegendEntry("log-likelihood", "accent", "line"),
         LegendEntry("bound", "muted", "dashed"),
-        LegendEntry(f"KL gap {number(gap, 2)}", "warn", "box"),
+        LegendEntry(f"KL gap: {number(gap, 2)}", "warn", "box"),
     ]
 
 

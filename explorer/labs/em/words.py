@@ -8,6 +8,7 @@ from explorer.core.em.expectation import NOTHING, SURE
 from explorer.core.em.mixture import normalized
 from explorer.core.em.steps import EMStep
 from explorer.labs.centers.course import before, now
+from explorer.labs.centers.endings import at_limit, at_rest
 from explorer.labs.centers.hands import named, what_was_done
 from explorer.labs.centers.pictures import ranking
 from explorer.labs.em.charts import objective_name
@@ -27,12 +28,11 @@ def _sharing(step: EMStep) -> str:
 
 
 def _ending(scene: EMScene, step: EMStep) -> str:
-    settings = scene.settings
     return {
-        "likelihood": f"The gain per point fell to {number(settings.tol)} or less, which ends the run.",
-        "labels": "No point changed its likeliest component, so the rule “labels unchanged” ends the run.",
-        "centers": "No mean moved, so the rule “centers unchanged” ends the run.",
-        "iterations": f"The limit of {counted(settings.max_iter, 'iteration')} ends the run.",
+        "likelihood": f"The gain per point fell to {number(scene.settings.tol)} or less, which ends the run.",
+        "labels": at_rest("No point changed its likeliest component", "labels"),
+        "centers": at_rest("No mean moved", "centers"),
+        "iterations": f"{at_limit(scene)}.",
     }[step.ending or "iterations"]
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from explorer.core.kmeans.steps import HalfStep
 from explorer.core.nearest import TIE, squared_distances
 from explorer.labs.centers.course import before, now
+from explorer.labs.centers.endings import at_limit, at_rest
 from explorer.labs.centers.hands import named, what_was_done
 from explorer.labs.centers.pictures import ranking
 from explorer.labs.kmeans.settings import KMeansScene
@@ -35,10 +36,9 @@ def caption(scene: KMeansScene, step: HalfStep) -> str:
     if step.ending:
         heading = f"Finished after {counted(moment.updates, 'iteration')}"
         sentences[0] = {
-            "labels": "No point changed cluster, so the rule “labels unchanged” ends the run.",
-            "centers": "No center moved, so the rule “centers unchanged” ends the run.",
-            "iterations": f"The limit of {counted(scene.settings.max_iter, 'iteration')} ends the run"
-            + (", though centers were still moving." if step.changed else "."),
+            "labels": at_rest("No point changed cluster", "labels"),
+            "centers": at_rest("No center moved", "centers"),
+            "iterations": at_limit(scene) + (", though centers were still moving." if step.changed else "."),
         }[step.ending]
     if step.ties:
         sentences.append(f"{counted(step.ties, 'point')} tied and went to the lower-numbered center.")
