@@ -48,9 +48,8 @@ def _printed(task: Task, answers: bool) -> Figure:
 
 def worksheet_pdf(lesson: Lesson, answers: bool) -> bytes:
     tasks = [_printed(task, answers) for task in tasks_of(lesson)]
-    title: Figure = Page([Text(lesson.script.title + ": answers" * answers, "accent", "title", bold=True)])
-    if not answers:
-        title = Split("row", [title, Page([Text("Name " + "_" * 34, "muted")])], [3, 2])
+    name = [] if answers else [Text("Name " + "_" * 40, "muted")]
+    title = Page([Text(lesson.script.title + ": answers" * answers, "accent", "title", bold=True), *name])
     pages = []
     for start in range(0, len(tasks), 2):
         parts: list[Figure] = [title, *tasks[start : start + 2], Page([])]

@@ -77,7 +77,7 @@ def _stage(scene: ScaleScene) -> Figure:
         after = stage.Side(f"Every distance × {number(factor)}", scene.record.layout, before.colors)
     # Up to a factor of 2 the view stays put, so that it is the points that are seen to move.
     room = max(2.0, factor)
-    bounds = Bounds.around(_spread(objects.layout.plane, room), 0.05)
+    bounds = Bounds.around(_spread(objects.layout.plane, room))
     sides = [replace(side, over=_ruler(subject, side.layout)) for side in (before, after)]
     plots = [stage.points_plot(scene.data, objects, side, bounds, ("scale", room)) for side in sides]
     below = stage.in_a_row(stage.matrices(objects, before, after))
