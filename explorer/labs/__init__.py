@@ -13,10 +13,10 @@ _REGISTRY = (
     ("kmeans", "k-means", True),
     ("linkage", "Linkage", True),
     ("em", "EM", True),
+    ("dbscan", "DBSCAN", True),
     ("distances", "Distances", False),
     ("axioms", "Kleinberg", False),
     ("features", "Features", False),
-    ("dbscan", "DBSCAN", True),
     ("compare", "Compare", False),
 )
 

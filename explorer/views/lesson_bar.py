@@ -47,6 +47,11 @@ class LessonBar:
         )
         parts = top, self.verdict, self.text, self._prompt, self._choice_row, self._notes
         self.widget = box(*parts, 0, upright=True, look="lesson", margins=(14, 8), gap=5)
+        if on_close is None:
+            # Without a parent they would outlive the projector, and keep the whole window alive.
+            for control in controls:
+                control.setParent(self.widget)
+                control.hide()
         self.widget.setAccessibleName("Lesson")
         self.widget.hide()
 
@@ -95,7 +100,7 @@ class LessonBar:
             f"{script.title + ' · ' if self._on_laptop else ''}{slide.step + 1} / {len(script.steps)}"
         )
         _say(self.text, slide.text)
-        _say(self._prompt, question.ask if question and not slide.reveals else "")
+        _say(self._prompt, question.ask if question and not (slide.reveals and slide.text) else "")
         _say(self.verdict, player.verdict)
         _set_state(self.verdict, {True: "good", False: "bad", None: ""}[player.correct])
         asking = question.choices if question and not slide.reveals else ()

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from explorer.core.arrays import Floats, Ints
 from explorer.model.frame import Plot
 from explorer.model.geometry import Bounds, Window
-from explorer.model.marks import Adaptive, Ink, Key, Labels, Mark, Markers, Points
+from explorer.model.marks import Adaptive, Ink, Key, Labels, Mark, Markers, Points, Side
 from explorer.views.axes import fit_axes, paint_axes
 from explorer.views.mark_painter import MarkPainter
 from explorer.views.pens import pen
@@ -146,9 +146,16 @@ class PlotPainter:
                     marks.append(Markers(points.xy[rows], ink, radius=1.4 * radius + 4, hollow=True))
                     named = np.union1d(named, rows) if len(rows) <= 2 else named
             if points.label and len(named):
-                texts = [points.label(row) for row in named.tolist()]
                 crowded = len(layer.rows) > _MOST_NAMES
-                marks.append(Labels(points.xy[named], texts, "text", "above", 1.4 * radius + 5, backed=crowded))
+                gap = 1.4 * radius + 5
+                spots = layer.viewport.to_pixels(points.xy[named]) / layer.style.scale
+                offsets = spots - spots[:, None]
+                # A name goes under its point if another point is just above it.
+                covered = ((np.abs(offsets[..., 0]) < gap) & (np.abs(offsets[..., 1] + gap + 7) < gap)).any(axis=1)
+                sides: tuple[tuple[Ints, Side], ...] = (named[~covered], "above"), (named[covered], "below")
+                for rows, side in sides:
+                    texts = [points.label(row) for row in rows.tolist()]
+                    marks.append(Labels(points.xy[rows], texts, "text", side, gap, backed=crowded))
         if self.plot.light and self._window:
             for rows in (surface.hovered, surface.selected):
                 marks += _flattened(self.plot.light(rows), self._window) if len(rows) else []

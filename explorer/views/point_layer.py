@@ -57,7 +57,10 @@ class PointLayer:
         room = np.sqrt(rect.width() * rect.height() / max(len(self.rows), 1)) / scale
         return (
             round(
-                4 * self.style.stroke(1) * float(np.interp(room, (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)))
+                4
+                * scale
+                * (1 if self.style.scrolls else 1.15)
+                * float(np.interp(room, (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)))
             )
             / 4
         )
