@@ -34,10 +34,10 @@ class AtOnce:
         self._results: dict[Hashable, Any] = {}
 
     def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None:
-        if key not in self._results:
-            self._results[key] = compute()
-        result: T = self._results.pop(key)
-        self._results = dict([*self._results.items(), (key, result)][-RESULTS_KEPT:])
+        result: T = self._results.pop(key) if key in self._results else compute()
+        self._results[key] = result
+        if len(self._results) > RESULTS_KEPT:
+            del self._results[next(iter(self._results))]
         return result
 
 

@@ -35,7 +35,11 @@ class HalfStep:
     changed: int
     ties: int = 0
     ending: Stop | None = None
-    collapsed: bool = False
+
+    @property
+    def collapsed(self) -> bool:
+        """Only a Gaussian can collapse."""
+        return False
 
     @property
     def loss(self) -> float:

@@ -129,9 +129,10 @@ def _stretch(
     for index, step in enumerate(solver.steps(centers, edit)):
         if not (index or last):
             yield Moment("start", centers, inks, step, edit=edit)
-        iteration, updates = iteration + 1 - index % 2, updates + index % 2
+        assigns = index % 2 == 0
+        iteration, updates = (iteration + 1, updates) if assigns else (iteration, updates + 1)
         shown = edit if last and not index else None
-        yield Moment("update" if index % 2 else "assign", step.centers, inks, step, iteration, updates, shown)
+        yield Moment("assign" if assigns else "update", step.centers, inks, step, iteration, updates, shown)
 
 
 def _kept(earlier: Course[StepT], edits: tuple[Placement, ...]) -> Course[StepT] | None:
@@ -167,7 +168,8 @@ def follow(data: Dataset, settings: CenterSettings, seed: int, solver: Solver[St
         else:
             centers = course.start.centers
         moments = _stretch(solver, centers, edit, log[-1] if edit and edit.place else None)
-        for moment in islice(moments, following and course.opening + following.place - len(log)):
+        until_next_edit = course.opening + following.place - len(log) if following else None
+        for moment in islice(moments, until_next_edit):
             log.append(moment)
             yield replace(course, count=len(log))
 

@@ -79,7 +79,7 @@ def trail_marks(scene: Scene[Any, Course[Any]]) -> list[Mark]:
     """Where each center has been since it was placed."""
     past = [moment for moment in scene.record.until(scene.step) if moment.kind in ("start", "update") or moment.edit]
     if len(past) > _MOST_TRAIL:
-        past = [*past[: _MOST_TRAIL // 2], *past[_MOST_TRAIL // 2 : -1 : len(past) // 30], past[-1]]
+        past = [*past[: _MOST_TRAIL // 2], *past[_MOST_TRAIL // 2 : -1 : 2 * len(past) // _MOST_TRAIL], past[-1]]
     trails: dict[int, list[Floats]] = {}
     for moment in past:
         places = zip(moment.inks.tolist(), spots(scene.data, moment.centers), strict=True)
@@ -87,7 +87,7 @@ def trail_marks(scene: Scene[Any, Course[Any]]) -> list[Mark]:
     if len(trails) > MANY:
         joined = [spot for trail in trails.values() for spot in (*trail, (np.nan, np.nan))]
         return [Path(np.array(joined), "text", 1, opacity=0.7)]
-    stops = np.reshape([spot for trail in trails.values() for spot in trail[:-1][: 60 // len(trails)]], (-1, 2))
+    stops = np.reshape([spot for trail in trails.values() for spot in trail[:-1][: _MOST_DOTS // len(trails)]], (-1, 2))
     paths = (Path(np.array(trail), "text", 1.4, name=f"trail {ink}", opacity=0.7) for ink, trail in trails.items())
     return [*paths, Markers(stops, "text", radius=2.4, opacity=0.7)]
 

@@ -24,7 +24,8 @@ def objective_name(hard: bool) -> str:
 def likelihood_plot(scene: EMScene) -> Plot:
     """Hard EM has no gap to show: its objective after an M-step is that of the labels still in hand."""
     course, hard = scene.record, scene.settings.hard
-    first = course.opening + hard
+    # Hard EM's curve begins with the first labels, and there are none at the start.
+    first = course.opening + 1 if hard else course.opening
     past = [moment for moment in course.until(scene.step)[first:] if moment.step]
     steps = [moment.step for moment in past if moment.step]
     bounds = [step.bound for step in steps]
@@ -42,7 +43,7 @@ def likelihood_plot(scene: EMScene) -> Plot:
     # One step ahead, so that the axis has a range from the very first.
     coming = [moment.step.objective for moment in course.until(max(scene.step, course.opening + 2))[-3:] if moment.step]
     seen = [*bounds, *values, *coming] or [0.0]
-    title = objective_name(hard).capitalize() * hard
+    title = objective_name(hard).capitalize() if hard else ""
     return replace(progress_plot(scene, marks, min(seen), max(seen), title), legend=legend)
 
 
