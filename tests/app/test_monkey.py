@@ -1,13 +1,17 @@
 """Random use of the whole window. MONKEY_EVENTS and MONKEY_SEED set the length and the seed."""
 
+import ctypes
 import faulthandler
 import gc
+import mmap
 import os
+import platform
 import sys
 import traceback
 from collections import Counter
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,13 +22,13 @@ from explorer.app.files import Files
 from explorer.app.lessons import Lessons
 from explorer.app.presenter import Presenter
 from explorer.app.window import MainWindow
+from explorer.controller.controller import Controller
 from explorer.io.sources import open_source
 from explorer.labs import LAB_TITLES
 from tests.driver import Driver
-from tests.memory import megabytes_in_use
 from tests.monkey import Monkey
 
-EVENTS = int(os.environ.get("MONKEY_EVENTS", "1500"))
+EVENTS = int(os.environ.get("MONKEY_EVENTS", "2500"))
 SEED = int(os.environ.get("MONKEY_SEED", "0"))
 
 _SECONDS_OF_A_HANG = 180
@@ -58,6 +62,19 @@ def check_against_a_fresh_run(window):
         np.testing.assert_equal(lab.labels(fresh), lab.labels(run.scene))
         fresh = replace(fresh, selection=controller.selection)
         assert lab.frame(fresh).caption == controller.frame.caption
+
+
+def survivors():
+    gc.collect()
+    return len(QApplication.allWidgets()), sum(type(thing) is Controller for thing in gc.get_objects())
+
+
+def megabytes_in_use():
+    """Without what the allocator only keeps in reserve. Measured with glibc alone, and 0 elsewhere."""
+    if platform.libc_ver()[0] != "glibc":
+        return 0
+    ctypes.CDLL(None).malloc_trim(0)
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE // 10**6
 
 
 class Ordeal:
@@ -132,13 +149,16 @@ def test_random_use_breaks_nothing(qapp, tmp_path, monkeypatch, request):
     ordeal, held = Ordeal(tmp_path), []
     monkeypatch.setattr(sys, "excepthook", ordeal.note)
     request.addfinalizer(partial(qInstallMessageHandler, qInstallMessageHandler(ordeal.hear_qt)))
+    before = survivors()
     for quarter in range(1, 5):
         while ordeal.monkey.events < EVENTS * quarter / 4:
             ordeal.use_a_window(until=EVENTS * quarter / 4)
-        gc.collect()
-        held.append((ordeal.monkey.events, megabytes_in_use(), len(gc.get_objects()), len(QApplication.allWidgets())))
-        print("events, megabytes, objects, widgets:", held[-1], flush=True)
+        held.append((survivors(), megabytes_in_use()))
+        print(f"{ordeal.monkey.events} events; (widgets, controllers), megabytes: {held[-1]}", flush=True)
+    print(ordeal.seen)
     faults = len(ordeal.faults)
     assert not faults, "the reports are in the captured output"
-    print(ordeal.seen)
     assert len(ordeal.seen.keys() & LAB_TITLES.keys()) > 4
+    assert all(np.less_equal(held[-1][0], before))
+    # The first half imports modules and fills caches.
+    assert held[-1][1] - held[1][1] < 100
