@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.selection.groups import Codes, group_count, refine
+from explorer.core.selection.groups import Codes, group_by, group_count, refine
 
 # Feature numbers, counted from the left.
 Subset = tuple[int, ...]
@@ -87,8 +87,14 @@ class Problem:
         return np.bincount(self.classes, minlength=self.class_count)
 
     @cached_property
+    def is_noisy(self) -> bool:
+        """Some rows agree in every feature, yet differ in class."""
+        groups = group_by(map(self.codes, range(self.width)), len(self))
+        return group_count(refine(groups, self.classes)) > group_count(groups)
+
+    @cached_property
     def is_truth_table(self) -> bool:
-        """Small, and holding every combination of values, apart from features that follow from earlier ones."""
+        """Small, with one class for every combination of values, apart from features that follow from earlier ones."""
         if len(self) > MOST_TRUTH_TABLE_ROWS:
             return False
         groups = np.zeros(len(self), dtype=np.intp)
@@ -99,4 +105,5 @@ class Problem:
             before, groups = group_count(groups), refine(groups, self.codes(index))
             if group_count(groups) not in (before, before * group_count(self.codes(index))):
                 return False
-        return True
+        # A survey with few questions holds every combination too.
+        return not self.is_noisy

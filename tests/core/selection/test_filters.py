@@ -84,6 +84,8 @@ def test_a_truth_table_holds_every_combination():
 
     assert is_truth_table(full)
     assert is_truth_table(np.column_stack([full, 1 - full[:, 0], np.ones(12)]))
+    assert is_truth_table(np.tile(full, (2, 1)))
+    assert not is_truth_table(full.repeat(2, axis=0)), "equal rows differ in class"
     assert not is_truth_table(full[1:])
     assert not is_truth_table(full + 0.5)
     assert not is_truth_table(np.arange(8)[:, None])
