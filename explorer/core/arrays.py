@@ -31,6 +31,12 @@ def seeded_rows(count: int, most: int, seed: int = 0) -> Ints:
     return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
 
 
+def ranges(starts: Ints | int, lengths: Ints) -> Ints:
+    """Several runs of consecutive numbers, end to end: starts (5, 0) and lengths (2, 3) give 5, 6, 0, 1, 2."""
+    numbers: Ints = np.arange(lengths.sum()) + (starts - np.cumsum(lengths) + lengths).repeat(lengths)
+    return numbers
+
+
 def count_distinct(points: Floats, enough: int) -> int:
     """The number of distinct rows, counted no further than `enough`."""
     # Nearly always the first few rows settle it, which spares a sort of millions.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, ranges
 
 _CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
@@ -14,7 +14,7 @@ def contours(heights: Floats, levels: Floats) -> Floats:
     lowest, crossed = around.min(axis=0).ravel(), np.ptp(around, axis=0).ravel()
     # One entry for each square and each level that passes through it.
     squares = np.arange(len(crossed)).repeat(crossed)
-    level = levels[lowest[squares] + np.arange(len(squares)) - (np.cumsum(crossed) - crossed)[squares]]
+    level = levels[ranges(lowest, crossed)]
     rows, columns = np.divmod(squares, heights.shape[1] - 1)
     corners = np.column_stack([columns, rows])[:, None] + _CORNERS
     above = heights[corners[..., 1], corners[..., 0]] - level[:, None]

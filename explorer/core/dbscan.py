@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints, frozen
+from explorer.core.arrays import Bools, Floats, Ints, frozen, ranges
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.progress import checkpoint
 
@@ -83,7 +83,7 @@ def dbscan(points: Floats, reach: float, min_points: int) -> Growth:
             waves += 1
             frontier = joined[core[joined]]
             sizes = counts[frontier]
-            reached = others[np.repeat(starts[frontier] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())]
+            reached = others[ranges(starts[frontier], sizes)]
             new = labels[reached] < 0
             joined, first = np.unique(reached[new], return_index=True)
             parent[joined] = np.repeat(frontier, sizes)[new][first]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.arrays import Floats, Ints, blocks, ranges
 from explorer.core.distances import measure
 from explorer.core.linkage.neighbors import NORMS
 from explorer.core.progress import checkpoint
@@ -113,9 +113,9 @@ class Members(Centroids):
         for block in blocks(len(a), 1 + 32_768 * len(a) // (1 + int(work.sum()))):
             checkpoint()
             first, second = a[block], b[block]
-            rows = order[_ranges(starts[first], self.counts[first])]
+            rows = order[ranges(starts[first], self.counts[first])]
             spans = self.counts[second].repeat(self.counts[first])
-            own, others = rows.repeat(spans), order[_ranges(starts[second].repeat(self.counts[first]), spans)]
+            own, others = rows.repeat(spans), order[ranges(starts[second].repeat(self.counts[first]), spans)]
             distances = measure(self._at(own), self._at(others), self.metric)
             if self.method == "average":
                 distances *= self._weights[own] * self._weights[others]
@@ -152,9 +152,3 @@ class Members(Centroids):
             row = self._pooled(row, starts[after:] - starts[after], self.sizes[cluster] * sizes[after:])
             cells[filled : (filled := filled + len(row))] = row
         return cells
-
-
-def _ranges(starts: Ints, lengths: Ints) -> Ints:
-    """Several runs of consecutive numbers, end to end."""
-    ends = np.cumsum(lengths)
-    return np.arange(ends[-1]) + (starts - ends + lengths).repeat(lengths)

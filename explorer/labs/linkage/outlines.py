@@ -9,7 +9,7 @@ from importlib import import_module
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, ranges
 from explorer.labs.linkage.moment import Moment
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Mark, Path
@@ -71,7 +71,7 @@ def _seeded(xy: Floats, cluster: Ints, bridges: Ints, shape: tuple[int, int]) ->
     first, second = xy[bridges[:, 0]], xy[bridges[:, 1]]
     steps = np.minimum(np.abs(second - first).max(axis=1), 4 * max(shape)).astype(np.intp)
     bridge = np.arange(len(steps)).repeat(steps)
-    share = (np.arange(len(bridge)) - (np.cumsum(steps) - steps)[bridge]) / steps[bridge]
+    share = ranges(0, steps) / steps[bridge]
     xy = np.concatenate([first[bridge] + (second - first)[bridge] * share[:, None], xy])
     cluster = np.concatenate([cluster[bridges[bridge, 0]], cluster])
     x, y = xy.T
