@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.functions import Function
 from explorer.core.axioms.geometry import seated
 from explorer.core.axioms.partitions import all_partitions, together
@@ -22,10 +22,9 @@ _LEAST_FOR_LINKS = 20
 
 @dataclass(frozen=True, eq=False)
 class Reach:
-    """partitions: one in each row. reached: which of them the function gave."""
+    """partitions: one in each row."""
 
     partitions: Ints
-    reached: Bools
     tiles: list[Tile]
 
     def gallery(self, target: Ints) -> Gallery:
@@ -54,4 +53,4 @@ def reach_of(objects: Objects, function: Function) -> Reach:
     # Around a circle no link hides a point, however the points themselves lie.
     plane = seated(objects.layout.plane - objects.layout.plane.mean(axis=0))
     tiles = [_tile(objects, plane, labels, lit) for labels, lit in zip(partitions, reached, strict=True)]
-    return Reach(partitions, np.array(reached), tiles)
+    return Reach(partitions, tiles)
