@@ -64,7 +64,10 @@ FindingsScene = FeatureScene[Findings]
 
 
 def allows_for_chance(task: Task, settings: Settings) -> bool:
-    return not task.is_population and (settings.table == "sample" or not task.source.is_discrete)
+    """Not in a discrete table that shows no noise, where a dozen rows may be all there is and could beat no shuffle."""
+    if task.is_population:
+        return False
+    return settings.table == "sample" or not task.source.is_discrete or task.problem.is_noisy
 
 
 class Relevance(Activity[Findings]):

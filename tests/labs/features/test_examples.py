@@ -82,3 +82,14 @@ def test_relevance_in_truth_tables(answer, name, strong, weak, irrelevant):
 def test_an_irrelevant_constant_rescues_the_perceptron(answer, columns, accuracy):
     options = "--learner", "perceptron", "--columns", columns, "--search", "exhaustive"
     assert answer("run", "features", "example:and", *options)["accuracy"] == accuracy
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_noisy_survey_is_a_sample_in_which_noise_is_irrelevant(answer, tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    answers = rng.integers(2, size=(300, 5))
+    rows = np.column_stack([answers, answers[:, 0] ^ (rng.random(300) < 0.25)])
+    np.savetxt(tmp_path / "survey.csv", rows, "%d", ",", header="a,b,c,d,e,y", comments="")
+    result = answer("run", "features", tmp_path / "survey.csv", "--target", "y", "--relevance")
+    assert result["estimated"]
+    assert result["relevance"] == {"a": "strong"} | dict.fromkeys("bcde", "irrelevant")
