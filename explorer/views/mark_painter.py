@@ -65,7 +65,7 @@ class MarkPainter:
     def _offer(self, rect: QRectF, index: int, keys: Sequence[Key], tips: Sequence[str], draggable: bool) -> None:
         if keys or tips:
             key, tip = keys[index] if keys else None, tips[index] if tips else ""
-            self.targets.append(Target(rect & self.viewport.rect, key, tip, draggable, viewport=self.viewport))
+            self.targets.append(Target(rect & self.viewport.rect, key, tip, draggable))
 
     def _lines(self, mark: Lines) -> None:
         ends = self._pixels(np.reshape(mark.ends, (-1, 2, 2))).reshape(-1, 4)

@@ -6,16 +6,14 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 
 from explorer.model.marks import Key
-from explorer.views.viewport import Viewport
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """An area that can be clicked, dragged or hovered. viewport: that of the plot it lies in."""
+    """An area that can be clicked, dragged or hovered."""
 
     rect: QRectF
     key: Key | None = None
     tip: str = ""
     draggable: bool = False
     rows: Sequence[int] = ()
-    viewport: Viewport | None = None
