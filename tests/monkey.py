@@ -228,7 +228,7 @@ class Monkey:
         return self._somewhere(canvas.rect())
 
     def _file(self):
-        pattern = self.rng.choice(["*.csv", "*.csv", "example-*", "example-*", "none.cxs", "*"])
+        pattern = self.rng.choice(["*.csv", "example-*"] * 3 + ["none.cxs", "one.csv", "two.csv", "equal.csv", "*"])
         return self.rng.choice(sorted(self._folder.glob(pattern)))
 
     # Habits

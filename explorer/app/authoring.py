@@ -52,7 +52,9 @@ class Authoring(Part):
             }
             self._editor = LessonEditor(self.window, commands)
             # Any change to the draft shows in one of these.
-            for field in (*self._editor.findChildren(QLineEdit), *self._editor.findChildren(QPlainTextEdit)):
+            find = self._editor.findChildren
+            fields: list[QLineEdit | QPlainTextEdit] = [*find(QLineEdit), *find(QPlainTextEdit)]
+            for field in fields:
                 field.textChanged.connect(lambda *_: self.window.part(Files).refresh())
         return self._editor
 

@@ -84,7 +84,7 @@ def _words(scene: DbscanScene) -> tuple[str, str]:
     if scene.at_end:
         clusters, noise = counted(int(growth.labels.max()) + 1, "cluster"), int((growth.labels < 0).sum())
         rest = f"{counted(noise, 'point')} within reach of no core point {'is' if noise == 1 else 'are'} noise."
-        return f"Done · {clusters}. {rest if noise else 'No point is left as noise.'}", following
+        return f"Finished · {clusters}. {rest if noise else 'No point is left as noise.'}", following
     joining = _joining(scene)
     heading = f"Cluster {growth.labels[joining[0]] + 1}"
     if growth.parent[joining[0]] == joining[0]:

@@ -80,6 +80,8 @@ class Canvas(QWidget):
             self._beat = controller.playback.beat
             self.setAccessibleDescription(self._frame.caption)
             self.update()
+        elif not len(controller.document.data):
+            self.update()
 
     def restyle(self, style: Style) -> None:
         self.surface.style = style
@@ -105,16 +107,20 @@ class Canvas(QWidget):
                 return
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        controller, surface, pointer = self.controller, self.surface, self._pointer
+        controller, surface = self.controller, self.surface
         self._painted = controller.subject
         surface.progress = controller.playback.eased
         surface.selected = controller.selected
         surface.hovered = np.asarray(controller.hovered, dtype=np.intp)
         surface.held = self._drag.held if self._drag else None
         surface.guides = [*controller.overlay, *(self._drag.guide() if self._drag else ())]
+        # A blank sheet says how to draw before the pointer gets there.
+        blank = None if len(controller.document.data) else self._middle()
+        pointer = self._pointer or blank
         if pointer and pointer.viewport and self._draws_on(pointer):
             at, window = pointer.viewport.to_units(pointer.pixel), pointer.viewport.window(surface.style.scale)
-            surface.guides = [*surface.guides, *controller.tool.stroke.cursor(at, window)]
+            if self._pointer:
+                surface.guides = [*surface.guides, *controller.tool.stroke.cursor(at, window)]
             if not self._drag:
                 press = Press(controller.document.data, at, window, None, surface.selected, self._rng)
                 surface.guides = [*surface.guides, *controller.tool.guides(press)]
@@ -122,6 +128,11 @@ class Canvas(QWidget):
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), surface.style.theme.color("paper"))
             self.figures.paint(painter, QRectF(self.rect()).adjusted(margin, margin, -margin, -margin / 2), surface)
+        if blank and blank.viewport != self._middle().viewport:
+            self.update()
+
+    def _middle(self) -> _Hit:
+        return self._hit(QRectF(self.rect()).center(), with_points=False)
 
     def _hit(self, pixel: QPointF, *, with_points: bool = True) -> _Hit:
         under = [target for target in reversed(self.surface.targets) if target.rect.contains(pixel)]

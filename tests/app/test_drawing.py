@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from explorer.controller.tools.selecting import enclosed
 from explorer.core.shapes import generate
@@ -201,3 +201,11 @@ def test_the_gallery_shows_every_example_and_opens_one(launch):
     QTest.mouseClick(app.widget("Penguins"), LEFT)
     assert not gallery.isVisible()
     assert app.settle().data.table.title == "Penguins"
+
+
+def test_a_blank_sheet_says_how_to_draw_before_the_pointer_arrives(launch):
+    app = launch()
+    QApplication.sendEvent(app.window.stage, QEvent(QEvent.Type.Leave))
+    app.key("Ctrl+N")
+    (hint,) = app.settle().window.stage.surface.guides
+    assert hint.texts == ["Drag to spray points."]

@@ -5,6 +5,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from sklearn.metrics import adjusted_rand_score
 
+from explorer.io.lessons.authoring import with_view
+from explorer.io.lessons.script import Script
+from explorer.io.lessons.staging import stage
 from explorer.labs.compare.panes import describe
 from tests.documents import document_of
 
@@ -82,3 +85,12 @@ def test_a_pane_that_cannot_run_says_why_and_the_others_go_on(launch):
 )
 def test_a_pane_is_titled_by_what_decides_its_clusters(lab, settings, title):
     assert describe(document_of(lab=lab, **settings)) == title
+
+
+def test_the_first_panes_take_the_examples_k_until_they_are_edited(launch):
+    app = launch("example:moons", "compare")
+    assert [dict(pane.values) for pane in app.settings.panes] == [{"k": 2}] * 2
+    step = with_view(Script("mine", "Mine"), app.controller.document, 0, ())
+    assert stage(step).slides[0].scene.settings == app.settings
+    app.type("Clusters k", "3")
+    assert [dict(pane.values) for pane in app.settings.panes] == [{}, {"k": 2}]

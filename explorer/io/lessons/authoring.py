@@ -10,6 +10,7 @@ from explorer.io.atomic import write_atomically
 from explorer.io.codec import dataset_to_plain
 from explorer.io.lessons.script import FORMAT, Script
 from explorer.io.lessons.staging import Lesson, Slide
+from explorer.labs import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document
 
@@ -32,11 +33,14 @@ def _state(script: Script, document: Document, place: int, selection: tuple[int,
     stored = {json.dumps(known): name for name, known in script.data.items()}
     unused = next(name for number in range(1, 10**6) if (name := f"table{number}") not in script.data)
     name = stored.get(json.dumps(table), unused)
+    lab = lab_named(document.lab)
+    # As the lab sees them, since it may take some from another lab's.
+    settings = {key: value for key, value in vars(lab.settings(document)).items() if value != lab.declared[key].default}
     state: dict[str, Any] = {
         "data": name,
         "lab": document.lab,
         "seed": document.seed,
-        "stored_settings": json.dumps(document.settings.get(document.lab, {})),
+        "stored_settings": json.dumps(settings),
         "place": "end" if place == END else place,
     }
     state |= {"sample": document.samples[document.lab]} if document.lab in document.samples else {}

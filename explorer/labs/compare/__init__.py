@@ -11,7 +11,7 @@ from explorer.core.arrays import Bools, Ints
 from explorer.core.errors import InputError
 from explorer.core.matching import disagreeing
 from explorer.labs import lab_named
-from explorer.labs.compare.panes import LETTERS, MOST_PANES, Settings, describe, stored, with_pane_edited
+from explorer.labs.compare.panes import LETTERS, MOST_PANES, Settings, describe, first_panes, stored, with_pane_edited
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.plots import data_notices, data_plot, data_points
 from explorer.model.dataset import Dataset
@@ -113,6 +113,10 @@ class CompareLab(Lab[Settings, tuple[PaneRun, ...]]):
     about = "Run several algorithms on the same points, side by side"
     takes_matrix = True
     first_place = END
+
+    def settings(self, document: Document) -> Settings:
+        chosen = super().settings(document)
+        return replace(chosen, panes=chosen.panes or first_panes(document))
 
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[tuple[PaneRun, ...]]]:
         runs = tuple(map(_run_pane, settings.documents(data)))

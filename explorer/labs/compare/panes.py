@@ -37,7 +37,7 @@ _PANES = Custom(f"2 to {MOST_PANES} panes, each [lab, seed, settings]", _clean)
 class Settings:
     pane: int = setting(0, Whole(0, MOST_PANES - 1), "Pane", "The pane being edited", place="stored", reruns=False)
     panes: tuple[Pane, ...] = setting(
-        (Pane("kmeans", 0, ()), Pane("linkage", 0, ())),
+        (),
         _PANES,
         "Panes",
         'As JSON: [["kmeans", 0, {"k": 2}], ["em", 0, {"k": 2}]] gives each its lab, seed and settings',
@@ -60,6 +60,12 @@ class Settings:
             Document(data, pane.lab, {pane.lab: dict(pane.values + by_hand.get((index, pane.lab), ()))}, pane.seed)
             for index, pane in enumerate(self.panes)
         ]
+
+
+def first_panes(document: Document) -> tuple[Pane, ...]:
+    """Until they are edited, the panes look for as many clusters as the k-means lab does."""
+    values = tuple(item for item in document.settings.get("kmeans", {}).items() if item[0] == "k")
+    return Pane("kmeans", 0, values), Pane("linkage", 0, values)
 
 
 def stored(documents: list[Document]) -> dict[str, Any]:
