@@ -53,7 +53,7 @@ def paint_axes(painter: QPainter, outer: QRectF, plot: Plot, viewport: Viewport,
             grid.append(QLineF(round(x) + 0.5, rect.top(), round(x) + 0.5, rect.bottom()))
         if x - width / 2 > covered and x + width / 2 < outer.right() + 8 * style.scale:
             write(painter, QRectF(x - width / 2, rect.bottom() + 2, width, line), text, font, theme.muted, CENTER)
-            covered = x + width / 2 + 4 * style.scale
+            covered = x + width / 2 + 7 * style.scale
     left = outer.left() + line * bool(plot.y.title)
     last = math.inf
     for value, text in _y_ticks(plot, viewport, style):

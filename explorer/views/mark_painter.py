@@ -157,7 +157,7 @@ class MarkPainter:
             box = QRectF(max(left, area.left()), max(top, area.top()), width, height)
             if any(box.intersects(other) for other in self._labelled):
                 continue
-            self._labelled.append(box)
+            self._labelled.append(box.adjusted(-3 * style.scale, 0, 3 * style.scale, 0))
             if mark.backed:
                 pad = 3 * style.scale
                 self.painter.setPen(Qt.PenStyle.NoPen)

@@ -1,7 +1,7 @@
 """Pens, symbols and single lines of text: the strokes that every painter shares."""
 
 import math
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
@@ -61,7 +61,7 @@ def _plus(turn: float) -> QPainterPath:
     return _polygon([(corner.real, corner.imag) for corner in corners])
 
 
-@cache
+@lru_cache(maxsize=512)
 def symbol_path(shape: int | str, radius: float) -> QPainterPath:
     """A cluster's shape by its number, or a named one, with about the area of a circle of that radius."""
     path = QPainterPath()
