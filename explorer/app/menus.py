@@ -22,7 +22,7 @@ class Menus:
         self.actions: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
         self._window, self._after_action = window, after_action
-        self._shown: dict[str, object] = {}
+        self._shown: dict[str, tuple[str, str, bool, bool]] = {}
         self._theme: Theme | None = None
         groups: dict[str, int] = {}
         for entry in self.table:
@@ -60,16 +60,18 @@ class Menus:
             state = (
                 text if isinstance(text, str) else text(),
                 picture if isinstance(picture, str) else picture(),
-                entry.enabled is None or entry.enabled(),
                 entry.checked is not None and entry.checked(),
+                entry.enabled is None or entry.enabled(),
             )
-            if self._shown.get(entry.name) != state or theme is not self._theme:
-                self._shown[entry.name] = state
-                self._show(self.actions[entry.name], theme, *state)
+            before = self._shown.get(entry.name) if theme is self._theme else None
+            if before != state:
+                self._shown[entry.name], action = state, self.actions[entry.name]
+                action.setEnabled(state[3])
+                if before is None or before[:3] != state[:3]:
+                    self._show(action, theme, *state[:3])
         self._theme = theme
 
-    def _show(self, action: QAction, theme: Theme, text: str, picture: str, enabled: bool, checked: bool) -> None:
-        action.setEnabled(enabled)
+    def _show(self, action: QAction, theme: Theme, text: str, picture: str, checked: bool) -> None:
         action.setChecked(checked)
         action.setText(literal(text))
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

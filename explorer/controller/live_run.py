@@ -17,7 +17,7 @@ from explorer.model.frame import Frame
 from explorer.model.trace import Trace
 
 # A run this quick is waited for, so that on classroom-sized data the result follows the hand.
-_PATIENCE = 0.012
+_PATIENCE = 0.006
 _SHORT = 0.25
 
 
@@ -117,7 +117,7 @@ class LiveRun:
             if last or reaches_place(trace) or seconds > _SHORT:
                 self._seconds = seconds if self.trace is None else self._seconds
                 self.trace, self.finished = trace, last
-                self._quick = last and seconds < 2 * _PATIENCE
+                self._quick = last and seconds < _PATIENCE
                 if self._behind:
                     self._build(
                         document, place, self.scene.selection if self.scene and self.scene.data is document.data else ()

@@ -108,27 +108,28 @@ class MarkPainter:
         spots = self._pixels(np.reshape(mark.xy, (-1, 2)))
         if self.held and self.held[0] in mark.keys:
             spots[mark.keys.index(self.held[0])] = self._pixels(self.held[1])
+        outlined, loaded = mark.hollow or mark.symbol == "grip", None
         for index, ((x, y), ink) in enumerate(zip(spots.tolist(), _each(mark.ink, len(spots)), strict=True)):
-            color = theme.color(ink)
             shape = ink if mark.symbol == "cluster" else mark.symbol
             if mark.symbol == "center":
                 painter.setPen(pen(theme.color("text", 0.75), style.stroke(1)))
                 painter.setBrush(theme.color("paper"))
                 draw_symbol(painter, x, y, shape, radius + 2.5 * style.scale)
-            if mark.hollow or mark.symbol == "grip":
-                painter.setPen(pen(color, style.stroke(1.8)))
-                painter.setBrush(theme.color("paper", mark.symbol == "grip"))
-            else:
-                painter.setPen(pen(color, 0))
-                painter.setBrush(color)
+            # Changing the pen and brush costs more than drawing a small symbol.
+            if ink != loaded or mark.symbol == "center" or mark.texts:
+                loaded, color = ink, theme.color(ink)
+                painter.setPen(pen(color, style.stroke(1.8) * outlined))
+                painter.setBrush(theme.color("paper", mark.symbol == "grip") if outlined else color)
             draw_symbol(painter, x, y, shape, radius)
-            box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
             if mark.texts:
                 font = sized_font(round(min(1.15, 2.6 / max(1, len(mark.texts[index]))) * radius), bold=True)
                 letters = theme.readable(ink) if mark.hollow else theme.on(color)
-                write(painter, box.adjusted(-radius, 0, radius, 0), mark.texts[index], font, letters, CENTER)
-            slack = max(2 * style.scale, 9 * style.scale - radius)
-            self._offer(box.adjusted(-slack, -slack, slack, slack), index, mark.keys, mark.tips, mark.draggable)
+                box = QRectF(x - 2 * radius, y - radius, 4 * radius, 2 * radius)
+                write(painter, box, mark.texts[index], font, letters, CENTER)
+            if mark.keys or mark.tips:
+                reach = max(radius + 2 * style.scale, 9 * style.scale)
+                box = QRectF(x - reach, y - reach, 2 * reach, 2 * reach)
+                self._offer(box, index, mark.keys, mark.tips, mark.draggable)
 
     def _boxes(self, mark: Boxes) -> None:
         theme = self.style.theme

@@ -140,7 +140,7 @@ class PlotPainter:
             for rows, ink in lit if points.linked else ():
                 rows = rows[rows < len(points.xy)]
                 if len(rows) > _MOST_HALOS:
-                    shown = points.xy[rows[:: len(rows) // 1_000 + 1]]
+                    shown = points.xy[rows[:: len(rows) // 400 + 1]]
                     marks.append(Markers(shown, ink, radius=radius + 2, opacity=0.35))
                 elif len(rows):
                     marks.append(Markers(points.xy[rows], ink, radius=1.4 * radius + 4, hollow=True))

@@ -141,10 +141,12 @@ class PointLayer:
         if self._paint.ndim == 2 and len(self.rows) <= _MOST_PIES:
             self._draw_pies(painter, 1.35 * radius)
             return
-        for (x, y), color, shape in zip(
-            self.spots.tolist(), self._colors.tolist(), self._clusters.tolist(), strict=True
-        ):
-            painter.setBrush(QColor(color))
+        # In order of color, since changing the brush costs more than drawing a point.
+        order, loaded = np.argsort(self._colors, kind="stable"), None
+        points = (array[order].tolist() for array in (self.spots, self._colors, self._clusters))
+        for (x, y), color, shape in zip(*points, strict=True):
+            if color != loaded:
+                painter.setBrush(QColor(loaded := color))
             draw_symbol(painter, x, y, shape, radius)
 
     def _draw_pies(self, painter: QPainter, radius: float) -> None:
