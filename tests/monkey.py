@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
+from explorer.app.exports import FORMATS
 from explorer.app.presenter import Presenter
 from explorer.controller.tools import TOOLS
 from explorer.io.examples import examples
@@ -362,7 +363,8 @@ class Monkey:
         elif isinstance(dialog, QFileDialog):
             # Only a name is typed here: stray clicks could reach files outside the folder.
             saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
-            path = self._folder / f"saved {self.events}" if saving else self._file()
+            suffix = self.rng.choice(["", "", *FORMATS])
+            path = self._folder / f"saved {self.events}{suffix}" if saving else self._file()
             self.trail.append(f"{dialog.windowTitle()}: {path.name}")
             (edit := dialog.findChild(QLineEdit, "fileNameEdit")).setText(str(path))
             self._send(QTest.keyClick, edit, Qt.Key.Key_Return)

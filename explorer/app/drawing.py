@@ -32,6 +32,11 @@ class Drawing(Part):
             Action("delete", "Delete", "Edit", self._delete, ("Del", "Backspace"), enabled=self._can_delete, group=3),
         ]
 
+    def start(self) -> None:
+        # A menu that a key opens in mid-stroke is the one to hear the button go up.
+        for menu in self.window.menus.menus.values():
+            menu.aboutToShow.connect(lambda: self.controller.end_drag())
+
     def refresh(self) -> None:
         if self._generator:
             self._generator.refresh()

@@ -55,7 +55,7 @@ class Stopping:
     )
     fraction: float = setting(
         0.25,
-        Real(0, 1, above=True, span=lambda _: (0.01, 1)),
+        Real(1 / LONGEST, 1, span=lambda _: (0.01, 1)),
         "Fraction α",
         "Stop before the first merge above this fraction of the largest distance",
         reruns=False,

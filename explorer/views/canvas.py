@@ -218,6 +218,8 @@ class Canvas(QWidget):
             self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._pressed and not event.buttons():
+            self._let_go()
         pixel, pressed = event.position(), self._pressed
         if pressed and not self._drag and (pixel - pressed.pixel).manhattanLength() >= _DRAG_THRESHOLD:
             left = Qt.MouseButton.LeftButton

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.driver import LEFT, PLAIN
 
@@ -24,14 +25,18 @@ def test_switching_labs_ends_the_drag_where_it_is(launch):
     assert (user.controller.document.lab, user.data) == ("linkage", moved)
 
 
-@pytest.mark.parametrize("key", ["Ctrl+E", "F5"])
+@pytest.mark.parametrize("key", ["Ctrl+E", "F5", "Alt+L"])
 def test_a_window_that_takes_the_mouse_ends_the_drag(launch, key):
     user = launch("example:by-hand")
     stage, farther = hold_a_point(user)
     user.key(key)
     dragging = user.controller.dragging
     user.release(stage, farther)
-    assert not dragging
+    if menu := QApplication.activePopupWidget():
+        menu.close()
+    moved = user.data
+    user.hover(stage, farther + QPoint(9, 9))
+    assert not dragging and user.data is moved
 
 
 def test_a_click_aimed_at_an_earlier_picture_does_nothing(launch):

@@ -113,3 +113,18 @@ def test_odd_settings_give_a_result_or_a_refusal(qapp, capsys, tmp_path, lab, tr
     printed = capsys.readouterr()
     assert not _NOT_A_NUMBER.search(printed.err + (picture.read_text("utf-8") if status == 0 else "")), (source, values)
     assert status == 0 or (status == 2 and 1 <= len(printed.err.splitlines()) <= 3), printed.err
+
+
+@pytest.mark.parametrize("length", ["1e-120", "1e120", "1.7e308"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "dbscan --reach",
+        "linkage --distance",
+        *(f"axioms --axiom {axiom} --{rule}" for axiom in ("richness", "proof") for rule in ("distance", "fraction")),
+    ],
+)
+def test_a_length_at_the_end_of_the_range_is_drawn_or_refused(qapp, tmp_path, command, length):
+    lab, *options = command.split()
+    status = main(["run", lab, "example:stuck", *options, length, "--json", "--export", str(tmp_path / "a.svg")])
+    assert status == 0 if length == "1e-120" else status in (0, 2)

@@ -8,7 +8,7 @@ from explorer.core.progress import checkpoint
 from explorer.labs.linkage.moment import Moment
 from explorer.model.frame import Page
 from explorer.model.prose import Cell, Sheet, Text
-from explorer.model.words import number, shortened
+from explorer.model.words import counted, number, shortened
 
 MOST_ROWS = 15
 _MOST_POINTS = 2_000
@@ -48,6 +48,14 @@ def _heading(moment: Moment, rows: Ints, most: int) -> str:
     return first + (f"+{len(rows) - 1:,}" if len(rows) > 1 else "")
 
 
+def _key_to_headings(moment: Moment, members: list[Ints], most: int) -> str:
+    """A sentence on the first heading that is cut short, if any is."""
+    for rows in members:
+        if len(rows) > 1 and "+" in (text := _heading(moment, rows, most)):
+            return f" “{text}” is {moment.name(rows[0])} and {counted(len(rows) - 1, 'more point')}."
+    return ""
+
+
 def _missing(moment: Moment) -> str:
     if len(moment.tree) > _MOST_POINTS:
         return f"The table is for up to {_MOST_POINTS:,} points."
@@ -69,6 +77,8 @@ def table_page(moment: Moment) -> Page:
     least = sorted(map(index_of, tree.parts[made]))
     new = -1 if moment.merge is None else index_of(len(tree) + moment.merge)
     crowded = len(members) > _MOST_ROOMY
+    side = 8 if crowded else 12
+    top = 3 if len(members) > 4 else 8
     # In a crowded table, a common power of ten keeps every cell short.
     unit = 10 ** np.floor(np.log10(table.max()) - 1) if crowded and table.any() and not 1 <= table.max() < 100 else 1
 
@@ -88,15 +98,13 @@ def table_page(moment: Moment) -> Page:
     def heading(rows: Ints, most: int, swatch: int | None = None) -> Cell:
         return Cell(_heading(moment, rows, most), "muted", swatch=swatch, tip=moment.listing(rows) or "", rows=[*rows])
 
-    sheet: list[list[Cell | str]] = [["", *(heading(rows, 3 if len(members) > 4 else 8) for rows in members[:-1])]]
+    sheet: list[list[Cell | str]] = [["", *(heading(rows, top) for rows in members[:-1])]]
     for row, rows in enumerate(members[1:], 1):
         ink = int(moment.inks(rows[:1])[0]) if len(members) <= 9 else None
-        sheet.append(
-            [heading(rows, 8 if crowded else 12, ink), *(cell(row, column) for column in range(len(members) - 1))]
-        )
+        sheet.append([heading(rows, side, ink), *(cell(row, column) for column in range(len(members) - 1))])
     smallest = number(table[least[0], least[1]])
     note = f"The least is {smallest}, " + ("where the merging stops." if moment.at_cut else "so that pair merges next.")
-    note += " Gray cells are new." * (new >= 0 and len(members) > 2) + f" Cells are in units of {number(unit)}." * bool(
-        unit != 1
-    )
+    note += " Gray cells are new." * (new >= 0 and len(members) > 2)
+    note += f" Cells are in units of {number(unit)}." * bool(unit != 1)
+    note += _key_to_headings(moment, members[:-1], top) or _key_to_headings(moment, members[1:], side)
     return Page([Sheet(sheet), Text(note, "muted", "small")])

@@ -12,6 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.linkage.points import METHOD_TITLES
 from explorer.labs.linkage import LAB
 from explorer.labs.linkage.moment import Moment
+from explorer.labs.linkage.table import table_page
 from explorer.model.geometry import Window
 from explorer.model.marks import Adaptive, Lines, Path, Rule
 from explorer.model.prose import Cell
@@ -130,6 +131,14 @@ def test_an_inversion_is_drawn_named_and_cut_in_order():
 @pytest.mark.parametrize(("rule", "height"), [({"k": 2}, 6), ({"distance": 3}, 3), ({"fraction": 0.2}, 3)])
 def test_the_cut_stands_where_the_rule_stops(rule, height):
     assert drawn(LAB.frame(scene(LINE, **rule)).chart, Rule)[0].value == pytest.approx(height)
+
+
+def test_the_table_explains_a_heading_that_is_cut_short():
+    def note(points):
+        return table_page(Moment(scene(points, place=len(points) - 2, k=1))).blocks[1].text
+
+    assert note([[x, 0] for x in (*range(30), 99)]).endswith("“#1+29” is #1 and 29 more points.")
+    assert "+" not in note([[0, 0], [1, 0], [5, 0]])
 
 
 def test_the_table_shrinks_and_marks_its_least():
