@@ -132,7 +132,9 @@ class Controller:
 
     def edit_nested(self, edit: Edit) -> None:
         try:
-            self.edit(self.lab.edit_nested(self.document, edit))
+            # A control that was held down may outlast its lab.
+            if self.lab.nested(self.document):
+                self.edit(self.lab.edit_nested(self.document, edit))
         except InputError as error:
             self.report(error)
 

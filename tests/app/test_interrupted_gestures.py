@@ -51,3 +51,12 @@ def test_a_click_aimed_at_an_earlier_picture_does_nothing(launch):
     user.hover(canvas, pixel + QPoint(30, 0))
     user.release(canvas, pixel + QPoint(30, 0))
     assert user.settings.k == 2 and user.controller.document is document
+
+
+def test_a_button_of_a_pane_does_nothing_once_its_lab_is_gone(launch):
+    user = launch(lab="compare")
+    button = user.widget("Lower Clusters k")
+    user.send(QTest.mousePress, button, button.rect().center(), LEFT, PLAIN)
+    user.key("Ctrl+1")
+    user.release(button, button.rect().center())
+    assert (user.controller.document.lab, user.controller.document.settings) == ("kmeans", {})
