@@ -3,15 +3,12 @@
 import ctypes
 import faulthandler
 import gc
-import mmap
 import os
-import platform
 import sys
 import traceback
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,12 +66,21 @@ def survivors():
     return len(QApplication.allWidgets()), sum(type(thing) is Controller for thing in gc.get_objects())
 
 
+class _Heap(ctypes.Structure):
+    """The two of struct mallinfo2's ten fields that matter here."""
+
+    _fields_ = tuple((name, ctypes.c_size_t) for name in (*"abcd", "mapped", *"ef", "allocated", *"gh"))
+
+
 def megabytes_in_use():
-    """Without what the allocator only keeps in reserve. Measured with glibc alone, and 0 elsewhere."""
-    if platform.libc_ver()[0] != "glibc":
+    """What is allocated, as only glibc tells; the process's size also counts each thread's reserve. 0 elsewhere."""
+    if sys.platform != "linux" or not (mallinfo := getattr(ctypes.CDLL(None), "mallinfo2", None)):
         return 0
-    ctypes.CDLL(None).malloc_trim(0)
-    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE // 10**6
+    QApplication.clipboard().clear()
+    mallinfo.restype = _Heap
+    heap = mallinfo()
+    # Python keeps its small objects apart, at about 64 bytes each.
+    return (heap.mapped + heap.allocated + 64 * sys.getallocatedblocks()) // 10**6
 
 
 class Ordeal:
@@ -161,4 +167,4 @@ def test_random_use_breaks_nothing(qapp, tmp_path, monkeypatch, request):
     assert len(ordeal.seen.keys() & LAB_TITLES.keys()) > 4
     assert all(np.less_equal(held[-1][0], before))
     # The first half imports modules and fills caches.
-    assert held[-1][1] - held[1][1] < 100
+    assert held[-1][1] - held[1][1] < 30
