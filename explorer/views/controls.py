@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -48,10 +49,15 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def _on_click(made: QAbstractButton, act: Callable[[], object]) -> None:
+    # A button that is hidden between press and release, as when the lab changes, still reports a click.
+    made.clicked.connect(lambda: made.isVisible() and act())
+
+
 def button(text: str, on_click: Callable[[], object] | None = None, tip: str = "", look: str = "") -> QPushButton:
     made = named(QPushButton(literal(text)), text, tip, look)
     if on_click:
-        made.clicked.connect(lambda: on_click())
+        _on_click(made, on_click)
     return made
 
 
@@ -61,7 +67,7 @@ def icon_button(picture: str, name: str, on_click: Callable[[], object]) -> QToo
     made.setProperty("picture", picture)
     made.setIconSize(QSize(18, 18))
     made.setFixedSize(25, 25)
-    made.clicked.connect(lambda: on_click())
+    _on_click(made, on_click)
     return made
 
 

@@ -115,7 +115,7 @@ def test_odd_settings_give_a_result_or_a_refusal(qapp, capsys, tmp_path, lab, tr
     assert status == 0 or (status == 2 and 1 <= len(printed.err.splitlines()) <= 3), printed.err
 
 
-@pytest.mark.parametrize("length", ["1e-120", "1e120", "1.7e308"])
+@pytest.mark.parametrize("length", ["5e-324", "1e-120", "1e120", "1.7e308"])
 @pytest.mark.parametrize(
     "command",
     [

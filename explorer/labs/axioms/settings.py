@@ -8,7 +8,7 @@ from explorer.core.axioms.functions import Function
 from explorer.core.errors import Cure, InputError
 from explorer.labs.kinds import Choice, Custom, Flag, MatrixFile, Real, Rows, Whole, require
 from explorer.labs.settings import setting
-from explorer.labs.stopping import Stopping
+from explorer.labs.stopping import LONGEST, Stopping
 from explorer.model.document import END, Values
 
 MOST_POINTS = 300
@@ -183,8 +183,9 @@ class Settings(Stopping, _Heading):
             return Function(self.method, "k", self.k, seed)
         if self.rule == "fraction":
             return Function(self.method, self.rule, self.fraction)
-        if self.distance == 0:
-            raise InputError("The distance r must be above 0 in this lab.", Cure("Choose r for me", {"distance": None}))
+        if self.distance is not None and self.distance < 1 / LONGEST:
+            cure = Cure("Choose r for me", {"distance": None})
+            raise InputError(f"The distance r must be above 0 in this lab: at least {1 / LONGEST:g}.", cure)
         return Function(self.method, self.rule, self.threshold(largest))
 
 
