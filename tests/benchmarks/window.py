@@ -52,9 +52,9 @@ class Meter(QObject):
         application().processEvents()
         self._beat()
 
-    def wait(self):
+    def wait(self, animation=True):
         self.turn()
-        while self.app.controller.runner.jobs or self.app.controller.playback.ticking:
+        while self.app.controller.runner.jobs or (animation and self.app.controller.playback.ticking):
             application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         self.turn()
 
@@ -206,8 +206,7 @@ def measure(lab, settings, keys, action, count):
         meter.folder, meter.began = Path(folder), time.perf_counter()
         action(meter)
         # The time is to the result, not to the end of the animation that shows it.
-        app.controller.playback.transition = 1
-        meter.wait()
+        meter.wait(animation=False)
     seconds, problem = time.perf_counter() - meter.began, app.controller.problem
     assert problem is None, problem
     window.shut_down()
