@@ -139,7 +139,7 @@ class Canvas(QWidget):
         target = next((target for target in under if target.key), under[0] if under else None)
         for painter in self.figures.plots.values():
             if painter.viewport and painter.viewport.rect.contains(pixel):
-                point = painter.point_near(pixel) if with_points and not (target and target.key) else None
+                point = painter.point_near(pixel, under_handle=bool(target and target.key)) if with_points else None
                 return _Hit(pixel, self._painted, target, painter.plot, painter.viewport, point)
         return _Hit(pixel, self._painted, target)
 
@@ -192,13 +192,14 @@ class Canvas(QWidget):
             return
         if hit.key:
             self._send("click", hit.key, hit)
-            return
+            if not hit.point:
+                return
         rows = tuple(row for row in self._rows(hit).tolist() if row < len(self.controller.document.data))
         if adding:
             kept, new = set(self.controller.selection), set(rows)
             rows = (*(r for r in self.controller.selection if r not in new), *(r for r in rows if r not in kept))
         self.controller.select(rows)
-        if hit.plot and hit.plot.key:
+        if hit.plot and hit.plot.key and not hit.key:
             self._send("click", hit.plot.key, hit)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -69,8 +69,11 @@ class PlotPainter:
             self._old_marks, self._old_layers, self._old_bounds = self._marks, self.layers, self.plot.bounds
         self.plot, self._window = plot, None
 
-    def point_near(self, pixel: QPointF) -> tuple[Points, int] | None:
+    def point_near(self, pixel: QPointF, *, under_handle: bool) -> tuple[Points, int] | None:
+        """Among a few points, one that a center covers can still be pointed at. In a crowd the center is meant."""
         for layer in reversed(self.layers):
+            if under_handle and len(layer.rows) > _MOST_NAMES:
+                continue
             if (layer.mark.linked or layer.mark.key) and (row := layer.row_near(pixel)) is not None:
                 return layer.mark, row
         return None

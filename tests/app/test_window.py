@@ -157,3 +157,10 @@ def test_every_lab_draws_degenerate_data_or_says_why_not(launch, lab, points):
     app.key("Right", "End", "Home")
     assert app.scene is not None or app.controller.run.error is not None
     assert app.caption
+
+
+def test_a_point_under_a_center_can_be_asked_about(launch):
+    app = launch("example:stuck")
+    app.key("End")
+    app.click(app.window.stage, app.at([12, 6]))
+    assert app.controller.selection == (3,)
