@@ -3,6 +3,7 @@ import random
 import tomllib
 from copy import deepcopy
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -119,3 +120,9 @@ def test_only_the_key_has_the_answers(qapp, tmp_path):
     sheet, key = ((tmp_path / name).read_text(encoding="utf-8") for name in ("sheet.html", "key.html"))
     assert (sheet.count("<img"), "an error of 40" in sheet, "an error of 40" in key) == (3, False, True)
     assert (tmp_path / "key.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_lesson_saved_in_format_1_still_plays():
+    slides = stage(find_script(str(Path(__file__).with_name("format-1-lesson.toml")))).slides
+    assert [slide.question.answer for slide in slides if slide.reveals] == ["No", "Yes", "No", "No"]
+    assert "{abc}{de}{f}" in slides[0].text
