@@ -7,6 +7,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, frozen, ranges
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.progress import checkpoint
+from explorer.core.rounding import rounded
 
 MOST_POINTS = 100_000
 MOST_PAIRS = 10_000_000
@@ -45,7 +46,7 @@ def knee(needed: Floats) -> float:
     sag = np.linspace(ordered[0], ordered[-1], len(ordered)) - ordered
     reach = ordered[sag == sag.max()][-1]
     # Half as much again, since the knee itself tends to break thin shapes into pieces.
-    return float(f"{1.5 * (reach or needed.max() or 1):.2g}")
+    return rounded(1.5 * (reach or needed.max() or 1), 2)
 
 
 def _neighborhoods(points: Floats, reach: float) -> tuple[Ints, Ints]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.dbscan import Growth, dbscan, knee, reach_needed
+from explorer.core.rounding import rounded
 from explorer.labs.kinds import Real, Whole
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.plots import cluster_legend, data_bounds, data_plot, data_points
@@ -160,7 +161,7 @@ class DbscanLab(Lab[Settings, Run]):
 
     def react(self, scene: DbscanScene, gesture: Gesture) -> Edit | None:
         if gesture.kind == "drag" and gesture.key == ("reach",):
-            return Edit("Change Reach", {"reach": float(f"{max(gesture.at[1], scene.record.reach / 100):.3g}")})
+            return Edit("Change Reach", {"reach": rounded(max(gesture.at[1], scene.record.reach / 100))})
         return None
 
     def stride(self, scene: DbscanScene) -> int:

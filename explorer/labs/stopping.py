@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.linkage.cuts import made_for_k, made_within
+from explorer.core.rounding import rounded
 from explorer.labs.kinds import Choice, Real, Whole
 from explorer.labs.settings import setting
 from explorer.model.dataset import Dataset
@@ -67,7 +68,7 @@ class Stopping:
         """The r of the distance and fraction rules. An automatic r is what the fraction gives, to three digits."""
         if self.rule == "fraction":
             return self.fraction * largest
-        return float(f"{self.fraction * largest:.3g}") if self.distance is None else self.distance
+        return rounded(self.fraction * largest) if self.distance is None else self.distance
 
     def merges_made(self, merges: Floats, largest: float) -> int:
         """largest: the largest distance between two points."""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.controller.controller import Controller
 from explorer.core.errors import InputError
+from explorer.core.rounding import rounded
 from explorer.labs.kinds import Choice, ColumnName, Flag, Real, Whole
 from explorer.labs.settings import Setting
 from explorer.views.controls import Dropdown, Slider, box, button, flow, icon_button, named
@@ -122,7 +123,7 @@ def _slider(setting: Setting, kind: Whole | Real, controller: Controller, change
 
     def slide(notch: int) -> None:
         value = unwarp(low + (high - low) * notch / notches)
-        change(round(value) if isinstance(kind, Whole) else min(max(float(f"{value:.3g}"), kind.low), kind.high))
+        change(round(value) if isinstance(kind, Whole) else min(max(rounded(value), kind.low), kind.high))
 
     def show(value: float | None) -> None:
         nonlocal low, high, notches

@@ -9,6 +9,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.functions import Clustering, Function
 from explorer.core.axioms.partitions import together
 from explorer.core.axioms.trials import is_consistent, try_change
+from explorer.core.rounding import rounded
 
 STRONGEST = 1000.0
 _EVERY_PAIR_UP_TO = 20
@@ -106,7 +107,7 @@ class _Tester:
             middle = (low * high) ** 0.5
             low, high = (low, middle) if self.breaks(replace(push, strength=middle)) else (middle, high)
         # A little past the tipping point, so that the witness does not hang on a tie.
-        clear = replace(push, strength=float(f"{1.03 * high:.3g}"))
+        clear = replace(push, strength=rounded(1.03 * high))
         return clear if self.breaks(clear) else replace(push, strength=high)
 
 

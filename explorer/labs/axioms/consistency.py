@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.geometry import Layout, legal_region
+from explorer.core.rounding import rounded
 from explorer.labs.axioms import stage
 from explorer.labs.axioms.changes import SAMPLE_SHRINK, Experiment, as_cells, chosen_cluster, experiments
 from explorer.labs.axioms.claims import exactness, is_secret, ruling, statement
@@ -183,7 +184,7 @@ def _move_point(scene: ConsistencyScene, row: int, path: Floats) -> Edit:
 def _set_distance(scene: ConsistencyScene, first: int, second: int, value: float) -> Edit:
     objects, edited = scene.record.subject.objects, _edited(scene)
     others = edited[~np.isin(edited, (first, second)).all(axis=1)]
-    legal = np.clip(float(f"{value:.3g}"), *legal_range(scene.record.subject.before, first, second))
+    legal = np.clip(rounded(value), *legal_range(scene.record.subject.before, first, second))
     values = np.append(_shown(scene).distances[*others.T], legal)
     cells = as_cells(objects, np.vstack([others, [first, second]]), values)
     return Edit("Edit Distance", _kept(scene) | {"cells": cells}, place=END, selection=())

@@ -11,6 +11,7 @@ from explorer.core.axioms.geometry import Layout
 from explorer.core.axioms.partitions import cluster_count
 from explorer.core.axioms.trials import Trial, breaking_factor, try_scale
 from explorer.core.errors import Cure, InputError
+from explorer.core.rounding import rounded
 from explorer.labs.axioms import stage
 from explorer.labs.axioms.claims import called, exactness, is_secret, ruling, statement
 from explorer.labs.axioms.objects import Subject, subject_of
@@ -159,7 +160,7 @@ class Scale(Lab[Settings, Scaled]):
         subject = scene.record.subject
         if gesture.key == ("factor",):
             factor = 2 ** np.clip(gesture.at[0], _STRIP[0], _STRIP[-1])
-            return Edit("Change Factor", {"factor": float(f"{factor:.3g}")}, place=END)
+            return Edit("Change Factor", {"factor": rounded(factor)}, place=END)
         if gesture.key == ("search",) and (found := breaking_factor(subject.function, subject.before)):
             return Edit("Find a Counterexample", {"factor": found}, place=0, play=True)
         return None

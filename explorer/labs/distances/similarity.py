@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.core.arrays import Floats
+from explorer.core.rounding import rounded
 from explorer.labs.distances.measures import tag
 from explorer.labs.distances.probes import distances_from, pair_of
 from explorer.labs.distances.stage import field, stage_plot, whole_matrix
@@ -61,7 +62,7 @@ def _curve(similarity: Similarity, distance: float, farthest: float) -> Plot:
 
 
 def similarity_of(scene: DistancesScene) -> Similarity:
-    return Similarity(scene.settings.similarity, float(f"{np.median(_typical(scene)) / 2:.2g}"))
+    return Similarity(scene.settings.similarity, rounded(np.median(_typical(scene)) / 2, 2))
 
 
 def similarity_step(scene: DistancesScene) -> Frame:

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.distances import METRIC_TITLES
+from explorer.core.rounding import rounded
 from explorer.labs.linkage.links import link_strokes
 from explorer.labs.linkage.moment import LinkageScene, Moment
 from explorer.model.document import END, Edit
@@ -195,5 +196,5 @@ class Dendrogram:
         height, largest = max(0.0, float(self._unturned(gesture.at)[1])), scene.record.largest
         digits = 2 + int(np.log10(1 + height / pixel))
         if scene.settings.rule == "fraction" and 0 < height <= largest:
-            return Edit("Move Cut", {"fraction": float(f"{height / largest:.{digits}g}")}, place=END)
-        return Edit("Move Cut", {"distance": float(f"{height:.{digits}g}")}, place=END)
+            return Edit("Move Cut", {"fraction": rounded(height / largest, digits)}, place=END)
+        return Edit("Move Cut", {"distance": rounded(height, digits)}, place=END)
