@@ -17,11 +17,12 @@ from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.atomic import atomic_file
 from explorer.io.codec import Plain, counts_by_lab, document_from_plain, document_to_plain, entries
+from explorer.io.migrations import from_format_1
 from explorer.io.tables.limits import MOST_BYTES
 from explorer.model.document import END, Document
 
 SUFFIX = ".cxs"
-FORMAT = 1
+FORMAT = 2
 
 _KIND = "Cluster Explorer session"
 _INDEX = "session.json"
@@ -128,6 +129,8 @@ def read_session(path: Path) -> Session:
     plain = _read_plain(path)
     try:
         document = document_from_plain(plain)
+        if plain["format"] == 1:
+            document = from_format_1(document)
         selection = entries(plain, "selection", int)
         if not all(0 <= row < len(document.data) for row in selection):
             raise InputError('"selection" names a point that is not there.')

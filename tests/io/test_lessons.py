@@ -55,7 +55,7 @@ def test_numbers_in_the_text_come_from_the_run(tmp_path):
 
 def test_a_lesson_from_a_newer_version_is_refused(tmp_path):
     with pytest.raises(InputError, match="newer"):
-        staged(tmp_path, "format = 2\n" + OPENING)
+        staged(tmp_path, "format = 99\n" + OPENING)
 
 
 @pytest.mark.parametrize("name", ["linkages", "soft-clustering", "axioms", "relevance"])

@@ -143,7 +143,7 @@ def test_any_entry_changed_by_hand_is_refused_or_usable(path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda index: index.update(format=2), "newer Cluster Explorer"),
+        (lambda index: index.update(format=99), "newer Cluster Explorer"),
         (lambda index: index.update(kind="other"), "not a Cluster Explorer session"),
         (lambda index: index.update(lab="spectral"), 'no lab "spectral"'),
         (lambda index: index["settings"]["kmeans"].update(k=0), "k-means: k must be a whole number"),

@@ -55,7 +55,7 @@ def with_view(script: Script, document: Document, place: int, selection: tuple[i
 
 def standalone(lesson: Lesson) -> Script:
     """The same lesson with every step spelled out in full, so that its steps can be reordered."""
-    script = replace(lesson.script, data={})
+    script = replace(lesson.script, data={}, format=FORMAT)
     steps: list[dict[str, Any]] = []
 
     def spelled(slide: Slide, written: Any) -> dict[str, Any]:
@@ -83,5 +83,5 @@ def toml_text(script: Script) -> str:
     used = {part.get("data") for step in script.steps for part in (step, step.get("reveal", {}))}
     data = {name: table for name, table in script.data.items() if name in used}
     return tomli_w.dumps(
-        {"format": FORMAT, "title": script.title, "about": script.about, "steps": script.steps, "data": data}
+        {"format": script.format, "title": script.title, "about": script.about, "steps": script.steps, "data": data}
     )

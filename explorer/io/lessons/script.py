@@ -10,7 +10,7 @@ from typing import Any
 from explorer.core.errors import InputError
 from explorer.io.examples import example_named
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".toml"
 
 _MOST_BYTES = 20_000_000
@@ -34,13 +34,17 @@ _TYPE_WORDS = {str: "text in quotes", int: "a whole number", bool: "true or fals
 
 @dataclass(frozen=True)
 class Script:
-    """steps: as the file has them. data: tables stored in the file, by the name that steps use."""
+    """steps: as the file has them. data: tables stored in the file, by the name that steps use.
+
+    format: the version of the format, which decides what a setting that is left out means.
+    """
 
     name: str
     title: str
     steps: tuple[Table, ...] = ()
     about: str = ""
     data: Mapping[str, Table] = field(default_factory=dict)
+    format: int = FORMAT
 
     @property
     def labs(self) -> list[str]:
@@ -101,7 +105,8 @@ def script_of(name: str, lesson: Table) -> Script:
     for number, step in enumerate(lesson["steps"], 1):
         with at(f"step {number}"):
             _check_step(step)
-    return Script(name, lesson["title"], tuple(lesson["steps"]), lesson.get("about", ""), lesson.get("data", {}))
+    about, data = lesson.get("about", ""), lesson.get("data", {})
+    return Script(name, lesson["title"], tuple(lesson["steps"]), about, data, lesson.get("format", 1))
 
 
 def read_script(path: Path) -> Script:
