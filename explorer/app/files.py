@@ -22,7 +22,7 @@ from explorer.controller.controller import Problem
 from explorer.core.errors import InputError
 from explorer.io.sessions import SUFFIX
 from explorer.io.sources import Opened
-from explorer.io.tables import SUFFIXES
+from explorer.io.tables import MATRIX_SUFFIXES, SUFFIXES
 from explorer.views.controls import literal
 from explorer.views.toast import Toast
 
@@ -124,7 +124,7 @@ class Files(Part):
         return [*files, ("Clear This List", preferences.clear_recent)] if files else []
 
     def _ask_to_open(self) -> None:
-        kinds = {"Tables and sessions": " ".join((SUFFIX, *SUFFIXES, *self.openers)), "All files": ""}
+        kinds = {"Tables and sessions": " ".join((SUFFIX, *SUFFIXES, *MATRIX_SUFFIXES, *self.openers)), "All files": ""}
         ask_for_file(self.window, "Open", kinds, self.open, folder=self.folder)
 
     def open(self, path: Path) -> None:

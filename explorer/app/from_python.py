@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QThread
 
 from explorer.app.files import Files
@@ -28,10 +29,15 @@ _windows: list[MainWindow] = []
 def _with_truth(dataset: Dataset, truth: Any) -> Dataset:
     if truth is None or isinstance(truth, str):
         return dataset.choose(truth=truth)
+    given = column_of("class", truth)
+    for own in dataset.table.columns:
+        # As in show(frame, truth=frame["kind"]), where a copy would leave the original among the clustered columns.
+        if own.levels == given.levels and np.array_equal(own.values, given.values, equal_nan=True):
+            return dataset.choose(truth=own.name)
     name = "class"
     while name in dataset.table.names():
         name = f"known {name}"
-    column = replace(column_of(name, truth), kind="category")
+    column = replace(given, name=name, kind="category")
     if len(column.values) != len(dataset.table):
         raise InputError(f"There are {len(column.values):,} known classes for {len(dataset.table):,} rows.")
     return dataset.choose(table=dataset.table.with_column(column), truth=name)

@@ -14,6 +14,8 @@ from explorer.model.dissimilarity import looks_like_matrix
 from explorer.model.table import Column
 from explorer.model.words import counted, listed, number
 
+_FOUND = ("encoding", "separator", "decimal", "header", "sheet")
+
 
 def _mean(values: Floats) -> float:
     # Scaled by a power of two, which is exact, so that a column of huge values cannot overflow.
@@ -42,9 +44,11 @@ def inspect(arguments: Sequence[str]) -> int:
     if options.json:
         facts = {"rows": len(table), "names": table.names(), "x": x, "y": y, "columns": columns, "notes": notes}
         if origin:
-            facts |= {name: getattr(origin.found, name) for name in ("separator", "decimal", "header", "sheet")}
+            facts |= {name: getattr(origin.found, name) for name in _FOUND}
             facts["sheets"] = origin.sheets
-        print_json(facts | {"skipped": dataset.skipped, "looks_like_matrix": looks_like_matrix(table)})
+        print_json(
+            facts | {"truth": dataset.truth, "skipped": dataset.skipped, "looks_like_matrix": looks_like_matrix(table)}
+        )
         return 0
     print(f"{table.title}: {counted(len(table), 'row')}, {counted(len(columns), 'column')}")
     for sentence in filter(None, (origin and origin.account(), *notes)):
@@ -54,9 +58,13 @@ def inspect(arguments: Sequence[str]) -> int:
         spread = f"  {number(about['min'])} to {number(about['max'])}" if "min" in about else ""
         gaps = f"  ({about['missing']:,} missing)" if about["missing"] else ""
         print(f"  {name:{width}}  {about['kind']:8}{spread}{gaps}".rstrip())
+    if dataset.truth:
+        print(f"Known classes: {dataset.truth}.")
     if looks_like_matrix(table):
         print("It looks like a distance matrix: use --matrix to cluster it as one.")
     elif dataset.columns:
         skipped = f", which skips {counted(dataset.skipped, 'row')}" if dataset.skipped else ""
         print(f"Clustered by default: {listed(dataset.columns)}{skipped}.")
+        if (used := len(dataset.columns)) < (total := len(dataset.all_columns)):
+            print(f"That is {used:,} of {total:,} columns: choose others with --columns.")
     return 0

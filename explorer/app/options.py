@@ -42,9 +42,9 @@ def joined_values(arguments: Sequence[str]) -> list[str]:
 
 def add_data_options(parser: Parser) -> None:
     group = parser.add_argument_group("the data")
-    group.add_argument("--columns", metavar="A,B", help="the columns to cluster (default: the first two of numbers)")
+    group.add_argument("--columns", metavar="A,B", help="the columns to cluster (default: the first two measurements)")
     group.add_argument("--standardize", action=argparse.BooleanOptionalAction, help="give each mean 0 and spread 1")
-    group.add_argument("--truth", metavar="COLUMN", help="known classes to compare with")
+    group.add_argument("--truth", metavar="COLUMN", help="known classes: compared with, not clustered")
     group.add_argument("--matrix", action="store_true", help="SOURCE is a square table of distances")
     group.add_argument("--seed", metavar="N", help="for random choices (default: 0)")
     add_reading_options(parser)
@@ -107,8 +107,11 @@ def document_for(opened: Opened, lab: str, options: argparse.Namespace) -> Docum
         choices["columns"] = tuple(name.strip() for name in options.columns.split(","))
     if options.matrix:
         choices |= {"is_matrix": True, "columns": ()}
-    choices = {name: new for name, new in choices.items() if new not in (None, getattr(stored.dataset, name))}
-    dataset = stored.dataset.choose(**choices) if choices else None
+    choices = {name: new for name, new in choices.items() if new is not None}
+    changed = any(new != getattr(stored.dataset, name) for name, new in choices.items())
+    if choices.get("columns") == stored.dataset.columns:
+        choices["axes"] = stored.dataset.axes
+    dataset = stored.dataset.choose(**choices) if changed else None
     given = [(setting, getattr(options, f"lab.{setting.name}")) for setting in _offered(lab)]
     settings = {setting.name: _value(setting, value) for setting, value in given if value is not None}
     seed = None if options.seed is None else SEED.parse(options.seed, "--seed")

@@ -11,7 +11,8 @@ from explorer.core.errors import InputError
 from explorer.io.tables import as_kind, read_table, with_typed_cell
 from explorer.labs import LAB_TITLES, lab_named
 from explorer.model.dataset import Dataset
-from explorer.model.dissimilarity import distance_columns
+from explorer.model.default_columns import default_columns
+from explorer.model.dissimilarity import ROUNDING, distance_columns
 from explorer.model.document import Edit
 from explorer.model.reading import ColumnKind
 from explorer.model.table import Table
@@ -24,11 +25,11 @@ def _carried_over(old: Dataset, table: Table) -> Dataset:
     """A changed table, with those of the old choices that still fit it."""
     if old.is_matrix:
         return Dataset(table, (), is_matrix=True)
-    fresh, numbers = Dataset.of(table), table.names("number")
+    fresh, numbers = Dataset.of(table), set(table.names("number"))
     kept = tuple(name for name in old.columns if name in numbers)
-    # The default pair follows the table, but a choice of the user's stays.
-    columns = kept if kept and old.columns != old.table.names("number")[:2] else fresh.columns
     truth, names = (name if name in table.names() else None for name in (old.truth, old.names))
+    # The default pair follows the table, but a choice of the user's stays.
+    columns = kept if kept and not old.has_default_columns else default_columns(table, truth)
     axes = old.axes if columns == old.columns else None
     return Dataset(table, columns, old.standardize, truth, names or fresh.names, axes)
 
@@ -88,6 +89,12 @@ class TableEdits:
             still_shown = axes and len(columns) > 2 and set(axes) <= set(columns)
             self.choose("Choose Columns", columns=tuple(columns), axes=axes if still_shown else None)
 
+    def cluster_all(self) -> None:
+        self.cluster(self.dataset.all_columns)
+
+    def cluster_default(self) -> None:
+        self.cluster(default_columns(self.dataset.table, self.dataset.truth))
+
     def plot(self, side: int, name: str | None) -> None:
         """Put a column across (0) or up (1). None goes back to the principal components."""
         columns, axes = self.dataset.columns, self.dataset.axes
@@ -143,6 +150,6 @@ def _mirrored(before: Dataset, table: Table, row: int, name: str) -> Table:
     if name not in columns:
         return table
     place, old = columns.index(name), before.table
-    if old[columns[row]].values[place] != old[name].values[row]:
+    if not np.isclose(old[columns[row]].values[place], old[name].values[row], rtol=ROUNDING, atol=0):
         return table
     return table.with_cells(np.array([place]), {columns[row]: table[name].values[[row]]})

@@ -29,13 +29,19 @@ def _without_gaps(**entries: Any) -> Plain:
     return {name: value for name, value in entries.items() if value is not None}
 
 
+def _column_to_plain(column: Column) -> Plain:
+    spellings = column.spellings and {"values": column.spellings.values, "levels": column.spellings.levels}
+    return _without_gaps(
+        name=column.name, kind=column.kind, values=column.values, levels=column.levels, spellings=spellings
+    )
+
+
 def dataset_to_plain(dataset: Dataset) -> Plain:
     table, pinned = dataset.table, dataset.pinned
-    columns = [_without_gaps(name=c.name, kind=c.kind, values=c.values, levels=c.levels) for c in table.columns]
     return _without_gaps(
         title=table.title,
         credit=table.credit,
-        table=columns,
+        table=[_column_to_plain(column) for column in table.columns],
         columns=dataset.columns,
         standardize=dataset.standardize,
         truth=dataset.truth,
@@ -102,7 +108,15 @@ def _column(plain: Plain) -> Column:
         raise InputError(f'Column "{name}" is of no known kind.')
     if levels is not None and ((values < 0) | (values >= len(levels)) | (values % 1 > 0)).any():
         raise InputError(f'Column "{name}" refers to words that it does not have.')
-    return Column(name, kind, values, levels)
+    if "spellings" not in plain:
+        return Column(name, kind, values, levels)
+    written = entry(plain, "spellings", dict)
+    spellings = _column(
+        {"name": name, "kind": "category", "values": written.get("values"), "levels": written.get("levels")}
+    )
+    if len(spellings.values) != len(values):
+        raise InputError(f'The spellings of column "{name}" do not fit its rows.')
+    return Column(name, kind, values, levels, spellings)
 
 
 def _projection(plain: Plain, width: int) -> Projection:

@@ -15,7 +15,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.table import Column
 
 # What a spreadsheet would take for a formula. A signed number or a bare sign is none.
-_FORMULA = re.compile(r"[\t\r\n]|\s*(?![+-][\d.]*\Z)[=+@-]")
+_FORMULA = re.compile(r"[\t\r\n]|\s*(?![+-][\d.]*(?:(?<=\d)[eE][+-]?\d+)?\Z)[=+@-]")
 _CELLS_AT_ONCE = 8_000
 
 
@@ -24,10 +24,8 @@ def _as_text(word: str) -> str:
 
 
 def _cells(column: Column, rows: slice) -> list[str]:
-    values: list[float] = column.values[rows].tolist()
-    if (levels := column.levels) is None:
-        return ["" if value != value else repr(value).removesuffix(".0") for value in values]
-    return ["" if value != value else _as_text(levels[int(value)]) for value in values]
+    cells = column.written(rows)
+    return cells if column.levels is None and column.spellings is None else list(map(_as_text, cells))
 
 
 def _added_columns(data: Dataset, labels: Ints, shares: Floats | None) -> Iterator[Column]:

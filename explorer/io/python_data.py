@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.errors import InputError
-from explorer.io.tables.columns import finite
+from explorer.io.tables.columns import number_column
 from explorer.io.tables.limits import check_shape
 from explorer.model.dataset import Dataset
 from explorer.model.table import Column, Table
@@ -35,10 +35,10 @@ def column_of(name: str, values: Any) -> Column:
         raise InputError(f'Column "{name}" must hold one value for each row.')
     categorical = str(getattr(values, "dtype", "")) == "category"
     if array.dtype.kind in "biuf" and not categorical:
-        return Column(name, "number", finite(array.astype(float)))
+        return number_column(name, array)
     cells = [None if str(cell) in _GAPS else cell for cell in array]
     if array.dtype.kind == "O" and not categorical and all(cell is None or isinstance(cell, Real) for cell in cells):
-        return Column(name, "number", finite(np.array(cells, dtype=float)))
+        return number_column(name, np.array(cells, dtype=object))
     return Column.of_words(name, [None if cell is None else str(cell) for cell in cells])
 
 
@@ -61,7 +61,7 @@ def _axes(data: Any) -> list[tuple[str, Any]]:
 
 
 def dataset_of(data: Any) -> Dataset:
-    """An array's columns are all clustered. Named columns are read as a file's are: the first two of numbers."""
+    """An array's columns are all clustered. Named columns are read as a file's are: the first two measurements."""
     named = _named_values(data)
     if named and len({str(name) for name, _ in named}) < len(named):
         raise InputError("Two columns have the same name.")

@@ -16,6 +16,7 @@ from explorer.model.words import counted
 
 _STANDARDIZE: Key = ("standardize",)
 _ALL_ROWS: Key = ("all rows",)
+_ALL_COLUMNS: Key = ("all columns",)
 
 
 def data_points(
@@ -32,9 +33,25 @@ def data_bounds(data: Dataset) -> Bounds:
     return bounds._replace(bottom=-0.12, top=1.08) if data.projection.is_line else bounds
 
 
+def _columns_notice(data: Dataset) -> Notice | None:
+    """None if every column that could be clustered is."""
+    total = len({*data.all_columns, *data.columns})
+    if data.is_matrix or total == len(data.columns):
+        return None
+    text, rows = f"{len(data.columns):,} of {total:,} columns.", len(data.table)
+    # A link is followed on the window's thread. The data panel finds principal components in the background.
+    if total > 1000 or rows * total > 1_000_000 or min(rows, total) > 300:
+        return Notice(f"{text} To use all, open Data ▸ Table and Columns.")
+    if any(data.table[name].range_fault for name in data.all_columns):
+        return Notice(text)
+    return Notice(text, "Use all", _ALL_COLUMNS)
+
+
 def data_notices(data: Dataset) -> list[Notice]:
     """Whatever a viewer must know to read the picture truthfully."""
     notices = []
+    if columns := data.memo("columns notice", lambda: _columns_notice(data)):
+        notices.append(columns)
     if data.projection.note:
         notices.append(Notice(data.projection.note))
     if data.projection.stretched:
@@ -52,6 +69,8 @@ def follow_notice(dataset: Dataset, gesture: Gesture) -> Edit | None:
     """The edit that a link from `data_notices` stands for."""
     if gesture.key == _STANDARDIZE:
         return Edit("Standardize", dataset=dataset.choose(standardize=True))
+    if gesture.key == _ALL_COLUMNS:
+        return Edit("Use All Columns", dataset=dataset.choose(columns=dataset.all_columns))
     return Edit("Use All Rows", sample=0) if gesture.key == _ALL_ROWS else None
 
 

@@ -10,11 +10,16 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, frozen, seeded_rows
 from explorer.core.errors import InputError
+from explorer.model.default_columns import default_columns, usable_columns
 from explorer.model.dissimilarity import Dissimilarity
 from explorer.model.projection import Projection
 from explorer.model.table import Table
+from explorer.model.wide_projection import fit_wide
 
 T = TypeVar("T")
+
+# With fewer columns than this, their square is small whatever the number of rows.
+_WIDE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +61,38 @@ class Dataset:
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        """The default reading: the first two number columns, named by a column of distinct words if there is one."""
+        """The default reading: two measurements, the classes that the file declares, and distinct words as names."""
         distinct = (c.name for c in table.columns if c.levels is not None and len(c.levels) == len(table))
-        return cls(table, table.names("number")[:2], names=next(distinct, None))
+        truth = table.origin.classes if table.origin else None
+        return cls(table, default_columns(table, truth), truth=truth, names=next(distinct, None))
 
     def choose(self, **choices: Any) -> Self:
-        """Change what is clustered or shown, and let the plot adapt."""
+        """Change what is clustered or shown, and let the plot adapt.
+
+        New known classes stop being clustered, unless `columns` names them too.
+        """
+        truth = choices.get("truth")
+        if truth != self.truth and truth in self.columns and "columns" not in choices:
+            choices = self._without_column(truth) | choices
         if "columns" in choices:
             choices = {"axes": None} | choices
         return replace(self, pinned=None, **choices)
+
+    def _without_column(self, name: str) -> dict[str, Any]:
+        rest = tuple(other for other in self.columns if other != name)
+        if not rest or self.has_default_columns:
+            return {"columns": default_columns(self.table, name)}
+        still_shown = self.axes and name not in self.axes and len(rest) > 2
+        return {"columns": rest, "axes": self.axes if still_shown else None}
+
+    @property
+    def has_default_columns(self) -> bool:
+        return self.columns == default_columns(self.table, self.truth)
+
+    @cached_property
+    def all_columns(self) -> tuple[str, ...]:
+        """Every column of numbers except the known classes."""
+        return usable_columns(self.table, self.truth)
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keep something derived from these points for as long as they live."""
@@ -141,7 +169,8 @@ class Dataset:
     def projection(self) -> Projection:
         if self.is_matrix or not self.columns:
             return Projection(np.zeros(2), np.eye(2), np.zeros(2), ("", ""))
-        return self.pinned or Projection.fit(self.points, self.columns, self.axes)
+        fit = fit_wide if len(self.columns) > max(len(self), _WIDE) and len(self) > 1 else Projection.fit
+        return self.pinned or fit(self.points, self.columns, self.axes)
 
     @cached_property
     def plane(self) -> Floats:

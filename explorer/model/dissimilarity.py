@@ -1,5 +1,6 @@
 """Distances that need not come from points."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -12,6 +13,18 @@ from explorer.core.layout import classical_layout
 from explorer.model.table import Column, Table
 from explorer.model.words import counted, number
 
+# Distances that differ by less than this share are the same: a float32 keeps seven digits.
+ROUNDING = 2e-6
+_CORNER = 30
+
+
+def _has_zero_diagonal(columns: Sequence[Column]) -> bool:
+    if not columns or any(column.levels for column in columns):
+        return False
+    edges = np.abs([*columns[0].values, *columns[-1].values])
+    diagonal = np.abs([column.values[row] for row, column in enumerate(columns)])
+    return not (diagonal > ROUNDING * np.fmax.reduce(edges, initial=0)).any()
+
 
 def _labels_and_distances(table: Table) -> tuple[tuple[str, ...], tuple[Column, ...]]:
     """The rows' names if the first column holds them, and the other columns in the rows' order."""
@@ -22,7 +35,8 @@ def _labels_and_distances(table: Table) -> tuple[tuple[str, ...], tuple[Column, 
     by_name = {column.name: column for column in rest}
     if by_name.keys() == set(labels):
         return labels, tuple(by_name[label] for label in labels)
-    return (labels, tuple(rest)) if first.levels or first.kind == "id" else ((), table.columns)
+    named = first.levels or first.kind == "id" or _has_zero_diagonal(rest)
+    return (labels, tuple(rest)) if named else ((), table.columns)
 
 
 def distance_columns(table: Table) -> list[str]:
@@ -30,27 +44,44 @@ def distance_columns(table: Table) -> list[str]:
     return [column.name for column in _labels_and_distances(table)[1]]
 
 
+def _is_blank(half: Floats) -> bool:
+    """Empty, or all zeros as numpy.triu leaves it."""
+    return bool(np.isnan(half).all() or not half.any())
+
+
 def _completed(values: Floats) -> Floats:
-    gaps = np.isnan(values)
-    if not gaps.any():
-        return values
-    above = ~np.tri(len(values), dtype=bool)
-    if gaps[above].all() or gaps.T[above].all():
-        values = np.where(gaps, values.T, values)
-    if gaps.diagonal().all():
+    below = np.tri(len(values), k=-1, dtype=bool)
+    for half in (below, below.T):
+        # One zero beside one distance is a matrix of two points that is not symmetric.
+        if _is_blank(values[half]) and (len(values) > 2 or np.isnan(values[half]).all()):
+            values = np.where(half & ~np.isnan(values.T), values.T, values)
+    if np.isnan(values.diagonal()).all():
         np.fill_diagonal(values, 0)
     return values
 
 
+def _without_rounding(values: Floats) -> Floats:
+    """Zeros where only rounding left something else, and one value where only rounding left two."""
+    sizes = np.abs(values)
+    noise = max(ROUNDING * float(np.median(sizes[:: len(values) // 100 + 1])), 1e-12 * sizes.max())
+    zero = (sizes <= noise) & ((values < 0) | np.eye(len(values), dtype=bool))
+    same = np.abs(values - values.T) <= np.maximum(ROUNDING * sizes, noise)
+    values = np.where(zero, 0, values)
+    return np.where(same & np.tri(len(values), dtype=bool), values.T, values)
+
+
 def looks_like_matrix(table: Table) -> bool:
-    """Square, with nothing but zeros on the diagonal, and either named alike on both sides or symmetric."""
+    """Square, with zeros on the diagonal, and named alike on both sides, symmetric, or with one half left blank."""
     if len(table) < 3 or len(table.columns) - len(table) not in (0, 1):
         return False
     labels, columns = _labels_and_distances(table)
-    if len(columns) != len(table) or any(c.levels or abs(c.values[row]) > 0 for row, c in enumerate(columns)):
+    if len(columns) != len(table) or not _has_zero_diagonal(columns):
         return False
-    first_row = [column.values[0] for column in columns]
-    return labels == tuple(column.name for column in columns) or np.array_equal(first_row, columns[0].values)
+    if labels == tuple(column.name for column in columns):
+        return True
+    # A corner is enough to tell, however large the table.
+    corner = _completed(np.column_stack([column.values[:_CORNER] for column in columns[:_CORNER]]))
+    return bool(np.allclose(corner, corner.T, rtol=1e-3, atol=ROUNDING * np.abs(corner).max()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +106,10 @@ class Dissimilarity:
             if column.range_fault:
                 raise InputError(column.range_fault)
         names = labels or tuple(column.name for column in columns)
-        matrix = cls(frozen(_completed(np.column_stack([column.values for column in columns]))), names)
+        matrix = cls(_completed(np.column_stack([column.values for column in columns])), names)
         for row, place in np.argwhere(np.isnan(matrix.values))[:1]:
             raise InputError(f"The distance {matrix._pair(row, place)} is missing.")
-        return matrix
+        return cls(frozen(_without_rounding(matrix.values)), names)
 
     @cached_property
     def layout(self) -> tuple[Floats, bool]:

@@ -1,6 +1,6 @@
 """A table as it was read or drawn: every row and column, gaps included."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -21,15 +21,23 @@ _lineages = count()
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """values: (rows,) with NaN for a missing cell. In a column of words they index `levels`."""
+    """values: (rows,) with NaN for a missing cell. In a column of words they index `levels`.
+
+    spellings: a column of words with the cells that their values do not give back, such as 00501, a 17-digit id or a
+    word that counts as missing. It has a gap in every other row.
+    """
 
     name: str
     kind: ColumnKind
     values: Floats
     levels: tuple[str, ...] | None = None
+    spellings: "Column | None" = None
 
     def __post_init__(self) -> None:
         frozen(self.values)
+        if self.spellings and len(self.spellings.values) != len(self.values):
+            # They belong to other rows than these.
+            object.__setattr__(self, "spellings", None)
 
     @classmethod
     def of_words(cls, name: str, words: Sequence[str | None], kind: ColumnKind = "category") -> Self:
@@ -41,7 +49,36 @@ class Column:
         value = float(self.values[row])
         if np.isnan(value):
             return ""
-        return repr(value).removesuffix(".0") if self.levels is None else self.levels[int(value)]
+        if self.levels is not None:
+            return self.levels[int(value)]
+        return (self.spellings and self.spellings.text(row)) or repr(value).removesuffix(".0")
+
+    def written(self, rows: slice) -> list[str]:
+        """These cells as they went in, except that a number which is no code has its shortest spelling."""
+        values: list[float] = self.values[rows].tolist()
+        if (levels := self.levels) is None:
+            cells = ["" if value != value else repr(value).removesuffix(".0") for value in values]
+        else:
+            cells = ["" if value != value else levels[int(value)] for value in values]
+        if self.spellings is None:
+            return cells
+        return [spelling or cell for spelling, cell in zip(self.spellings.written(rows), cells, strict=True)]
+
+    def rearranged(self, change: Callable[[Floats], Floats]) -> Self:
+        """With its rows picked, repeated or extended by `change`."""
+        spellings = self.spellings and self.spellings.rearranged(change)
+        return replace(self, values=change(self.values), spellings=spellings)
+
+    def with_values(self, rows: Ints, new: Floats | float) -> Self:
+        values = self.values.copy()
+        values[rows] = new
+        return replace(self, values=values, spellings=self.spellings and self.spellings.with_values(rows, np.nan))
+
+    def with_word(self, row: int, word: str) -> Self:
+        levels = self.levels or ()
+        if word not in levels:
+            levels = (*levels, word)
+        return replace(self, levels=levels).with_values(np.array([row]), levels.index(word))
 
     @cached_property
     def range_fault(self) -> str | None:
@@ -102,18 +139,15 @@ class Table:
         return replace(self, columns=tuple((self._by_name | {column.name: column}).values()))
 
     def with_cells(self, rows: Ints, cells: Mapping[str, Floats]) -> Self:
-        table = self
-        for name, new in cells.items():
-            values = self[name].values.copy()
-            values[rows] = new
-            table = table.with_column(replace(self[name], values=values))
-        return table
+        changed = {name: self[name].with_values(rows, new) for name, new in cells.items()}
+        return replace(self, columns=tuple((self._by_name | changed).values()))
 
     def with_rows(self, cells: Mapping[str, Floats]) -> Self:
         """Append rows, which are missing in every column not given."""
         gaps = np.full(len(next(iter(cells.values()))), np.nan)
-        longer = (replace(c, values=np.concatenate([c.values, cells.get(c.name, gaps)])) for c in self.columns)
-        return replace(self, columns=tuple(longer))
+        longer = (column.rearranged(lambda values: np.concatenate([values, gaps])) for column in self.columns)
+        return replace(self, columns=tuple(longer)).with_cells(len(self) + np.arange(len(gaps)), cells)
 
     def without_rows(self, rows: Ints) -> Self:
-        return replace(self, columns=tuple(replace(c, values=np.delete(c.values, rows)) for c in self.columns))
+        shorter = (column.rearranged(lambda values: np.delete(values, rows)) for column in self.columns)
+        return replace(self, columns=tuple(shorter))

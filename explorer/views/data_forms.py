@@ -4,16 +4,17 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFormLayout, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QStringListModel
+from PySide6.QtWidgets import QFormLayout, QListView, QWidget
 
 from explorer.controller.table_edits import TableEdits
 from explorer.model.dataset import Dataset
-from explorer.model.reading import SEPARATOR_TITLES
-from explorer.views.controls import Dropdown, box, button, flow, label, named
+from explorer.model.reading import AUTOMATIC, ENCODINGS, SEPARATOR_TITLES
+from explorer.views.column_list import KIND_TITLES, ColumnList
+from explorer.views.controls import Dropdown, box, button, flow, label
 from explorer.views.theme import GAP
 
-_KINDS = {"number": "Number", "category": "Category", "id": "Row id"}
+_DECIMAL_TITLES = {"point": "Point: 1.5", "comma": "Comma: 1,5"}
 
 
 class _Form(QWidget):
@@ -26,11 +27,17 @@ class _Form(QWidget):
         self._layout.setSpacing(GAP - 2)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._dropdowns: dict[str, Dropdown] = {}
+        self._models: dict[str, QStringListModel] = {}
         self._options: dict[str, Mapping[Any, str]] = {}
         self._chosen: dict[str, object] = {}
 
     def add(self, name: str, tip: str, change: Callable[[Any], None]) -> None:
         dropdown = self._dropdowns[name] = Dropdown(name, tip)
+        # A table may have 25,000 columns to offer, too many to make an item for each or to measure each.
+        self._models[name] = QStringListModel(dropdown)
+        dropdown.setModel(self._models[name])
+        if isinstance(view := dropdown.view(), QListView):
+            view.setUniformItemSizes(True)
         dropdown.activated.connect(partial(self._picked, name, change))
         title = label(name, "muted")
         title.setMinimumWidth(96)
@@ -46,25 +53,15 @@ class _Form(QWidget):
         self._layout.setRowVisible(dropdown, bool(options))
         if options != self._options.get(name):
             self._options[name] = options
-            dropdown.clear()
-            dropdown.addItems(list(options.values()))
+            self._models[name].setStringList(list(options.values()))
         dropdown.setCurrentIndex(list(options).index(chosen) if chosen in options else -1)
 
 
 class ColumnsForm:
     def __init__(self, edits: TableEdits) -> None:
         self._edits = edits
-        self._listed: list[tuple[str, str]] = []
-        self._list = named(QTreeWidget(), "Columns to cluster")
-        self._list.setColumnCount(2)
-        self._list.setHeaderHidden(True)
-        self._list.setRootIsDecorated(False)
-        self._list.setUniformRowHeights(True)
-        self._list.header().setStretchLastSection(False)
-        self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self._list.setColumnWidth(1, 76)
-        self._list.itemChanged.connect(self._ticked)
-        self._list.currentItemChanged.connect(lambda *_: self._show_kind())
+        self._list = ColumnList(edits)
+        self._list.selectionModel().currentRowChanged.connect(lambda *_: self._show_kind())
         self._kind, self._form = _Form(), _Form()
         self._kind.add("Treat it as", "How to read the column that is marked in the list", self._set_kind)
         self._form.add("Across", "What the plot's horizontal axis shows", partial(edits.plot, 0))
@@ -81,54 +78,22 @@ class ColumnsForm:
         self._matrix = button("Distance matrix", edits.toggle_matrix, "The table is a square of distances", "chip")
         for chip in (self._standardize, self._matrix):
             chip.setCheckable(True)
-        links = [
-            button(text, partial(self._cluster_first, count), tip, "link")
-            for text, count, tip in (
-                ("First two", 2, "Cluster the first two number columns"),
-                ("All", None, "Cluster every number column"),
-            )
-        ]
+        links = (
+            button("First two", edits.cluster_default, "Cluster the first two measurements", "link"),
+            button("All", edits.cluster_all, "Cluster every number column except the known classes", "link"),
+        )
         self._heading = box(label("Columns to cluster", "muted"), 0, *links, gap=2)
         chips = flow(self._standardize, self._matrix)
         self.widget = box(chips, self._heading, self._list, 1, self._kind, self._form, upright=True, margins=(10, 10))
 
-    def _cluster_first(self, count: int | None) -> None:
-        dataset = self._edits.dataset
-        self._edits.cluster([name for name in dataset.table.names("number") if name != dataset.truth][:count])
-
-    def _ticked(self, item: QTreeWidgetItem) -> None:
-        dataset = self._edits.dataset
-        chosen = set(dataset.columns) ^ {self._listed[self._list.indexOfTopLevelItem(item)][0]}
-        self._edits.cluster([name for name in dataset.table.names() if name in chosen])
-        self._show_list(self._edits.dataset)
-
-    def _marked(self) -> tuple[str, str]:
-        return self._listed[max(0, self._list.currentIndex().row())]
-
     def _set_kind(self, kind: Any) -> None:
-        self._edits.set_kind(self._marked()[0], kind)
+        self._edits.set_kind(self._list.marked.name, kind)
 
     def _show_kind(self) -> None:
-        self._kind.offer("Treat it as", _KINDS, self._marked()[1])
-
-    def _show_list(self, dataset: Dataset) -> None:
-        listed, clustered = [(column.name, str(column.kind)) for column in dataset.table.columns], set(dataset.columns)
-        with QSignalBlocker(self._list):
-            if [name for name, _ in listed] != [name for name, _ in self._listed]:
-                self._list.clear()
-                self._list.addTopLevelItems([QTreeWidgetItem([name, ""]) for name, _ in listed])
-                self._list.setCurrentIndex(self._list.model().index(0, 0))
-            self._listed = listed
-            for place, (name, kind) in enumerate(listed):
-                item = self._list.topLevelItem(place)
-                assert item
-                item.setText(1, _KINDS[kind])
-                state = Qt.CheckState.Checked if name in clustered else Qt.CheckState.Unchecked
-                tickable = name in clustered or (kind == "number" and not dataset.is_matrix)
-                item.setData(0, Qt.ItemDataRole.CheckStateRole, state if tickable else None)
+        self._kind.offer("Treat it as", KIND_TITLES, self._list.marked.kind)
 
     def show(self, dataset: Dataset) -> None:
-        self._show_list(dataset)
+        self._list.show_columns(dataset)
         self._show_kind()
         points = not dataset.is_matrix
         self._heading.setVisible(points)
@@ -147,6 +112,8 @@ class ReadingForm:
     def __init__(self, edits: TableEdits) -> None:
         self._form = _Form()
         self._form.add("Sheet", "The workbook's sheet", lambda name: edits.overrule(sheet=name, header=None))
+        self._form.add("Variable", "MATLAB's matrix of points", lambda name: edits.overrule(sheet=name))
+        self._form.add("Encoding", "Change it if letters look wrong", lambda name: edits.overrule(encoding=name))
         self._form.add("Separator", "What stands between cells", lambda name: edits.overrule(separator=name))
         self._form.add("Decimal mark", "Decides whether 1,234 is a fraction", lambda name: edits.overrule(decimal=name))
         self._form.add("First row", "Whether the table has a header", lambda header: edits.overrule(header=header))
@@ -157,16 +124,20 @@ class ReadingForm:
 
     def show(self, dataset: Dataset) -> None:
         origin = dataset.table.origin
-        open_to_change = origin is not None and origin.found.header is not None
+        found = origin.found if origin else AUTOMATIC
+        open_to_change = any(choice is not None for choice in (found.header, found.encoding, found.sheet))
         self._form.setVisible(open_to_change)
         self._hint.setVisible(open_to_change)
         if origin is None:
             self._notes.setText("This table was not read from a file of yours, so there is nothing to overrule.")
             return
-        found = origin.found
-        self._form.offer("Sheet", {name: name for name in origin.sheets}, found.sheet)
+        has_cells, sheets = found.header is not None, {name: name for name in origin.sheets}
+        self._form.offer("Sheet", sheets if has_cells else {}, found.sheet)
+        self._form.offer("Variable", {} if has_cells else sheets, found.sheet)
+        in_use = {found.encoding: ENCODINGS.get(found.encoding, found.encoding)} if found.encoding else {}
+        self._form.offer("Encoding", ENCODINGS | in_use if in_use else {}, found.encoding)
         self._form.offer("Separator", SEPARATOR_TITLES if found.separator else {}, found.separator)
-        self._form.offer("Decimal mark", {"point": "Point: 1.5", "comma": "Comma: 1,5"}, found.decimal)
-        self._form.offer("First row", {True: "Header", False: "Data"}, found.header)
+        self._form.offer("Decimal mark", _DECIMAL_TITLES if has_cells else {}, found.decimal)
+        self._form.offer("First row", {True: "Header", False: "Data"} if has_cells else {}, found.header)
         fixed = () if open_to_change else ("This kind of file says exactly how it is to be read.",)
         self._notes.setText("\n\n".join((*fixed, *origin.notes[:8])))

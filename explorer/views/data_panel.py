@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
+from explorer.assets import ASSETS
 from explorer.controller.controller import Controller
 from explorer.controller.table_edits import TableEdits
 from explorer.model.dataset import Dataset
@@ -20,6 +22,8 @@ def _summary(data: Dataset) -> str:
     if data.is_matrix:
         return f"Distances among {counted(len(table), 'point')}."
     sentences = [f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}."]
+    if len(data.columns) < len(data.all_columns):
+        sentences.append(f"{len(data.columns):,} of {len(data.all_columns):,} number columns clustered.")
     if data.skipped:
         sentences.append(f"{counted(data.skipped, 'row')} skipped for a missing value.")
     if len(data) + data.skipped < len(table):
@@ -30,9 +34,18 @@ def _summary(data: Dataset) -> str:
 
 
 def _stylesheet(theme: Theme) -> str:
+    wash = theme.color("accent", 0.13).name(QColor.NameFormat.HexArgb)
+    tick = (ASSETS / "icons" / "tick.svg").as_posix()
     return f"""
     QTableView {{ border: none; background: {theme.paper}; gridline-color: {theme.grid}; }}
     QTableView QLineEdit {{ border-radius: 0; padding: 0 3px; border-color: {theme.accent}; }}
+    ColumnList {{ border: 1px solid {theme.line}; border-radius: 6px; padding: 3px; outline: none; }}
+    ColumnList:focus {{ border-color: {theme.text}; }}
+    ColumnList::item:selected {{ background: {wash}; color: {theme.text}; }}
+    ColumnList::indicator {{
+        width: 13px; height: 13px; background: {theme.paper}; border: 1px solid {theme.faint}; border-radius: 3px;
+    }}
+    ColumnList::indicator:checked {{ border-color: {theme.accent}; background: {theme.accent}; image: url("{tick}"); }}
     QHeaderView {{ background: {theme.panel}; }}
     QHeaderView::section, QTableCornerButton::section {{
         background: {theme.panel}; color: {theme.muted}; border: none; padding: 0 7px;

@@ -43,6 +43,12 @@ def tick(user, row):
     user.click(viewport, QPoint(9, middle.y()))
 
 
+def ticked(user):
+    model = user.widget("Columns to cluster").model()
+    names = (model.index(row, 0) for row in range(model.rowCount()))
+    return [name.data() for name in names if model.data(name, Qt.ItemDataRole.CheckStateRole) == Qt.CheckState.Checked]
+
+
 def paste(user, text):
     QApplication.clipboard().setText(text)
     user.key("Ctrl+V")
@@ -130,7 +136,7 @@ def test_the_last_column_cannot_be_unticked(opened):
     for row in (1, 2, 2):
         tick(user, row)
     assert user.data.columns == ("y",) and "At least one" in user.banner
-    assert user.widget("Columns to cluster").topLevelItem(2).checkState(0) == Qt.CheckState.Checked
+    assert ticked(user) == ["y"]
 
 
 def test_changing_a_kind(opened):
@@ -210,3 +216,54 @@ def test_many_columns_are_projected_in_the_background(launch, monkeypatch):
     user.press("All")
     assert len(user.data.columns) == 150
     assert threads and threading.main_thread() not in threads
+
+
+def test_the_known_classes_leave_the_clustered_columns_until_they_are_ticked(opened):
+    user = opened()
+    user.press("Columns")
+    user.press("All")
+    user.choose("Known classes", "group")
+    assert ticked(user) == ["x", "y", "z"]
+    tick(user, 4)
+    assert user.data.columns == ("x", "y", "z", "group")
+    user.press("All")
+    assert ticked(user) == ["x", "y", "z"]
+    user.press("First two")
+    user.choose("Known classes", "x")
+    assert user.data.columns == ("y", "z")
+
+
+def test_the_plot_says_how_many_columns_it_uses_and_offers_all(launch):
+    user = launch("example:wine")
+    assert user.frame.stage.notices[0].text == "2 of 13 columns."
+    user.click(*user.handle("all columns"))
+    assert len(user.data.columns) == 13 and "2 of" not in user.frame.stage.notices[0].text
+    user.key("Ctrl+Z")
+    assert len(user.data.columns) == 2
+
+
+def test_the_first_screen_has_no_notice(launch):
+    assert not launch().frame.stage.notices
+
+
+def test_choosing_the_encoding(launch, tmp_path):
+    (tmp_path / "table.csv").write_bytes("Größe,y\n1,2\n3,4\n5,7\n".encode("cp1252"))
+    user = launch(tmp_path / "table.csv", k=2)
+    user.key("Ctrl+T")
+    user.press("Reading")
+    user.choose("Encoding", "Cyrillic (1251)")
+    assert user.data.columns == ("GrцЯe", "y")
+    user.choose("Encoding", "UTF-8")
+    assert "not text" in user.banner and user.widget("Encoding").currentText() == "Cyrillic (1251)"
+
+
+def test_thousands_of_columns(launch):
+    user = launch(np.random.default_rng(0).normal(size=(8, 3000)), k=2)
+    user.key("Ctrl+T")
+    user.press("Columns")
+    user.press("First two")
+    assert "2 of 3,000 columns" in user.frame.stage.notices[0].text
+    tick(user, 2999)
+    assert len(user.data.columns) == 3
+    user.press("All")
+    assert "3,000 columns" in user.data.projection.note

@@ -90,3 +90,11 @@ def test_bad_input_raises_before_any_window_opens(keywords, cause):
     with pytest.raises(ValueError, match=cause):
         explorer.show(**keywords)
     assert not windows()
+
+
+def test_the_known_classes_are_clustered_only_by_name():
+    cells = {"kind": [8, 1, 15, 2], "a": [0.5, 1, 2, 3], "b": [4, 1.5, 2, 7]}
+    for truth in ("kind", cells["kind"]):
+        assert shown(cells, truth=truth).data.columns == ("a", "b")
+    assert shown(POINTS, truth=POINTS[:, 2]).data.columns == ("x1", "x2")
+    assert shown(cells, truth="kind", columns=["kind", "b"]).data.columns == ("kind", "b")

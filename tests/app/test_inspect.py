@@ -36,3 +36,16 @@ def test_refusals(refusal, survey):
     assert "COLUMN=number" in refusal("inspect", survey, "--kind", "gain")
     assert '"gian"' in refusal("inspect", survey, "--kind", "gian=id")
     assert '"big" is too large' in refusal("run", "kmeans", survey, "--columns", "gain,big")
+
+
+def test_the_encoding_is_told_and_can_be_named(answer, tmp_path):
+    (path := tmp_path / "a.csv").write_bytes("Город,Высота\nМосква,156\n".encode("cp1251"))
+    assert answer("inspect", path)["encoding"] == "cp1251"
+    assert answer("inspect", path, "--encoding", "windows-1252")["names"][0] == "Ãîðîä"
+
+
+def test_the_known_classes_are_clustered_only_by_name(answer, tmp_path):
+    (path := tmp_path / "a.csv").write_text("kind,a,b\n8,0.5,9.7\n1,0.6,0.3\n15,7.5,0.6\n")
+    run = ("run", "kmeans", path, "--k", "2", "--truth", "kind")
+    assert answer(*run)["columns"] == ["a", "b"]
+    assert answer(*run, "--columns", "kind,a")["columns"] == ["kind", "a"]

@@ -12,16 +12,24 @@ from explorer.io.tables.columns import as_kind
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.doubts import Doubt, Unclear
 from explorer.io.tables.files import read_text_file
+from explorer.io.tables.foreign import refuse_foreign
 from explorer.io.tables.limits import check_bytes
+from explorer.io.tables.matlab import read_matlab
 from explorer.io.tables.text import read_text
 from explorer.io.tables.typed import with_typed_cell
 from explorer.io.tables.workbooks import read_workbook
+from explorer.model.default_columns import default_columns
 from explorer.model.reading import AUTOMATIC, Origin, Reading
 from explorer.model.table import Table
 
-__all__ = ["SUFFIXES", "Unclear", "as_kind", "read_table", "with_typed_cell"]
+__all__ = ["MATRIX_SUFFIXES", "SUFFIXES", "Unclear", "as_kind", "read_table", "with_typed_cell"]
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab", ".npy")
+SUFFIXES = (
+    ".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".tab", ".lrn", ".json",
+    ".jsonl", ".npy", ".mat",
+)  # fmt: skip
+# Text files that hold distances, as PHYLIP names them.
+MATRIX_SUFFIXES = (".dist", ".phy")
 
 
 def _contents(source: Path | str, reading: Reading) -> Contents:
@@ -33,7 +41,11 @@ def _contents(source: Path | str, reading: Reading) -> Contents:
         raise InputError(f"It is a {'folder' if source.is_dir() else 'stream or device'}, not a file.")
     check_bytes(source.stat().st_size)
     with source.open("rb") as file:
-        start = file.read(8)
+        start = file.read(32)
+    refuse_foreign(source, start)
+    # MATLAB's oldest format has no signature, and starts with a small number.
+    if start.startswith(b"MATLAB 5.0 MAT") or (source.suffix.lower() == ".mat" and start[2:4] == b"\0\0"):
+        return read_matlab(source, reading)
     if start.startswith(b"\x93NUMPY"):
         return read_array(source, reading)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -42,7 +54,7 @@ def _contents(source: Path | str, reading: Reading) -> Contents:
 
 
 def _check_axes(table: Table, reading: Reading) -> None:
-    for name in table.names("number")[:2]:
+    for name in default_columns(table, table.origin.classes if table.origin else None):
         if fault := table[name].range_fault:
             advice = f"Or set it aside with --kind {quote(f'{name}=id')}."
             raise Doubt(fault, advice, {"Set the column aside": {"kinds": {**reading.kinds, name: "id"}}})
@@ -55,7 +67,7 @@ def read_table(source: Path | str, reading: Reading = AUTOMATIC) -> Table:
     try:
         contents = _contents(source, reading)
         sampled = ("There are too many rows, so this is a random sample of them.",) * contents.found.sample
-        origin = Origin(source, reading, contents.found, contents.sheets, (*sampled, *contents.notes))
+        origin = Origin(source, reading, contents.found, contents.sheets, (*sampled, *contents.notes), contents.classes)
         table = Table(contents.columns, f"{title} (a sample)" if contents.found.sample else title, origin=origin)
         _check_axes(table, reading)
     except Doubt as doubt:
@@ -65,8 +77,6 @@ def read_table(source: Path | str, reading: Reading = AUTOMATIC) -> Table:
         raise InputError(f"{refusal} {error}") from None
     except OSError as error:
         raise InputError(f"Cannot open {title}: {error.strerror}.") from error
-    except UnicodeError:
-        raise InputError(f"{refusal} Part of it is not text.") from None
     except MemoryError:
         raise InputError(f"{refusal} There is not enough memory for it.") from None
     return table

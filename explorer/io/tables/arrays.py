@@ -1,5 +1,6 @@
 """NumPy's .npy files."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
@@ -11,22 +12,28 @@ from numpy.typing import NDArray
 from explorer.core.arrays import blocks
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
-from explorer.io.tables.columns import as_kind, finite
+from explorer.io.tables.columns import as_kind, number_column
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.limits import MOST_ROWS, Sampler, check_shape
 from explorer.model.reading import Reading
 from explorer.model.table import Column, Table
 
 
-def _column(name: str, values: NDArray[Any]) -> Column:
+def array_column(name: str, values: NDArray[Any]) -> Column:
     checkpoint()
     if values.ndim == 1 and values.dtype.kind in "biuf":
-        with np.errstate(all="ignore"):
-            return Column(name, "number", finite(np.array(values, dtype=float)))
+        return number_column(name, values)
     if values.ndim == 1 and values.dtype.kind in "US":
         words = (word.decode(errors="replace") if isinstance(word, bytes) else word for word in values.tolist())
         return Column.of_words(name, [word or None for word in words])
     raise InputError(f"It holds values of type {values.dtype.name}, which are neither real numbers nor words.")
+
+
+def with_kinds(columns: Iterable[Column], reading: Reading) -> tuple[Column, ...]:
+    table = Table(tuple(columns))
+    for name, kind in reading.kinds.items():
+        table = table.with_column(as_kind(table[name], kind))
+    return table.columns
 
 
 def read_array(path: Path, reading: Reading) -> Contents:
@@ -48,7 +55,5 @@ def read_array(path: Path, reading: Reading) -> Contents:
         array = np.concatenate([array[block][sampler.among(block.stop - block.start)] for block in blocks(len(array))])
     check_shape(len(array), width)
     parts = [array[name] for name in fields] if fields else array.reshape(len(array), width).T
-    table = Table(tuple(map(_column, fields or [str(place + 1) for place in range(width)], parts)))
-    for name, kind in reading.kinds.items():
-        table = table.with_column(as_kind(table[name], kind))
-    return Contents(table.columns, Reading(sample=sampling))
+    columns = map(array_column, fields or [str(place + 1) for place in range(width)], parts)
+    return Contents(with_kinds(columns, reading), Reading(sample=sampling))

@@ -9,14 +9,16 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
-from explorer.io.tables.columns import Numbers, Words, is_id, near_twins
+from explorer.io.tables.columns import Numbers, Words, near_twins
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.decimals import find_decimals
 from explorer.io.tables.doubts import Doubt, quoted
-from explorer.io.tables.layout import Layout, Row, column_of
+from explorer.io.tables.ids import is_id, suggests_codes
+from explorer.io.tables.layout import Layout, Row, column_of, is_year
 from explorer.io.tables.limits import MOST_ROWS, Sampler, check_shape
-from explorer.io.tables.numbers import is_word
+from explorer.io.tables.numbers import is_word, unabbreviated
 from explorer.io.tables.rows import FOOTER_ROWS, Sieve
+from explorer.model.default_columns import MEASUREMENT, axis_rank
 from explorer.model.reading import ColumnKind, Reading
 from explorer.model.table import Column
 from explorer.model.words import counted, listed
@@ -55,9 +57,17 @@ class Builder:
         self._notes: list[str] = []
         body = [row for row in self._data(head) if len(row.cells) >= layout.width - 1]
         numeric = {p: name for p, name in enumerate(self._names) if p not in words and self._takes_numbers(p, body)}
+        # If no number ever follows, their NA and None are words.
+        self._worded_gaps = {place for place in numeric.keys() - layout.numeric if any(column_of(body, place))}
+        self._worded_gaps -= self._kinds.keys()
         marks = dict.fromkeys(numeric, reading.decimal) if reading.decimal else None
         self._marks = marks or find_decimals(body, numeric, reading.separator)
-        self.columns = [Numbers(self._marks[place]) if place in numeric else Words() for place in range(layout.width)]
+        self.columns = [self._numbers(place) if place in numeric else Words() for place in range(layout.width)]
+
+    def _numbers(self, place: int) -> Numbers:
+        name = self._names[place]
+        verbatim = self._kinds.get(place) == "id" or suggests_codes(name)
+        return Numbers(self._marks[place], verbatim=verbatim, abbreviated=is_year(name))
 
     def _data(self, rows: Sequence[Row]) -> list[Row]:
         return [row for row in rows if row.line >= self.layout.start and self.is_data(row.cells)]
@@ -65,7 +75,10 @@ class Builder:
     def _takes_numbers(self, place: int, body: Sequence[Row]) -> bool:
         if (kind := self._kinds.get(place)) in ("number", "category"):
             return kind == "number"
-        return place in self.layout.numeric or not any(map(is_word, column_of(body, place)))
+        if place in self.layout.numeric:
+            return True
+        cells = column_of(body, place)
+        return not any(map(is_word, map(unabbreviated, cells) if is_year(self._names[place]) else cells))
 
     def add_rows(self, rows: Sequence[Row]) -> None:
         """The last few are held back, since only the end of the table can be totals and notes."""
@@ -94,26 +107,32 @@ class Builder:
             checkpoint()
             column.add(cells, lines)
 
-    def _judge_strays(self) -> None:
+    def _judge_strays(self, columns: Sequence[Column]) -> None:
         """Words among numbers are slips or categories. It matters enough to ask if the column would be an axis."""
-        words, axes = set(), 0
-        for place, (name, column) in enumerate(zip(self._names, self.columns, strict=True)):
-            if isinstance(column, Words) or not (column.strays or axes < 2):
+        words, numbers_before, measurements_before = set(), 0, 0
+        for place, (column, gathered) in enumerate(zip(columns, self.columns, strict=True)):
+            if isinstance(gathered, Words):
+                continue
+            if place in self._worded_gaps and np.isnan(column.values).all():
+                words.add(place)
+            if not (gathered.strays or measurements_before < 2):
                 continue
             checkpoint()
-            numbers = int(np.isfinite(column.values).sum())
-            axis = axes < 2 and numbers > 0 and self._kind(place, column.column(name)) == "number"
-            line, cell = column.first_stray
+            name, numbers = column.name, int(np.isfinite(column.values).sum())
+            usable = numbers > 0 and column.kind == "number"
+            measures = usable and axis_rank(column) == MEASUREMENT
+            axis = (usable and numbers_before < 2) or (measures and measurements_before < 2)
+            line, cell = gathered.first_stray
             stray = f"{quoted(cell)} on line {line}, in column {quoted(name)}, is not a number"
-            if not column.strays:
-                axes += axis
-            elif self._reading.kinds.get(name) == "number":
-                self._notes.append(f"{stray}. {counted(column.strays, 'such cell')} counted as missing.")
-                axes += axis
-            elif axis and numbers > column.strays:
+            if gathered.strays and self._reading.kinds.get(name) == "number":
+                self._notes.append(f"{stray}. {counted(gathered.strays, 'such cell')} counted as missing.")
+            elif gathered.strays and axis and numbers > gathered.strays:
                 raise self._doubt(name, f"{stray}, unlike the {numbers:,} others.")
-            else:
+            elif gathered.strays:
                 words.add(place)
+                continue
+            numbers_before += usable
+            measurements_before += measures
         if words:
             raise _FoundWords(words)
 
@@ -126,26 +145,41 @@ class Builder:
             {label: {"kinds": {**self._reading.kinds, name: kind}} for label, kind in answers.items()},
         )
 
-    def _kind(self, place: int, column: Column) -> ColumnKind:
+    def _kind(self, place: int, column: Column, numeric: Sequence[Column]) -> ColumnKind:
         if (kind := self._kinds.get(place)) and (kind != "number" or column.levels is None):
             return kind
         header = self.layout.header
-        unnamed = not place and header is not None and not header[0] and len(header) > 1
-        counts = not place and len(self.layout.numeric) > 2
-        return "id" if is_id(column, unnamed_first=unnamed, may_count_rows=counts) else column.kind
+        if not place and header is not None and not header[0] and len(header) > 1:
+            return "id"
+        others = [other for other in numeric if other is not column]
+        return "id" if is_id(column, others, first=not place, named=header is not None) else column.kind
+
+    def _gathered(self) -> list[Column]:
+        columns = []
+        for name, gathered in zip(self._names, self.columns, strict=True):
+            checkpoint()
+            columns.append(gathered.column(name))
+        numeric = [columns[place] for place in sorted(self.layout.numeric)[:100] if columns[place].levels is None]
+        return [replace(column, kind=self._kind(place, column, numeric)) for place, column in enumerate(columns)]
+
+    def _classes(self, columns: Sequence[Column]) -> str | None:
+        """The file's class, unless it is a quantity to predict."""
+        name = None if self.layout.classes is None else self._names[self.layout.classes]
+        column = next((column for column in columns if column.name == name), None)
+        return name if column and (column.levels or axis_rank(column) != MEASUREMENT) else None
 
     def finish(self) -> Contents:
         self._held = self._sieve.without_footer(self._held)
         self._release(len(self._held))
+        self._sieve.check_fit()
         if not self.columns[0].values:
             raise InputError("It has no rows of data.")
-        self._judge_strays()
-        columns = []
-        for place, (name, gathered) in enumerate(zip(self._names, self.columns, strict=True)):
-            checkpoint()
-            column = gathered.column(name)
+        gathered, columns = self._gathered(), []
+        self._judge_strays(gathered)
+        for place, column in enumerate(gathered):
+            name = column.name
             if not np.isnan(column.values).all():
-                columns.append(replace(column, kind=self._kind(place, column)))
+                columns.append(column)
             elif self.layout.header and self.layout.header[place]:
                 # An empty column must not become an axis, which would skip every row.
                 columns.append(replace(column, kind="category", levels=()))
@@ -158,7 +192,7 @@ class Builder:
             raise InputError("It has no data: every cell is empty or missing.")
         decimal = self._reading.decimal or ("comma" if "comma" in self._marks.values() else "point")
         found = Reading(self._reading.separator, decimal, bool(self.layout.header), sample=self._sampler is not None)
-        return Contents(tuple(columns), found, (*self._sieve.notes(), *self._notes))
+        return Contents(tuple(columns), found, (*self._sieve.notes(), *self._notes), classes=self._classes(columns))
 
 
 def _lone_word(levels: Sequence[str]) -> str | None:

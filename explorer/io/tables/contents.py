@@ -12,3 +12,4 @@ class Contents:
     found: Reading
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    classes: str | None = None

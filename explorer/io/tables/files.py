@@ -1,6 +1,8 @@
 """Opening a file as text, after a quick look at its size."""
 
+import codecs
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,45 +10,70 @@ import numpy as np
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.tables.contents import Contents
+from explorer.io.tables.doubts import quoted
 from explorer.io.tables.limits import MOST_COLUMNS, SPARE_LINES, check_shape
+from explorer.io.tables.records import is_json
 from explorer.io.tables.text import read_text
-from explorer.model.reading import Reading
+from explorer.model.reading import ENCODINGS, Reading
 
-_CHUNK = 1 << 20
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
+_CHUNK = 1 << 18
+_LONGEST_LINE = 4_000_000
+_WORD = re.compile(rb"[@-~\x80-\xff]+")
 _NOT_TEXT = "It is not a table: it holds binary data, not text."
 
 
 def _survey(path: Path) -> tuple[int, bytes]:
-    """How many lines are not empty, and whole lines to tell the encoding by.
+    """How many lines are not empty, and the first stretch of whole lines that is more than ASCII, or else the first.
 
     Decoding all of a large file at once would double its memory and freeze the window.
     """
     lines, telling = 0, b""
     with path.open("rb") as file:
-        while chunk := file.read(_CHUNK) + file.readline(_CHUNK):
+        while chunk := file.read(_CHUNK) + file.readline(_LONGEST_LINE):
             checkpoint()
             codes = np.frombuffer(chunk.replace(b"\0", b""), np.uint8)
             ends = (codes == 10) | (codes == 13)
-            if len(chunk) > _CHUNK and not ends.any():
-                too_long = f"It has a line of over a million characters. The limit is {MOST_COLUMNS:,} columns."
-                raise InputError(too_long if len(codes) else _NOT_TEXT)
+            if len(chunk) > _LONGEST_LINE and not ends.any():
+                too_long = f"It has a line of over {_LONGEST_LINE:,} characters. The limit is {MOST_COLUMNS:,} columns."
+                if not is_json(chunk[:4096].decode("ascii", "ignore")):
+                    raise InputError(too_long if len(codes) else _NOT_TEXT)
             lines += int(np.count_nonzero(ends[1:] > ends[:-1]))
-            if telling.isascii():
-                telling = chunk.removesuffix(b"\n") if len(chunk) % 2 else chunk
+            if not telling or (telling.isascii() and not chunk.isascii()):
+                telling = chunk
     return lines, telling
 
 
-def read_text_file(path: Path, reading: Reading) -> Contents:
-    from charset_normalizer import from_bytes
+def _detected(telling: bytes) -> str:
+    import chardet
 
+    candidates = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"]
+    # Its statistics are those of prose, which columns of digits would drown. Zero bytes are part of UTF-16.
+    words = [] if b"\0" in telling else [word for word in dict.fromkeys(_WORD.findall(telling)) if not word.isascii()]
+    found = chardet.detect(b" ".join(words) or telling, include_encodings=candidates, compat_names=False)
+    if found["encoding"] is None:
+        raise InputError(_NOT_TEXT)
+    return found["encoding"]
+
+
+def _codec(name: str) -> str:
+    """Python's own name for it. ASCII is UTF-8, and so is UTF-8 with a byte order mark."""
+    try:
+        "".encode(name)
+        codec = codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise InputError(f"There is no encoding {quoted(name)}. Some are {', '.join(ENCODINGS)}.") from None
+    return "utf-8" if codec in ("ascii", "utf-8-sig") else codec
+
+
+def read_text_file(path: Path, reading: Reading) -> Contents:
     lines, telling = _survey(path)
     if not reading.sample:
         check_shape(lines - SPARE_LINES, 1)
-    match = from_bytes(telling, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    if match is None:
-        raise InputError(_NOT_TEXT)
-    with path.open(encoding="utf_8_sig" if match.encoding == "utf_8" else match.encoding) as file:
-        if len(_CONTROLS.findall(file.read(4096))) > 2:
-            raise InputError(_NOT_TEXT)
-        return read_text(file, lines, reading)
+    encoding = _codec(reading.encoding or _detected(telling))
+    try:
+        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding) as file:
+            contents = read_text(file, lines, reading)
+    except UnicodeError:
+        cure = "Choose another encoding" if reading.encoding else "Save all of it as UTF-8"
+        raise InputError(f"Part of it is not text in the encoding {encoding}. {cure}.") from None
+    return replace(contents, found=replace(contents.found, encoding=encoding))

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.tables.limits import check_shape
-from explorer.io.tables.numbers import NO_NUMBER, is_number, is_word, read_number
+from explorer.io.tables.numbers import is_gap, is_number, is_word, read_number
 from explorer.model.reading import ColumnKind
 
 _RULE = re.compile(r"(?=.*[-=_]{3})[-=+|:_ ]*")
@@ -32,7 +32,8 @@ class Layout:
     """header: the cells that name the columns, if any do. start: the first line that may hold data.
 
     numeric: the places of the columns of numbers. above: the lines of titles, units and the like.
-    declared: the kinds that the file itself gives its columns, by their place.
+    declared: the kinds that the file itself gives its columns, by their place. classes: the place of its class.
+    only_data: the format leaves no room for comments, totals or notes among the rows.
     """
 
     header: list[str] | None
@@ -41,16 +42,18 @@ class Layout:
     numeric: frozenset[int]
     above: tuple[int, ...] = ()
     declared: dict[int, ColumnKind] = field(default_factory=dict)
+    classes: int | None = None
+    only_data: bool = False
 
     def names(self) -> list[str]:
         """Distinct, and never empty."""
         names: dict[str, None] = {}
+        copies: Counter[str] = Counter()
         for place, cell in enumerate(self.header or [""] * self.width):
             name = stem = " ".join(cell.split()) or ("row" if self.header and not place else str(place + 1))
-            copy = 1
             while name in names:
-                copy += 1
-                name = f"{stem} ({copy})"
+                copies[stem] += 1
+                name = f"{stem} ({copies[stem] + 1})"
             names[name] = None
         return list(names)
 
@@ -61,7 +64,11 @@ def is_blank(cells: Sequence[str]) -> bool:
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    return cells[0].startswith(("#", "//")) and cells[0] not in NO_NUMBER
+    return cells[0].startswith(("#", "//")) and not is_gap(cells[0])
+
+
+def is_year(cell: str) -> bool:
+    return len(cell) == 4 and cell.isdecimal() and 1500 <= int(cell) <= 2200
 
 
 def filled(cells: Sequence[str]) -> int:
@@ -83,7 +90,7 @@ def number_columns(rows: Sequence[Row], width: int) -> frozenset[int]:
     found = set()
     for place in range(width):
         checkpoint()
-        cells = [is_number(cell) for cell in column_of(rows, place) if cell not in NO_NUMBER]
+        cells = [is_number(cell) for cell in column_of(rows, place) if not is_gap(cell)]
         if True in cells and 2 * sum(cells) >= len(cells) - cells.index(True):
             found.add(place)
     return frozenset(found)
@@ -106,7 +113,7 @@ class _Head:
         self.numeric = number_columns([row for row in self.rows if 2 * len(row.cells) > self.width], self.width)
 
     def _among_numbers(self, cells: Sequence[str]) -> list[str]:
-        return [cell for place, cell in enumerate(cells) if place in self.numeric and cell not in NO_NUMBER]
+        return [cell for place, cell in enumerate(cells) if place in self.numeric and not is_gap(cell)]
 
     def could_name(self, cells: Sequence[str]) -> bool:
         """It has words where the numbers go, and is more than a title in one cell."""
@@ -143,7 +150,7 @@ class _Head:
         return len(self.rows)
 
     def names_are_numbers(self, index: int) -> bool:
-        """Years, the 0, 1, 2 that pandas writes, or the numbered points of a distance matrix."""
+        """The 0, 1, 2 that pandas writes, or the numbered points of a distance matrix."""
         cells, below = self.rows[index].cells, self.rows[index + 1 :]
         labeled = not cells[0].isdecimal()
         names = cells[labeled:]
@@ -152,17 +159,56 @@ class _Head:
         if len(names) < 2 or not below or not all(name.isdecimal() and len(name) < 10 for name in names):
             return False
         diagonal = [row.cells[labeled + place :][:1] for place, row in enumerate(below)]
-        if min(len(names), _LOOKED_AT - 1) == len(below) and all(
-            cell and read_number(cell[0]) == 0 for cell in diagonal
-        ):
+        # Of a large matrix, only the first rows are at hand.
+        square = min(len(names), 30) <= len(below) <= len(names)
+        if square and all(cell and abs(read_number(cell[0]) or 0) < 1e-6 and not is_word(cell[0]) for cell in diagonal):
             return not labeled or not cells[0] or names == column_of(below, 0)
         values = [int(name) for name in names]
         body = [cell for row in below for cell in row.cells[labeled:] if is_number(cell)]
-        if all(1900 <= a < b <= 2100 for a, b in pairwise(values)):
-            return not any(1800 <= (read_number(cell) or 0) <= 2200 and cell.isdecimal() for cell in body)
         if values != list(range(len(values))):
             return False
         return not cells[0] or (len(below) >= 5 and not any(cell.lstrip("-").isdecimal() for cell in body))
+
+    def names_are_years(self, index: int) -> bool:
+        """Its only numbers are years in order, and the columns under them hold something else."""
+        cells = self.rows[index].cells
+        places = [place for place, cell in enumerate(cells) if is_number(cell)]
+        if not places or not all(is_year(cells[place]) for place in places):
+            return False
+        years = [int(year) for year in dict.fromkeys(cells[place] for place in places)]
+        steps = [later - earlier for earlier, later in pairwise(years)]
+        if not (all(0 < step <= 100 for step in steps) or all(-100 <= step < 0 for step in steps)):
+            return False
+        body = [cell for place in places[:50] for cell in column_of(self.rows[index + 1 :], place) if not is_gap(cell)]
+        alike = sum(map(is_year, body))
+        if len(years) == 1:
+            return len(body) >= 5 and not any(1000 <= (read_number(cell) or 0) <= 3000 for cell in body)
+        # Incomes can look like years, but no row of them rises in even steps.
+        even = len(years) > 3 and len(set(steps)) == 1
+        return 2 * alike < len(body) or (even and alike < len(body))
+
+    def numbered_names(self) -> Row | None:
+        """R's header for a matrix of numbered points: the first column again, and so one cell short."""
+        first, *below = self.rows
+        labels = column_of(below, 0)
+        short = len(first.cells) == self.width - 1 >= len(labels) >= 2
+        return first if short and first.cells[: len(labels)] == labels else None
+
+    def joined_with_row_above(self, names: Row) -> tuple[Row, list[int]]:
+        """Headings merged over two rows name their columns together. Also returns the lines that they take."""
+        by_line = {row.line: row for row in self.rows}
+        under = by_line.get(names.line + 1)
+        if under and filled(under.cells) < filled(names.cells) and self.could_name(under.cells):
+            is_units = all(map(_UNIT.fullmatch, under.cells))
+            names = names if is_units or any(map(is_number, under.cells)) else under
+        upper = by_line.get(names.line - 1)
+        if upper is None or filled(upper.cells) < 2 or len(upper.cells) > len(names.cells):
+            return names, [names.line]
+        repeats, group, cells = Counter(names.cells), "", []
+        for above, own in zip_longest(upper.cells, names.cells, fillvalue=""):
+            group = above or group
+            cells.append(f"{group} {own}".strip() if own and repeats[own] > 1 else own or above)
+        return Row(names.line, cells), [names.line] if cells == names.cells else [upper.line, names.line]
 
     def header_above(self, index: int) -> tuple[Row | None, int]:
         """The row of names above the first row of data, and the last line before the data."""
@@ -219,12 +265,16 @@ class _Head:
 def _find_header(head: _Head, wanted: bool | None) -> tuple[Row | None, int]:
     """The row of names, and the last line before the data."""
     index = head.first_data()
-    if index == len(head.rows):
+    if names := head.numbered_names():
+        last = names.line
+    elif index == len(head.rows):
         names = head.header_of_words()
         last = names.line if names else 0
     else:
         names, last = head.header_above(index)
-        if names is None and head.names_are_numbers(index):
+        # A title, or a heading over several years, is not their header.
+        outnamed = names is None or filled(names.cells) < filled(head.rows[index].cells)
+        if (outnamed and head.names_are_years(index)) or (names is None and head.names_are_numbers(index)):
             names, last = head.rows[index], head.rows[index].line
     if wanted and names is None:
         first = next(row for row in head.rows if row.line > last)
@@ -236,10 +286,16 @@ def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) 
     """header: whether there is one, if the user has said. spaced: titles, too, fall into cells at their spaces."""
     head = _Head(rows, spaced)
     names, last = _find_header(head, header)
-    cells = [""] * head.lacks_corner(names) + names.cells if names else None
+    header_lines = [names.line] if names else []
+    if names and not spaced:
+        names, header_lines = head.joined_with_row_above(names)
+        last = max(last, names.line)
+    cells = None
+    if names:
+        cells = ["", *names.cells] if head.lacks_corner(names) else names.cells
     if cells and not spaced and not cells[0] and not cells[-1]:
         cells += [""] * (head.width - len(cells))
     width = len(cells) if cells else head.width
     check_shape(0, width)
-    above = tuple(row.line for row in head.rows if row.line <= last and row is not names)
+    above = tuple(row.line for row in head.rows if row.line <= last and row.line not in header_lines)
     return Layout(cells, width, last + 1, number_columns([row for row in head.rows if row.line > last], width), above)

@@ -7,8 +7,10 @@ from explorer.core.errors import InputError
 from explorer.io.tables.doubts import Doubt
 
 MOST_ROWS = 2_000_000
-MOST_COLUMNS = 5_000
+MOST_COLUMNS = 25_000
 MOST_BYTES = 500_000_000
+# Parsed JSON takes up to thirty times its size.
+MOST_JSON_CHARACTERS = 30_000_000
 # A cell takes 8 bytes once it is read, however few it took in the file.
 MOST_CELLS = MOST_BYTES // 8
 # Titles and notes that a quick count of lines may include.

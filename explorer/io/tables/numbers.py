@@ -14,19 +14,29 @@ def _in_any_case(*words: str) -> frozenset[str]:
     return frozenset(form for word in words for form in (word, word.lower(), word.upper(), word.title()))
 
 
-MISSING = _in_any_case("", "NA", "N/A", "NaN", "?", "#N/A", "<NA>", "Inf", "-Inf", "+Inf", "Infinity", "-Infinity")
+# Na is an element, and Nan a name.
+MISSING = _in_any_case(
+    "", "NA", "N/A", "NaN", "?", "~", "#N/A", "<NA>", "Inf", "-Inf", "+Inf", "Infinity", "-Infinity"
+) - {"Na", "Nan"}  # fmt: skip
 # Among numbers these mean "no value" too, but among words they may be real answers.
-NO_NUMBER = MISSING | _in_any_case(
+_NO_NUMBER = MISSING | _in_any_case(
     "null", "none", "nil", "missing", "n.a.", "n.a", "n.d.", "\\N", "-nan", ".", "..", "...", "-", "--", "–", "—",
-    "∞", "-∞", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!",
+    "∞", "-∞", "na", "nan", "#NV", "#YOK", "#PUUTTUU", "#HIÁNYZIK", "#NENÍ_K_DISPOZICI",
 )  # fmt: skip
+# A spreadsheet's errors in any language, such as #DIV/0!, #WERT!, #¿NOMBRE? and #N/D, and a cell that was too narrow.
+_ERROR = re.compile(r"#[¡¿]?[^\W\da-z][^a-z]{1,20}[!?]|#[^\W\d]/[^\W\d]|#{3,}|(?:Err|Fehler):5\d\d")
 
-_AS_NAN = dict.fromkeys(NO_NUMBER, "nan")
+_AS_NAN = dict.fromkeys(_NO_NUMBER, "nan")
 _PLAIN_SIGNS = str.maketrans(
     "−–‐‑－\xa0\u202f\u2009’０１２３４５６７８９．，＋", "-----   '0123456789.,+", "\u200b\u200e\ufeff"
 )
-_UNIT = r"(?:[$€£¥₹%]|US\$|R\$|USD|EUR|GBP|CHF)"
-_DRESSED = re.compile(rf"'?([-+]?) ?(?:{_UNIT} ?)?([-+]?)([\d.,][\d.,' ]*?)([eEdD][-+]?\d+)?(-?) ?{_UNIT}?", re.ASCII)
+_UNIT = r"(?:[$€£¥₹₽₺%]|US\$|R\$|USD|EUR|GBP|CHF|zł|Kč|kr\.?)"
+_DRESSED = re.compile(rf"'?([-+]?) ?(?:{_UNIT} *)?([-+]?)([\d.,][\d.,' ]*?)([eEdD][-+]?\d+)?(-?) ?{_UNIT}?", re.ASCII)
+_LOSS = re.compile(rf"(?:{_UNIT} *)?\((.*)\)")
+# The accounting format shows zero as a dash beside the currency.
+_ACCOUNTING_ZERO = re.compile(rf"{_UNIT} *-+|-+ *{_UNIT}")
+_ABBREVIATED = re.compile(r"([-−]?\d+(?:\.\d+)?)(µ|k|M|B|TR)")
+_POWERS = {"µ": -6, "k": 3, "M": 6, "B": 9, "TR": 12}
 _MARKS = (("point", ".", ","), ("comma", ",", "."))
 _DIGITS = {
     # Thousands come in threes, or in twos and then three as in India.
@@ -43,10 +53,32 @@ _GROUPING = {
 }
 
 
+class Stored(str):
+    """The text of a number that its file holds as a number, so that its point is certainly decimal."""
+
+    __slots__ = ()
+
+
+def is_gap(cell: str) -> bool:
+    """Whether it means "no value" among numbers."""
+    return cell in _NO_NUMBER or (cell.startswith(("#", "Err", "Fehler")) and bool(_ERROR.fullmatch(cell)))
+
+
+def unabbreviated(cell: str) -> str:
+    """Gapminder writes 3.28M and 407k. Elsewhere such cells may be codes."""
+    found = _ABBREVIATED.fullmatch(cell)
+    return f"{found[1]}e{_POWERS[found[2]]}" if found else cell
+
+
 def _read_as(cell: str, decimal: str) -> float | None:
+    if isinstance(cell, Stored):
+        return float(cell) if decimal == "point" else None
     cell = cell.translate(_PLAIN_SIGNS)
-    owed = cell.startswith("(") and cell.endswith(")")
-    dressed = _DRESSED.fullmatch(cell[1:-1] if owed else cell) if len(cell) < 400 else None
+    if _ACCOUNTING_ZERO.fullmatch(cell):
+        return 0.0
+    loss = _LOSS.fullmatch(cell)
+    owed = loss is not None
+    dressed = _DRESSED.fullmatch(loss[1] if loss else cell) if len(cell) < 400 else None
     if not dressed or not (digits := _DIGITS[decimal].fullmatch(dressed[3])):
         return None
     whole, fraction = digits[1].replace(digits[2] or " ", ""), digits[3] or ""
@@ -67,7 +99,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return cell not in NO_NUMBER and not is_number(cell)
+    return not is_gap(cell) and not is_number(cell)
 
 
 def marks_shown(cells: Iterable[str]) -> tuple[set[str], list[str]]:
@@ -85,6 +117,8 @@ def marks_shown(cells: Iterable[str]) -> tuple[set[str], list[str]]:
 
 def read_numbers(cells: Sequence[str], decimal: str) -> tuple[Floats, list[int]]:
     """The values, with NaN for gaps and words, and the places of the words."""
+    if decimal == "comma":
+        cells = [cell.replace(".", ",") if isinstance(cell, Stored) else cell for cell in cells]
     text = "\n".join(map(_AS_NAN.get, cells, cells))
     group, irregular = _GROUPING[decimal]
     # float() would take 1_2 for 12.
@@ -92,6 +126,6 @@ def read_numbers(cells: Sequence[str], decimal: str) -> tuple[Floats, list[int]]
         with suppress(ValueError):
             plain = text.replace(group, "").replace(",", ".").split("\n")
             return np.array(plain, dtype=float).reshape(len(cells)), []
-    known = {cell: math.nan if cell.strip() in NO_NUMBER else read_number(cell.strip(), decimal) for cell in set(cells)}
+    known = {cell: math.nan if is_gap(cell.strip()) else read_number(cell.strip(), decimal) for cell in set(cells)}
     words = [place for place, cell in enumerate(cells) if known[cell] is None]
     return np.array([known[cell] for cell in cells], dtype=float), words

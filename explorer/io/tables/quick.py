@@ -11,6 +11,22 @@ from explorer.io.tables.columns import Numbers
 from explorer.model.reading import SEPARATORS
 
 
+def _count_codes(text: str) -> int:
+    """How many cells start like 007 or +44."""
+    codes = np.frombuffer(f"\n{text}\n".encode(errors="replace"), np.uint8)
+    starts = np.flatnonzero(((codes[1:-1] == ord("0")) | (codes[1:-1] == ord("+"))) & (codes[2:] - ord("0") < 10))
+    return int(np.isin(codes[starts], list(b'\n\t ,;|"')).sum())
+
+
+def _loses_spellings(columns: Sequence[Any], text: str) -> bool:
+    """Whether a cell that was parsed as a number may be a code."""
+    numbers = [cells for cells in columns if not isinstance(cells, list)]
+    if numbers and (np.abs(numbers) >= 1e15).any():
+        return True
+    codes = _count_codes(text) if numbers else 0
+    return codes > 0 and codes > sum(_count_codes("\n".join(cells)) for cells in columns if isinstance(cells, list))
+
+
 class QuickBlocks:
     """Gives the builder the same columns as its rows would. odd: characters that only the slow way understands."""
 
@@ -23,7 +39,7 @@ class QuickBlocks:
         self._as_text = {
             place
             for place, column in enumerate(builder.columns)
-            if not isinstance(column, Numbers) or column.decimal == "comma"
+            if not isinstance(column, Numbers) or column.decimal == "comma" or column.verbatim
         }
 
     def _parse(self, lines: list[str], as_text: Container[int]) -> list[Any] | None:
@@ -60,7 +76,14 @@ class QuickBlocks:
         # csv skips the spaces before a quotation, and numpy does not.
         if self._delimiter and '"' in text and self._spaced_quote.search("\n" + text):
             return False
+        self._as_text |= {
+            place
+            for place, column in enumerate(self._builder.columns)
+            if isinstance(column, Numbers) and column.spelled_rows
+        }
         plain = self._parse(lines, self._as_text)
+        if plain and _loses_spellings(plain, text):
+            plain = None
         columns = plain or self._parse(lines, self._places)
         if columns is None or self._has_other_rows(columns, text):
             return False

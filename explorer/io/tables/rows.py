@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from explorer.core.errors import InputError
 from explorer.io.tables.doubts import Doubt, quoted
 from explorer.io.tables.layout import Layout, Row, filled, is_blank, is_comment
 from explorer.io.tables.numbers import is_number, is_word, read_number
@@ -12,6 +13,8 @@ from explorer.model.words import counted, listed
 
 # Totals and notes are looked for in so many rows at the end.
 FOOTER_ROWS = 32
+
+_MISFITS = "cells that do not fit the columns"
 
 _TOTALS = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average):?( \(.*\))?")
 _STATISTICS = re.compile(r"(?i)(median|min(imum)?|max(imum)?|count|n|sd|std?\.? ?(dev)?|var(iance)?)\.?:?")
@@ -22,10 +25,14 @@ class Sieve:
         self._layout, self._reading = layout, reading
         self._spaced = reading.separator in ("spaces", "aligned")
         self._left_out: dict[str, list[int]] = defaultdict(list)
+        self._rows_seen = 0
+        self._first_misfit: Row | None = None
         if layout.above:
             self._left_out["text above the table"] += layout.above
 
     def is_data(self, cells: Sequence[str]) -> bool:
+        if self._layout.only_data:
+            return True
         if is_blank(cells):
             return False
         if not is_comment(cells):
@@ -36,7 +43,7 @@ class Sieve:
 
     def without_footer(self, rows: list[Row]) -> list[Row]:
         numeric, width, end = self._layout.numeric, self._layout.width, len(rows)
-        while numeric and end > 1:
+        while numeric and end > 1 and not self._layout.only_data:
             line, cells = rows[end - 1]
             label = next(filter(None, cells))
             apart = len(cells) == 1 or cells.index(label) in numeric or line > rows[end - 2].line + 1
@@ -57,11 +64,15 @@ class Sieve:
     def fitted(self, row: Row) -> list[str] | None:
         """One cell for each column, if it is safe to tell which is which. None for a row to leave out."""
         layout, (line, cells) = self._layout, row
+        self._rows_seen += 1
         if cells == layout.header and any(map(is_word, cells)):
             self._left_out["a repeated header"].append(line)
             return None
         if len(cells) == layout.width or (len(cells) > layout.width and not any(cells[layout.width :])):
             return cells[: layout.width]
+        if self._reading.separator == "tab" and len(cells) > filled(cells) == layout.width:
+            # Doubled tabs pad the line.
+            return list(filter(None, cells))
         if len(cells) < layout.width:
             if len(cells) == 1 and is_word(cells[0]):
                 self._left_out["a line of text"].append(line)
@@ -71,15 +82,26 @@ class Sieve:
             on_diagonal = len(cells) - is_word(cells[0]) == line - layout.start + 1 and read_number(cells[-1]) == 0
             if lacks_words or on_diagonal:
                 return cells + [""] * (layout.width - len(cells))
-        if not self._reading.skip_bad_lines:
-            raise Doubt(
-                f"There {'is' if len(cells) == 1 else 'are'} {counted(len(cells), 'cell')} on line {line}, "
-                f"but the table has {counted(layout.width, 'column')}: {quoted(' | '.join(cells), 60)}.",
-                "Mend the line, or leave such lines out with --skip-bad-lines.",
-                {"Skip such lines": {"skip_bad_lines": True}},
-            )
-        self._left_out["cells that do not fit the columns"].append(line)
+        self._first_misfit = self._first_misfit or row
+        self._left_out[_MISFITS].append(line)
         return None
+
+    def check_fit(self) -> None:
+        """Leaving lines out is offered only if they are a few slips, and not a part of the table."""
+        if self._first_misfit is None or self._reading.skip_bad_lines:
+            return
+        (line, cells), misfits = self._first_misfit, len(self._left_out[_MISFITS])
+        fault = (
+            f"There {'is' if len(cells) == 1 else 'are'} {counted(len(cells), 'cell')} on line {line}, "
+            f"but the table has {counted(self._layout.width, 'column')}: {quoted(' | '.join(cells), 60)}."
+        )
+        if misfits > 1:
+            fault += f" In all, {misfits:,} of {self._rows_seen:,} lines do not fit."
+        if misfits > max(1, self._rows_seen / 10) or 2 * misfits >= self._rows_seen:
+            raise InputError(f"{fault} Give each line one cell for each column, and quote any that holds a separator.")
+        lines = "that line" if misfits == 1 else f"those {misfits:,} lines"
+        advice = f"Mend the file, or leave out {lines} with --skip-bad-lines."
+        raise Doubt(fault, advice, {f"Skip {lines}": {"skip_bad_lines": True}})
 
     def notes(self) -> list[str]:
         return [

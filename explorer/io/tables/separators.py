@@ -9,7 +9,7 @@ from itertools import chain, islice
 from explorer.core.errors import InputError
 from explorer.io.tables.doubts import Doubt
 from explorer.io.tables.layout import Row, is_blank, is_comment, usual_width
-from explorer.io.tables.numbers import NO_NUMBER, is_number, is_word
+from explorer.io.tables.numbers import is_gap, is_number, is_word
 from explorer.model.reading import SEPARATORS
 
 _REMARK = re.compile(r'(?<=\d)[ \t]+# [^"]*$')
@@ -67,14 +67,14 @@ def _fit(lines: Sequence[str], separator: str) -> tuple[float, float]:
     if not rows or (width := usual_width(rows)) < 2:
         return 0, 0
     alike = [cells for cells in rows if len(cells) == width]
-    known = [cell for cells in alike[-20:] for cell in cells[:50] if cell not in NO_NUMBER]
+    known = [cell for cells in alike[-20:] for cell in cells[:50] if not is_gap(cell)]
     return len(alike) / len(rows), sum(map(is_number, known)) / max(1, len(known))
 
 
 def _is_one_column(lines: Sequence[str], pasted: bool) -> bool:
     """Lines such as 1,5 are one number under a single name, and usually two without."""
     (_, top), *body = [(number, text) for number, line in enumerate(lines, 1) if (text := line.strip())]
-    cells = [text for _, text in body if text not in NO_NUMBER]
+    cells = [text for _, text in body if not is_gap(text)]
     if not cells or not all(map(is_number, cells)) or not any("," in cell for cell in cells):
         return False
     if is_word(top):
@@ -96,6 +96,8 @@ def find_separator(lines: Sequence[str], pasted: bool) -> str:
     if not text.strip() or _is_one_column(lines, pasted):
         return "tab"
     fits = {name: _fit(lines, name) for name, mark in SEPARATORS.items() if mark in text or name == "spaces"}
+    if "\t\t" in text and 0 < fits["tab"][0] < _fit(lines, "aligned")[0] == 1:
+        return "aligned"
     tabbed = "tab" in fits and fits["tab"][0] >= min(0.8, fits["spaces"][0]) and fits["tab"][1]
     if tabbed or any(fits.get(name, (0, 0))[0] == 1 > fits["spaces"][0] for name in ("tab", "semicolon", "comma")):
         # The spaces are then inside cells. They would also split at tabs, and close up the empty cells.

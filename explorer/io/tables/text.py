@@ -8,10 +8,12 @@ from typing import TextIO
 from explorer.core.progress import checkpoint
 from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
-from explorer.io.tables.declared import Arff, is_arff, orange_layout
+from explorer.io.tables.declared import Arff, is_arff, lrn_layout, orange_layout
 from explorer.io.tables.layout import Row, find_layout
 from explorer.io.tables.limits import SPARE_LINES, check_shape
+from explorer.io.tables.matrices import read_matrix
 from explorer.io.tables.quick import QuickBlocks
+from explorer.io.tables.records import is_json, read_json
 from explorer.io.tables.rows import FOOTER_ROWS
 from explorer.io.tables.separators import find_separator, split_rows
 from explorer.model.reading import SEPARATORS, Reading
@@ -36,11 +38,13 @@ class _Text:
         self._rewound()
         self._next_line = 1
         lines = self._head_lines()
-        stated = _stated_separator(lines)
+        stated, lrn = _stated_separator(lines), lrn_layout(lines)
+        if lrn:
+            lines[: lrn.start - 1] = ["\n"] * (lrn.start - 1)
         self._separator = reading.separator or stated or find_separator(lines, pasted)
         self._reading = replace(reading, separator=self._separator)
         self._head = self._split(lines)
-        declared = None if reading.header is False else orange_layout(self._head)
+        declared = lrn or (None if reading.header is False else orange_layout(self._head))
         self._layout = declared or find_layout(self._head, reading.header, self._separator == "spaces")
 
     def _rewound(self) -> TextIO:
@@ -78,6 +82,8 @@ class _Text:
                 lines = lines[len(body) :]
             builder.add_rows(self._split(lines))
         contents = builder.finish()
+        if self._arff and self._arff.has_weights:
+            contents = replace(contents, notes=(*contents.notes, "Left out the weights: every row counts once."))
         return replace(contents, found=Reading(sample=contents.found.sample)) if self._arff else contents
 
 
@@ -91,4 +97,9 @@ def _stated_separator(lines: list[str]) -> str | None:
 
 
 def read_text(file: TextIO, line_count: int, reading: Reading, *, pasted: bool = False) -> Contents:
+    file.seek(0)
+    if is_json(file.read(4096)):
+        return read_json(file, reading)
+    if matrix := read_matrix(file, line_count):
+        return matrix
     return with_second_try(lambda words: _Text(file, line_count, reading, pasted).read(words))

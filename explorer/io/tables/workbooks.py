@@ -3,13 +3,16 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from decimal import Decimal
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
+from xml.parsers import expat
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
@@ -18,7 +21,7 @@ from explorer.io.tables.contents import Contents
 from explorer.io.tables.doubts import quoted
 from explorer.io.tables.layout import Row, find_layout
 from explorer.io.tables.limits import MOST_BYTES, check_bytes, check_shape
-from explorer.io.tables.numbers import is_number
+from explorer.io.tables.numbers import Stored, is_number
 from explorer.model.reading import Reading
 from explorer.model.words import listed
 
@@ -30,6 +33,9 @@ _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _CHUNK = 1 << 18
 _BLOCK_CELLS = 20_000
+
+# The first and last (row, column) of each merged range, from 0.
+Merges = Sequence[tuple[tuple[int, int], tuple[int, int]]]
 
 
 def _unpacked_size(letters: bytes, row: bytes) -> int:
@@ -54,7 +60,8 @@ def _check_sheet(sheet: IO[bytes]) -> None:
         text = more and text[-200:] + more
 
 
-def _check_unpacked(path: Path) -> None:
+def _checked_members(path: Path) -> list[str]:
+    """The names in the archive, unless it unpacks to too much."""
     try:
         with zipfile.ZipFile(path) as archive:
             check_bytes(sum(entry.file_size for entry in archive.infolist()))
@@ -62,6 +69,7 @@ def _check_unpacked(path: Path) -> None:
                 if "worksheets/" in name and name.endswith(".xml"):
                     with archive.open(name) as sheet:
                         _check_sheet(sheet)
+            return archive.namelist()
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError, OSError):
         raise InputError(_DAMAGED) from None
 
@@ -77,28 +85,69 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError(_DAMAGED) from None
 
 
+def _open_document_merges(path: Path, sheet: str) -> Merges:
+    """The parser gives those of Excel's formats only."""
+    merges, on_sheet, row, next_row, column = [], False, 0, 0, 0
+
+    def visit(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal on_sheet, row, next_row, column
+        if tag == "table:table":
+            on_sheet, next_row = attributes.get("table:name") == sheet, 0
+        elif tag == "table:table-row":
+            row, next_row, column = next_row, next_row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if on_sheet and (rows := attributes.get("table:number-rows-spanned")):
+                merges.append(((row, column), (row + int(rows) - 1, column)))
+            column += int(attributes.get("table:number-columns-repeated", 1))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = visit
+    with _refusing_damage(), zipfile.ZipFile(path) as archive, archive.open("content.xml") as content:
+        parser.ParseFile(content)
+    return merges
+
+
 def _text(cell: object) -> str:
     if not isinstance(cell, float):
         return str(cell).strip()
-    text = repr(cell).removesuffix(".0")
-    # A stored 1.234 is certain, so it must not look like a thousand.
-    return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    # A long id is written out, as it was typed.
+    return Stored(f"{Decimal(repr(cell)):f}" if 1e16 <= abs(cell) < 1e21 else repr(cell).removesuffix(".0"))
 
 
-def _blocks(sheet: "CalamineSheet") -> Iterator[list[Row]]:
+def _rows(sheet: "CalamineSheet", merges: Merges) -> Iterator[Row]:
+    """A cell that is merged over several rows counts in each of them."""
+    first_column = sheet.start[1] if sheet.start else 0
+    last_rows: dict[int, dict[int, int]] = defaultdict(dict)
+    for (top, left), (bottom, _) in merges:
+        if bottom > top and 0 <= left - first_column < sheet.width:
+            last_rows[top][left - first_column] = bottom
+    merged: dict[int, tuple[int, str]] = {}
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = [_text(value) for value in values]
+        merged = {place: (bottom, text) for place, (bottom, text) in merged.items() if row <= bottom}
+        if any(cells):
+            for place, (_, text) in merged.items():
+                cells[place] = cells[place] or text
+        merged |= {place: (bottom, cells[place]) for place, bottom in last_rows.get(row, {}).items()}
+        yield Row(row + 1, cells)
+
+
+def _blocks(sheet: "CalamineSheet", merges: Merges) -> Iterator[list[Row]]:
     if not sheet.height:
         return
-    rows = enumerate(sheet.iter_rows(), 1)
+    rows = _rows(sheet, merges)
     while block := list(islice(rows, max(200, _BLOCK_CELLS // sheet.width))):
         checkpoint(min(1, block[0][0] / sheet.height))
-        yield [Row(line, [_text(cell) for cell in cells]) for line, cells in block]
+        yield block
 
 
-def _head(sheet: "CalamineSheet") -> list[Row]:
-    return next((rows for rows in _blocks(sheet) if any(any(row.cells) for row in rows)), [])
+def _head(sheet: "CalamineSheet", merges: Merges = ()) -> list[Row]:
+    return next((rows for rows in _blocks(sheet, merges) if any(any(row.cells) for row in rows)), [])
 
 
-def _chosen(book: "CalamineWorkbook", names: list[str], asked: str | None) -> "CalamineSheet":
+def _chosen(
+    book: "CalamineWorkbook", names: list[str], asked: str | None, *, load_merged_cells: bool
+) -> "CalamineSheet":
     """The sheet of that name or number; by default the first with a table of numbers, since covers come first."""
     if asked is not None:
         by_number = {str(number): name for number, name in enumerate(names, 1)}
@@ -108,7 +157,7 @@ def _chosen(book: "CalamineWorkbook", names: list[str], asked: str | None) -> "C
     best = None
     for name in names:
         with _refusing_damage():
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=load_merged_cells)
         counts = [sum(map(is_number, row.cells)) for row in _head(sheet)]
         merit = (sum(count > 1 for count in counts) > 1, sum(counts), len(counts))
         if merit[0]:
@@ -120,10 +169,10 @@ def _chosen(book: "CalamineWorkbook", names: list[str], asked: str | None) -> "C
     return best[1]
 
 
-def _read_sheet(sheet: "CalamineSheet", reading: Reading, words: set[int]) -> Contents:
-    head = _head(sheet)
+def _read_sheet(sheet: "CalamineSheet", merges: Merges, reading: Reading, words: set[int]) -> Contents:
+    head = _head(sheet, merges)
     builder = Builder(find_layout(head, reading.header), head, replace(reading, separator=None), words, sheet.height)
-    for rows in _blocks(sheet):
+    for rows in _blocks(sheet, merges):
         builder.add_rows(rows)
     return builder.finish()
 
@@ -131,14 +180,14 @@ def _read_sheet(sheet: "CalamineSheet", reading: Reading, words: set[int]) -> Co
 def read_workbook(path: Path, reading: Reading, *, zipped: bool) -> Contents:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    if zipped:
-        _check_unpacked(path)
+    is_open_document = zipped and "content.xml" in _checked_members(path)
     # Given a path, the parser would go by its extension, which may be wrong.
     with path.open("rb") as file, _refusing_damage():
         book = CalamineWorkbook.from_filelike(file)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
-    sheet = _chosen(book, names, reading.sheet)
+    sheet = _chosen(book, names, reading.sheet, load_merged_cells=not is_open_document)
     check_shape(sheet.height, sheet.width)
-    contents = with_second_try(partial(_read_sheet, sheet, reading))
+    merges = _open_document_merges(path, sheet.name) if is_open_document else sheet.merged_cell_ranges
+    contents = with_second_try(partial(_read_sheet, sheet, merges, reading))
     return replace(contents, found=replace(contents.found, sheet=sheet.name), sheets=tuple(names))

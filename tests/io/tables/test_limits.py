@@ -31,7 +31,7 @@ for name in sys.argv[1:]:
 def test_limits_hold_under_a_memory_cap(tmp_path):
     (tmp_path / "long").write_text("1,2\n" * 2_100_000)
     (tmp_path / "one more").write_text("1\n" * 2_000_001)
-    (tmp_path / "wide").write_text(("1," * 5000 + "1\n") * 3)
+    (tmp_path / "wide").write_text(("1," * 25_000 + "1\n") * 3)
     (tmp_path / "one line").write_text("1," * 3_000_000)
     with (tmp_path / "large").open("wb") as file:
         file.truncate(500_000_001)
@@ -41,8 +41,8 @@ def test_limits_hold_under_a_memory_cap(tmp_path):
     write_xlsx(tmp_path / "sparse", {"S": [["x"], [1]]}, far_cell="XFD1048576")
     np.save(tmp_path / "array.npy", np.zeros((2_000_001, 1), np.int8))
     limits = {
-        "long": "2,000,000", "one more": "2,000,000", "array.npy": "2,000,000", "wide": "5,000", "one line": "5,000",
-        "large": "500 MB", "packed": "500 MB", "sparse": "500 MB",
+        "long": "2,000,000", "one more": "2,000,000", "array.npy": "2,000,000", "wide": "25,000",
+        "one line": "25,000", "large": "500 MB", "packed": "500 MB", "sparse": "500 MB",
     }  # fmt: skip
     done = subprocess.run([sys.executable, "-c", CAPPED, *(tmp_path / name for name in limits)], capture_output=True)
     assert done.returncode == 0, done.stderr

@@ -13,6 +13,7 @@ from explorer.io.tables import Unclear, read_table
 from explorer.io.tables.quick import QuickBlocks
 from explorer.model.dataset import Dataset
 from tests.io.tables.test_formats import SHEETS
+from tests.io.tables.test_sources import SOURCES
 from tests.io.tables.test_text import FORMS
 from tests.io.tables.workbooks import write_ods, write_xlsx
 
@@ -131,7 +132,9 @@ def sample_files(folder):
 
 def test_a_damaged_file_opens_or_is_refused_in_one_line(tmp_path):
     rng, path, opened = np.random.default_rng(0), tmp_path / "damaged", 0
-    for content in [*sample_files(tmp_path), *(text.encode() for text in FORMS.values())] * 8:
+    triangles = ["3\na\nb 2\nc 6 5", "  a b\nb 2\nc 6 5", "a,0\nb,2,0\nc,6,5,0"]
+    texts = [*FORMS.values(), *(text for text, _ in SOURCES.values()), *triangles]
+    for content in [*sample_files(tmp_path), *(text.encode() for text in texts)] * 8:
         path.write_bytes(mutated(rng, content))
         try:
             dataset = Dataset.of(read_table(path))

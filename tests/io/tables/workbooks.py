@@ -1,4 +1,7 @@
-"""The least that makes an .xlsx or .ods file. sheets: for each name, rows of numbers, words and None."""
+"""The least that makes an .xlsx or .ods file. sheets: for each name, rows of numbers, words and None.
+
+merges: the first row, last row and column of each merged cell, from 0.
+"""
 
 import zipfile
 from xml.sax.saxutils import escape
@@ -28,7 +31,7 @@ def _xlsx_cell(value, place):
     return "" if value is None else f'<c r="{place}"><v>{value}</v></c>'
 
 
-def write_xlsx(path, sheets, far_cell=None):
+def write_xlsx(path, sheets, far_cell=None, merges=()):
     """far_cell: the address of one more cell, such as XFD1048576."""
     listed = "".join(f'<sheet name="{name}" sheetId="{n + 1}" r:id="r{n}"/>' for n, name in enumerate(sheets))
     parts = {
@@ -42,7 +45,9 @@ def write_xlsx(path, sheets, far_cell=None):
             for line, row in enumerate(rows, 1)
         )
         cells += f"<row>{_xlsx_cell(1, far_cell)}</row>" if far_cell else ""
-        parts[f"xl/worksheets/{n}.xml"] = f'<worksheet xmlns="{_MAIN}"><sheetData>{cells}</sheetData></worksheet>'
+        merged = "".join(f'<mergeCell ref="{chr(65 + c)}{a + 1}:{chr(65 + c)}{b + 1}"/>' for a, b, c in merges)
+        body = f"<sheetData>{cells}</sheetData><mergeCells>{merged}</mergeCells>"
+        parts[f"xl/worksheets/{n}.xml"] = f'<worksheet xmlns="{_MAIN}">{body}</worksheet>'
     return _zipped(path, parts)
 
 
@@ -53,10 +58,20 @@ def _ods_cell(value):
     return f"<table:table-cell{typed}/>"
 
 
-def write_ods(path, sheets):
+def _ods_row(row, line, merges):
+    cells = list(map(_ods_cell, row or [None]))
+    for first, last, column in merges:
+        if first == line:
+            cells[column] = cells[column].replace(" ", f' table:number-rows-spanned="{last - first + 1}" ', 1)
+        elif first < line <= last:
+            cells[column] = "<table:covered-table-cell/>"
+    return f"<table:table-row>{''.join(cells)}</table:table-row>"
+
+
+def write_ods(path, sheets, merges=()):
     tables = "".join(
         f'<table:table table:name="{name}">'
-        + "".join(f"<table:table-row>{''.join(map(_ods_cell, row or [None]))}</table:table-row>" for row in rows)
+        + "".join(_ods_row(row, line, merges) for line, row in enumerate(rows))
         + "</table:table>"
         for name, rows in sheets.items()
     )

@@ -1,0 +1,75 @@
+"""Telling the columns that name or number the rows from those that measure them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.model.table import Column
+
+_ID = re.compile(
+    r"(?i:(.*[ _.(-])?id(entifier)?( ?#|[.)])?|id([ _.-].*|no|nr|num(ber)?)|row[ _.]?(names?|id)|unnamed: 0(\.\d+)?)"
+    r"|.*[a-z]I[Dd]#?|\.\.\.1"
+)
+_COUNTER = re.compile(r"(?i)#|(row|index|idx|no|nr|num|number|obs|observation|case|record|sample|subject|s\.?no)\.?")
+_CODE = re.compile(
+    r"(?i)(.*[ _.-])?(code|zip|(zip|post|bar)code|plz|fips|(tele)?phone|tel|mobile|isbn|ean|sku|serial|key|version)"
+    r"([ _.-]?(no|nr|number|#)\.?)?|(account|case|customer|order|patient|record|student|subject)[ _.]?(no\.?|number|#)"
+)
+_AXIS = re.compile(r"(?i)[xyzt]\d?|time")
+# Spelled so, a whole number is no count or measurement.
+_CODE_SPELLING = re.compile(r"0\d{3,}|\+[\d ]{8,}|\d{16,}")
+
+
+def suggests_codes(name: str) -> bool:
+    return any(pattern.fullmatch(name) for pattern in (_ID, _COUNTER, _CODE))
+
+
+def _is_whole(values: Floats) -> bool:
+    return not (values % 1 > 0).any()
+
+
+def _typical_size(values: Floats) -> float:
+    known = values[~np.isnan(values)]
+    return float(np.median(np.abs(known))) if len(known) else 0.0
+
+
+def _is_record_number(values: Floats, others: Sequence[Column]) -> bool:
+    """Nearly distinct, not rounded, and of a size that dwarfs every measurement beside it."""
+    values = values[:1000]
+    size = _typical_size(values)
+    if size < 1e5 or len(np.unique(values)) < 0.8 * len(values) or (values % 10 == 0).mean() > 0.5:
+        return False
+    return all(100 * _typical_size(other.values[:1000]) < size for other in others[:100])
+
+
+def _counts_rows(column: Column, named: bool) -> bool:
+    steps = np.diff(column.values)
+    if len(steps) < 7 or (column.name != "X" and _AXIS.fullmatch(column.name)):
+        # R calls the row names X when it reads its own file back.
+        return False
+    if named:
+        return bool(column.values[0] in (0, 1) and (steps == 1).all())
+    # Some records may have been taken out. Years count up too.
+    return bool((steps > 0).all() and (steps == 1).mean() > 0.7 and not 1500 < column.values[0] < 2200)
+
+
+def is_id(column: Column, others: Sequence[Column], *, first: bool, named: bool) -> bool:
+    """others: some of the other columns of numbers. named: the table has a header."""
+    values = column.values
+    if _ID.fullmatch(column.name):
+        return column.levels is not None or _is_whole(values)
+    if column.levels is not None or values[0] % 1 > 0 or not _is_whole(values):
+        return False
+    if _COUNTER.fullmatch(column.name) and (np.diff(values) > 0).all():
+        return True
+    # The weaker signs count only where two columns of numbers remain.
+    if len(others) < 2:
+        return False
+    spellings = (column.spellings and column.spellings.levels) or ()
+    if any(map(_CODE_SPELLING.fullmatch, spellings[:100])) and not _AXIS.fullmatch(column.name):
+        return True
+    if _CODE.fullmatch(column.name):
+        return 2 * len(np.unique(values[:100])) > len(values[:100])
+    return first and (_counts_rows(column, named) or (not named and _is_record_number(values, others)))

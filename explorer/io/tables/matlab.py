@@ -1,0 +1,91 @@
+"""MATLAB's .mat files, whose variables stand where a workbook has sheets."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from warnings import catch_warnings
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.core.errors import InputError
+from explorer.io.tables.arrays import array_column, with_kinds
+from explorer.io.tables.contents import Contents
+from explorer.io.tables.doubts import quoted
+from explorer.io.tables.limits import check_bytes, check_shape
+from explorer.model.reading import Reading
+from explorer.model.words import listed
+
+_HEADER_BYTES = 128
+_COMPRESSED = 15
+
+
+def _check_unpacked(path: Path) -> None:
+    """Each variable starts with its size, also inside its compression."""
+    with path.open("rb") as file:
+        header = file.read(_HEADER_BYTES)
+        tag, total = struct.Struct("<II" if header.endswith(b"IM") else ">II"), 0
+        while header.startswith(b"MATLAB") and len(start := file.read(tag.size)) == tag.size:
+            (kind, size), place = tag.unpack(start), file.tell()
+            inside = zlib.decompressobj().decompress(file.read(1024), tag.size) if kind == _COMPRESSED else start
+            total += tag.unpack(inside)[1]
+            check_bytes(total)
+            file.seek(place + size)
+
+
+def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+    """The vectors and matrices of numbers or words, those in structs included."""
+    for name, value in variables.items():
+        if isinstance(value, dict):
+            yield from _arrays(value, f"{prefix}{name}.")
+            continue
+        if hasattr(value, "toarray"):
+            check_shape(*value.shape)
+            value = value.toarray().squeeze()
+        if not isinstance(value, np.ndarray) or value.ndim not in (1, 2) or not value.size:
+            continue
+        if value.ndim == 1 and all(isinstance(cell, str) for cell in value):
+            yield prefix + name, np.char.strip(value.astype(str))
+        elif value.dtype.kind in "biuf":
+            yield prefix + name, value
+
+
+def _loaded(path: Path) -> dict[str, NDArray[Any]]:
+    from scipy.io import loadmat
+
+    try:
+        _check_unpacked(path)
+        with catch_warnings(action="ignore"):
+            variables = loadmat(str(path), appendmat=False, simplify_cells=True)
+    except (InputError, MemoryError):
+        raise
+    except Exception:
+        # SciPy raises a dozen kinds of error for bytes that it cannot follow.
+        raise InputError("It is a damaged MATLAB file.") from None
+    return dict(_arrays({name: value for name, value in variables.items() if not name.startswith("__")}))
+
+
+def read_matlab(path: Path, reading: Reading) -> Contents:
+    """The largest matrix, or the one asked for, and beside it each vector that has a value for each of its rows."""
+    arrays = _loaded(path)
+    names = [name for name, array in arrays.items() if array.dtype.kind != "U"]
+    if not names:
+        raise InputError("It holds no vector or matrix of numbers. In MATLAB, save a table as CSV with writetable.")
+    chosen = reading.sheet or max(names, key=lambda name: (arrays[name].ndim, arrays[name].size))
+    if chosen not in names:
+        chosen = {str(number): name for number, name in enumerate(names, 1)}.get(chosen, chosen)
+    if chosen not in names:
+        raise InputError(f"There is no variable {quoted(chosen)}. The variables are {listed(names, 12)}.")
+    matrix, notes = arrays[chosen], []
+    if matrix.ndim == 2 and len(matrix) <= 3 and matrix.shape[1] > 10:
+        matrix = matrix.T
+        notes.append(f"Each column of {quoted(chosen)} is read as a point, since it has only {len(matrix.T)} rows.")
+    vectors = {name: array for name, array in arrays.items() if array.shape == (len(matrix),)}
+    check_shape(len(matrix), matrix.size // len(matrix) + len(vectors))
+    parts = {str(place): part for place, part in enumerate(matrix.T, 1)} if matrix.ndim == 2 else {}
+    columns = [array_column(name, values) for name, values in (parts | vectors).items()]
+    if others := [name for name in arrays if name != chosen and name not in vectors]:
+        notes.append(f"Left out the other variables: {listed(others, 6)}.")
+    return Contents(with_kinds(columns, reading), Reading(sheet=chosen), tuple(notes), tuple(names))
