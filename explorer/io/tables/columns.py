@@ -50,6 +50,8 @@ class Words:
         cells, codes = list(self._codes), np.frombuffer(self.values)
         gaps = gaps_among(cells)
         # An accented letter may be stored as one character or two.
+        if gaps.isdisjoint(cells) and all(map(str.isascii, cells)):
+            return Column(name, "category", codes, tuple(cells))
         words = [None if cell in gaps else normalize("NFC", cell) for cell in cells]
         changed = [cell if cell and cell != word else None for cell, word in zip(cells, words, strict=True)]
         column = Column.of_words(name, words)

@@ -85,7 +85,8 @@ def _named_rows(lines: Sequence[str], separator: str | None, count: int | None =
     for splitting in _splittings(lines, separator):
         rows: dict[str, list[Floats]] = {}
         for name, cells in splitting:
-            if not name or (values := _numbers(cells)) is None:
+            only_numbers = " " in name and all(map(is_number, name.split()))
+            if not name or only_numbers or (values := _numbers(cells)) is None:
                 break
             rows.setdefault(name, []).append(values)
         else:
@@ -198,6 +199,8 @@ def _candidates(file: TextIO) -> Iterator[tuple[_Rows, bool]]:
     if len(head) < 3:
         return
     separator = _separator(head)
+    if head[0].strip().isdecimal() and len(head[0]) < 20 and not all(is_number(line.strip()) for line in head):
+        yield from ((rows, True) for rows in _as_phylip(list(_lines(file))))
     if separator is None and head[0][0] == " " and (head[1][0] != " " or _R_INDEX.match(head[1])):
         yield from ((rows, False) for rows in _as_printed_by_r(list(_lines(file))))
     if _is_staircase(head, separator):
@@ -205,8 +208,6 @@ def _candidates(file: TextIO) -> Iterator[tuple[_Rows, bool]]:
         # Among a few lines of equal length, gaps can make a staircase by chance.
         certain = separator is None or len(lines) > 4 or len({line.count(separator) for line in lines}) == len(lines)
         yield from ((rows, certain and not rows.header) for rows in _as_triangle(lines, separator))
-    if head[0].strip().isdecimal() and len(head[0]) < 20 and not all(is_number(line.strip()) for line in head):
-        yield from ((rows, True) for rows in _as_phylip(list(_lines(file))))
 
 
 def read_matrix(file: TextIO, line_count: int) -> Contents | None:

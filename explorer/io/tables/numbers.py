@@ -37,6 +37,7 @@ _LOSS = re.compile(rf"(?:{_UNIT} *)?\((.*)\)")
 _ACCOUNTING_ZERO = re.compile(rf"{_UNIT} *-+|-+ *{_UNIT}")
 _ABBREVIATED = re.compile(r"([-−]?\d+(?:\.\d+)?)(µ|k|M|B|TR)")
 _POWERS = {"µ": -6, "k": 3, "M": 6, "B": 9, "TR": 12}
+_PLAIN_FRACTION = re.compile(r"-?\d+\.(?:\d\d?|\d{4,})", re.ASCII)
 _MARKS = (("point", ".", ","), ("comma", ",", "."))
 _DIGITS = {
     # Thousands come in threes, or in twos and then three as in India.
@@ -106,7 +107,9 @@ def marks_shown(cells: Iterable[str]) -> tuple[set[str], list[str]]:
     """The decimal marks that these cells prove, and the cells that could have either."""
     proved, either = set(), []
     for cell in cells:
-        if "," in cell or "." in cell:
+        if _PLAIN_FRACTION.fullmatch(cell):
+            proved.add("point")
+        elif "," in cell or "." in cell:
             point, comma = _read_as(cell, "point"), _read_as(cell, "comma")
             if point is not None and comma is not None:
                 either.append(cell)

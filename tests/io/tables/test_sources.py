@@ -24,6 +24,7 @@ def lines(template):
     return "".join(template.format(x=x, y=y, n=n, k=n % 3 + 1, r=r, g=n + n // 5) + "\n" for n, ((x, y), r) in rows)
 
 
+ARFF = "@relation r\n@attribute a real\n@attribute b real\n"
 WORLD_BANK = '"Data Source","World Development Indicators",\n\n"Last Updated Date","2024-06-28",\n\n'
 # The text, and the names of its default axes.
 SOURCES = {
@@ -56,14 +57,11 @@ SOURCES = {
     "uci seeds": (lines("{x}\t{y}\t{k}").replace("\t", "\t\t", 3), ("1", "2")),
     "doubled tabs and names": ("name\ta\t\tb\n" + lines("Land {n}\t{x}\t{y}").replace("\t", "\t\t", 1), ("a", "b")),
     "constants and codes": ("year,zone,a,one,b\n" + lines("2020,{k},{x},1.5,{y}"), ("a", "b")),
-    "fcps": ("# made by hand\n% 12\n% 4\n% 9\t0\t1\t1\n% Key\tOld\tC1\tC2\n" + lines("{r}\t{y}\t{x}\t{y}"), ("C1", "C2")),
+    "fcps": ("# note\n% 12\n% 4\n% 9\t0\t1\t1\n% Key\tOld\ta\tb\n" + lines("{r}\t{y}\t{x}\t{y}"), ("a", "b")),
     "orange in two rows": ("k\ta\tb\nd\tc\tc\n" + lines("{n}\t{x}\t{y}"), ("a", "b")),
     "orange with flags": ("k\tm\ta\tb\ncD\tmC\tC\tC\n" + lines("{k}\t{y}\t{x}\t{y}"), ("a", "b")),
-    "weights in arff": ("@relation r\n@attribute a real\n@attribute b real\n@data\n" + lines("{x},{y}, {{0.5}}"), ("a", "b")),
-    "weights in sparse arff": (
-        "@relation r\n@attribute a real\n@attribute b real\n@data\n" + lines("{{0 {x}, 1 {y}}}, {{2}}"),
-        ("a", "b"),
-    ),
+    "weights in arff": (ARFF + "@data\n" + lines("{x},{y}, {{0.5}}"), ("a", "b")),
+    "weights in sparse arff": (ARFF + "@data\n" + lines("{{0 {x}, 1 {y}}}, {{2}}"), ("a", "b")),
     "json records": (json.dumps([{"k": "Total", "a": x, "b": y} for x, y in POINTS], indent=1), ("a", "b")),
     "json lines": (lines('{{"id": {r}, "size": {{"a": {x}, "b": {y}}}}}'), ("size.a", "size.b")),
     "json from a service": (json.dumps({"page": 1, "rows": [{"at": point} for point in POINTS]}), ("at.1", "at.2")),
@@ -138,8 +136,8 @@ def test_a_cell_merged_over_rows_counts_in_each(tmp_path, write):
 @pytest.mark.parametrize(
     ("text", "truth"),
     [
-        ("@relation r\n@attribute a real\n@attribute b real\n@attribute kind {1,2,3}\n@data\n" + lines("{x},{y},{k}"), "kind"),
-        ("@relation r\n@attribute Class integer\n@attribute a real\n@attribute b real\n@data\n" + lines("{k},{x},{y}"), "Class"),
+        (ARFF + "@attribute kind {1,2,3}\n@data\n" + lines("{x},{y},{k}"), "kind"),
+        (ARFF + "@attribute Class integer\n@attribute c real\n@data\n" + lines("{x},{y},{k},{x}"), "Class"),
         ("@relation r\n@attribute a real\n@attribute class real\n@data\n" + lines("{x},{y}"), None),
         ("k\ta\tb\nd\tc\tc\nclass\t\t\n" + lines("{k}\t{x}\t{y}"), "k"),
         ("cD#k,a,b\n" + lines("{k},{x},{y}"), "k"),
