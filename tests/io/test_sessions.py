@@ -66,7 +66,7 @@ def test_the_format_covers_every_field_of_a_document():
         Document: "dataset lab settings seed samples",
         Dataset: "table columns standardize truth names axes is_matrix sample pinned _memo",
         Table: "columns title credit lineage origin",
-        Column: "name kind values levels",
+        Column: "name kind values levels spellings",
     }
     assert {kind: " ".join(field.name for field in fields(kind)) for kind in known} == known
 
