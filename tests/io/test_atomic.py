@@ -1,5 +1,6 @@
 import errno
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -8,6 +9,13 @@ import pytest
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.io.atomic import atomic_file, write_atomically
+
+KILLED_WRITER = """
+import os, pathlib, sys
+from explorer.io.atomic import atomic_file
+with atomic_file(pathlib.Path(sys.argv[1])):
+    os._exit(9)
+"""
 
 
 @pytest.fixture
@@ -51,6 +59,17 @@ def test_a_failing_disk_is_named_and_leaves_the_old_file(old, monkeypatch, owner
         patch.setattr(owner, call, fail)
         write_atomically(old, b"new")
     assert is_untouched(old)
+
+
+def test_the_next_write_clears_what_a_killed_one_left_but_not_a_live_one(old):
+    subprocess.run([sys.executable, "-c", KILLED_WRITER, old], cwd=Path(__file__).parents[2], check=False)
+    assert len(list(old.parent.glob(".*.part"))) == 1
+    old.with_name("download.part").touch()
+    with atomic_file(old) as live:
+        live.write(b"new")
+        write_atomically(old.with_name("other.cxs"), b"other")
+    assert sorted(path.name for path in old.parent.iterdir()) == ["download.part", "other.cxs", "work.cxs"]
+    assert old.read_bytes() == b"new"
 
 
 def test_a_missing_folder_is_named(tmp_path):
