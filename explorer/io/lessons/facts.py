@@ -13,10 +13,14 @@ from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
 from explorer.labs.lab import Lab, Scene
 from explorer.model.dataset import Dataset
-from explorer.model.words import listed, number, percent
+from explorer.model.words import listed, number, percent, shortened
 
 # A name and an optional style, looked up in plain data. Nothing is evaluated, so a lesson can run no code.
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w.\- ]+)(?::(%|names|[1-9]))?\}")
+# For one text, so that a short file cannot grow without bound by quoting a long fact again and again.
+_MOST_FACTS = 200
+_LONGEST_FACT = 1_000
+_MOST_LISTED = 6
 
 
 def as_set(data: Dataset, rows: Ints) -> str:
@@ -47,7 +51,7 @@ class Facts:
             sizes = np.bincount(labels[labels >= 0])
             facts |= {"sizes": sizes, "largest": sizes.max(initial=0), "smallest": min(sizes[sizes > 0], default=0)}
             facts["groups"] = _groups(scene.data, labels)
-            if data.classes is not None:
+            if data.classes is not None and (data.classes >= 0).sum() > 1:
                 facts["ari"] = adjusted_rand_index(labels, data.classes)
         return facts | lab.facts(scene)
 
@@ -56,7 +60,8 @@ class Facts:
         if first == "previous" and self.previous:
             return self.previous[rest]
         if first not in self._all:
-            raise InputError(f'There is no fact "{first}" here. The facts are {", ".join(self._all)}.')
+            cure = f"To show the braces, write {{{{{path}}}}}."
+            raise InputError(f'There is no fact "{first}" here. {cure} The facts are {", ".join(self._all)}.')
         value = self._all[first]
         try:
             for part in filter(None, rest.split(".")):
@@ -72,12 +77,19 @@ class Facts:
 
     def fill(self, text: str) -> str:
         """Put in the facts, and join the lines that were wrapped for the file's sake."""
-        filled = _PLACEHOLDER.sub(lambda m: self._words(self[m[1]], m[2]) if m[1] else m[0][0], text)
-        return " ".join(filled.split())
+        if sum(1 for match in _PLACEHOLDER.finditer(text) if match[1]) > _MOST_FACTS:
+            raise InputError(f"A text has a limit of {_MOST_FACTS} facts.")
+        return " ".join(_PLACEHOLDER.sub(self._replacement, text).split())
+
+    def _replacement(self, match: re.Match[str]) -> str:
+        name, style = match.groups()
+        return shortened(self._words(self[name], style), _LONGEST_FACT) if name else match[0][0]
 
     def _words(self, value: Any, style: str | None) -> str:
         if isinstance(value, Sequence) and not isinstance(value, str):
-            return listed([self._words(v, style) for v in value]) or "none"
+            # The rest are only counted, so they need no words.
+            first = [self._words(item, style) for item in value[:_MOST_LISTED]]
+            return listed([*first, *value[_MOST_LISTED:]], _MOST_LISTED) or "none"
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, int):

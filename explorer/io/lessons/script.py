@@ -1,20 +1,24 @@
 """A lesson as it is written. Reading one checks its shape; it runs nothing."""
 
+import io
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from explorer.core.errors import InputError
 from explorer.io.examples import example_named
+from explorer.io.size_checks import LONGEST_MESSAGE, check_toml, checked_shape
+from explorer.model.words import shortened
 
 FORMAT = 2
 SUFFIX = ".toml"
 
 _MOST_BYTES = 20_000_000
 _MOST_STEPS = 200
+_MOST_VALUES_KEPT = 20_000_000
 
 Table = Mapping[str, Any]
 
@@ -37,6 +41,7 @@ class Script:
     """steps: as the file has them. data: tables stored in the file, by the name that steps use.
 
     format: the version of the format, which decides what a setting that is left out means.
+    path: the file that it was read from.
     """
 
     name: str
@@ -45,6 +50,7 @@ class Script:
     about: str = ""
     data: Mapping[str, Table] = field(default_factory=dict)
     format: int = FORMAT
+    path: Path | None = None
 
     @property
     def labs(self) -> list[str]:
@@ -59,7 +65,7 @@ def at(where: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        message = str(error)
+        where, message = shortened(where, 100), shortened(str(error), LONGEST_MESSAGE)
         raise InputError(f"{where}{', ' if message.startswith(('key ', 'step ')) else ': '}{message}") from None
 
 
@@ -96,28 +102,62 @@ def _check_step(step: Any) -> None:
                     raise InputError("There must be 2 to 6 choices.")
 
 
-def script_of(name: str, lesson: Table) -> Script:
+def _check_load(steps: list[Table], data: Table) -> None:
+    """Every step's run stays in memory, so a few lines could each ask for another copy of a large table."""
+    shapes = {}
+    for name, table in data.items():
+        with at(f'key "data.{name}"'):
+            shapes[name] = checked_shape(table)
+    kept, (rows, columns) = 0, (0, 0)
+    for state in (part for step in steps for part in (step, step.get("reveal", {}))):
+        if state.keys() & {"data", "example"}:
+            rows, columns = shapes.get(state.get("data", ""), (0, 0))
+        if state.keys() & {"columns", "standardize", "sample"}:
+            kept += rows * columns
+        elif state.keys() & _STATE.keys() - {"place", "select"}:
+            kept += rows
+    if kept > _MOST_VALUES_KEPT:
+        raise InputError(
+            f"Its steps run on {kept:,} values in all, and the limit is {_MOST_VALUES_KEPT:,}. "
+            "Use fewer steps or a smaller table."
+        )
+
+
+def script_of(name: str, lesson: Table, *, draft: bool = False) -> Script:
+    """draft: it is only to be edited, so it may still be past a limit."""
     if isinstance(lesson.get("format"), int) and lesson["format"] > FORMAT:
         raise InputError("It was made by a newer Cluster Explorer. Update the app to open it.")
     _check(lesson, _LESSON, ("title", "steps"))
-    if not 1 <= len(lesson["steps"]) <= _MOST_STEPS:
+    if not (draft or 1 <= len(lesson["steps"]) <= _MOST_STEPS):
         raise InputError(f'key "steps": A lesson has 1 to {_MOST_STEPS} steps.')
     for number, step in enumerate(lesson["steps"], 1):
         with at(f"step {number}"):
             _check_step(step)
     about, data = lesson.get("about", ""), lesson.get("data", {})
+    if not draft:
+        _check_load(lesson["steps"], data)
     return Script(name, lesson["title"], tuple(lesson["steps"]), about, data, lesson.get("format", 1))
 
 
-def read_script(path: Path) -> Script:
+def parse_script(name: str, content: bytes, *, draft: bool = False) -> Script:
+    if len(content) > _MOST_BYTES and not draft:
+        raise InputError(f"A lesson has a limit of {_MOST_BYTES // 10**6} MB.")
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        if not draft:
+            check_toml(text)
+        return script_of(name, tomllib.loads(text), draft=draft)
+    except UnicodeDecodeError:
+        raise InputError("A lesson must be a TOML file saved as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"It is not valid TOML: {error}.") from None
+
+
+def read_script(path: Path, *, draft: bool = False) -> Script:
     with at(path.name):
         try:
-            if path.stat().st_size > _MOST_BYTES:
-                raise InputError(f"A lesson has a limit of {_MOST_BYTES // 10**6} MB.")
-            return script_of(path.stem, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+            with path.open("rb") as file:
+                content = file.read(-1 if draft else _MOST_BYTES + 1)
         except OSError as error:
             raise InputError(f"It cannot be opened: {error.strerror}.") from None
-        except UnicodeDecodeError:
-            raise InputError("A lesson must be a TOML file saved as UTF-8.") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f"It is not valid TOML: {error}.") from None
+        return replace(parse_script(path.stem, content, draft=draft), path=path.absolute())
