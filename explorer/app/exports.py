@@ -72,15 +72,27 @@ def size_for(suffix: str, look: Look) -> tuple[int, int] | None:
     return kind.size and (look.size or kind.size)
 
 
-def export(path: Path, lab: str, scene: Scene[Any, Any], look: Look) -> None:
-    """Write the kind of file that the suffix names. The scene's `later` must answer at once."""
+class NoClustersYet(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"No point has a cluster yet at this step, so {path.name} was not written.")
+
+
+def export(path: Path, lab: str, scene: Scene[Any, Any], look: Look) -> str:
+    """Write the kind of file that the suffix names, and return a note about it if one is due.
+
+    The scene's `later` must answer at once.
+    """
     if size := size_for(path.suffix, look):
         from explorer.app.illustrator import Illustrator
 
         write_atomically(path, Illustrator(lab, scene, look, size).content(path.suffix.lower()))
-        return
+        return ""
     labels = lab_named(lab).labels(scene)
     if labels is None:
         raise InputError(f"The {LAB_TITLES[lab]} lab has no clusters here to write to {path.name}.")
+    unassigned = bool((labels < 0).all())
+    if unassigned and not scene.at_end:
+        raise NoClustersYet(path)
     with atomic_file(path) as file:
         write_labeled_rows(file, scene.data, labels, lab_named(lab).shares(scene))
+    return f"No point is in a cluster, so the cluster column of {path.name} is empty." if unassigned else ""

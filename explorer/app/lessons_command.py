@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from explorer.app.options import Parser
 from explorer.app.run_command import print_json
 from explorer.core.errors import InputError
-from explorer.io.atomic import write_atomically
+from explorer.io.atomic import check_not_a_source, write_atomically
 from explorer.io.lessons.catalog import bundled_scripts, find_script
 from explorer.io.lessons.exercises import EXERCISES
 from explorer.io.lessons.staging import Lesson, stage
@@ -21,6 +21,7 @@ def _export(lesson: Lesson, path: Path, answers: bool) -> None:
 
     if path.suffix.lower() not in WORKSHEETS:
         raise InputError(f"A worksheet is written as {' or '.join(WORKSHEETS)}, so {path.name} will not do.")
+    check_not_a_source(path, [lesson.script.path] if lesson.script.path else [])
     painting_application()
     write_atomically(path, WORKSHEETS[path.suffix.lower()](lesson, answers))
 
@@ -29,7 +30,8 @@ def _print_worksheet(lesson: Lesson, answers: bool) -> None:
     print(lesson.script.title)
     for task in tasks_of(lesson):
         choices = [f"  {letter}. {text}" for letter, text in zip(ascii_uppercase, task.choices, strict=False)]
-        lines = task.heading, task.asked.text, task.ask, *choices, f"Answer: {task.answer}" * answers
+        answer = f"Answer: {task.answer}" if answers else ""
+        lines = task.heading, task.asked.text, task.ask, *choices, answer
         print("", *filter(None, lines), sep="\n")
 
 

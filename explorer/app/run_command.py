@@ -9,18 +9,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from explorer.app.exports import FORMATS, PARTS, Look, describe_data, export, full_report, size_for
+from explorer.app.exports import FORMATS, PARTS, Look, NoClustersYet, export, full_report, size_for
 from explorer.app.options import Parser, add_data_options, add_lab_options, document_for
 from explorer.app.reading_options import reading_from
+from explorer.app.run_summary import agreement, measurements, notes, summary
 from explorer.app.stopwatch import timed
-from explorer.core.agreement import adjusted_rand_index
 from explorer.core.errors import InputError
+from explorer.io.atomic import check_not_a_source
+from explorer.io.provenance import files_behind
 from explorer.io.sessions import SUFFIX, Session, is_session, write_session
 from explorer.io.sources import Opened, open_source
 from explorer.labs import LAB_TITLES, lab_named
+from explorer.labs.edits import apply
+from explorer.labs.kinds import MatrixFile
 from explorer.labs.lab import Scene
-from explorer.model.document import END, Document
-from explorer.model.words import counted, number
+from explorer.model.document import END, Document, Edit
 
 
 def print_json(answer: dict[str, Any]) -> None:
@@ -47,12 +50,10 @@ def _add_file_options(parser: Parser) -> None:
 
 def _checked_look(options: argparse.Namespace) -> Look:
     """Refuse a file that cannot be written before the run, which may be long."""
-    look, source = Look(options.size, options.theme, options.part, options.caption), Path(options.source)
+    look = Look(options.size, options.theme, options.part, options.caption)
     if options.save and not is_session(options.save):
         raise InputError(f"--save writes a session, so the name must end in {SUFFIX}.")
     for path in options.export:
-        if path.exists() and source.exists() and path.samefile(source):
-            raise InputError(f"Exporting to {path.name} would overwrite the source. Choose another name.")
         if size_for(path.suffix, look):
             from explorer.app.headless import painting_application
             from explorer.views.theme import THEMES
@@ -61,6 +62,32 @@ def _checked_look(options: argparse.Namespace) -> Look:
                 raise InputError(f'--theme must be one of {", ".join(THEMES)}, not "{look.theme}".')
             painting_application()
     return look
+
+
+def matrix_files(options: argparse.Namespace, lab: str) -> list[Path]:
+    """The files that the lab's own options name, such as `--against`."""
+    settings = [name for name, setting in lab_named(lab).declared.items() if isinstance(setting.kind, MatrixFile)]
+    given = (getattr(options, f"lab.{name}") for name in settings)
+    return [Path(name).absolute() for name in given if name]
+
+
+def _spare_sources(options: argparse.Namespace, opened: Opened) -> None:
+    sources = [*files_behind(opened), *matrix_files(options, options.lab)]
+    for path in options.export:
+        check_not_a_source(path, sources)
+    if options.save:
+        # A session may take its own place.
+        check_not_a_source(options.save, (source for source in sources if not is_session(source)))
+
+
+def _with_all_columns(opened: Opened, options: argparse.Namespace) -> Opened:
+    if options.columns is not None or options.matrix or opened.dataset.is_matrix:
+        raise InputError("--all-columns does not go with --columns, or with a distance matrix.")
+    columns = measurements(opened.dataset, options.truth or opened.dataset.truth)
+    if columns == opened.dataset.columns:
+        return opened
+    wide = apply(opened.onto(), Edit("Options", dataset=opened.dataset.choose(columns=columns)))
+    return replace(opened, dataset=wide.dataset, settings=wide.settings, whole=opened.whole and wide, selection=())
 
 
 def _write_files(
@@ -76,7 +103,12 @@ def _write_files(
     if options.save:
         write_session(options.save, Session(document, {**opened.places, document.lab: place}, selection))
     for path in options.export:
-        export(path, document.lab, replace(last, step=last.trace.step_at(place), selection=selection), look)
+        scene = replace(last, step=last.trace.step_at(place), selection=selection)
+        try:
+            if note := export(path, document.lab, scene, look):
+                print(note, file=sys.stderr)
+        except NoClustersYet as error:
+            raise InputError(f"{error} Use --step {last.trace.length - 1} for the last step.") from None
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -86,6 +118,7 @@ def run(arguments: Sequence[str]) -> int:
     parser.add_argument("lab", metavar="LAB", help=", ".join(LAB_TITLES))
     parser.add_argument("source", metavar="SOURCE", help=f"a table, a session ({SUFFIX}), or example:NAME")
     parser.add_argument("--json", action="store_true", help="print the whole result as one JSON object")
+    parser.add_argument("--all-columns", action="store_true", help="cluster every column of measurements")
     add_data_options(parser)
     if name:
         add_lab_options(parser, name)
@@ -96,25 +129,18 @@ def run(arguments: Sequence[str]) -> int:
     look = _checked_look(options)
 
     opened = open_source(options.source, reading_from(options))
+    _spare_sources(options, opened)
+    if options.all_columns:
+        opened = _with_all_columns(opened, options)
     document = document_for(opened, name, options)
-    lab, data = lab_named(name), document.data
+    lab = lab_named(name)
     scene, seconds = timed(lambda: lab.scene(document))
-    answer = full_report(name, scene)
-    answer["seconds"] = seconds
-    if data.classes is not None and (labels := lab.labels(scene)) is not None:
-        answer["ari"] = adjusted_rand_index(labels, data.classes)
+    answer = full_report(name, scene) | {"seconds": seconds} | agreement(name, scene)
     _write_files(options, look, opened, document, scene)
-    for note in data.table.origin.notes if data.table.origin else ():
+    for note in notes(name, scene, answer):
         print(note, file=sys.stderr)
-    if answer["skipped"]:
-        print(f"{counted(answer['skipped'], 'row')} skipped for a missing value.", file=sys.stderr)
-    if data.sample is not None:
-        print(f"The session uses a sample of {len(data):,} from {len(data.complete_rows):,} rows.", file=sys.stderr)
     if options.json:
         print_json(answer)
-        return 0
-    print(f"{LAB_TITLES[name]} on {data.table.title}: {describe_data(answer)}")
-    print(lab.summary(scene))
-    if "ari" in answer:
-        print(f"Adjusted Rand index against {data.truth}: {number(answer['ari'], 3)}")
+    else:
+        print(*summary(name, scene, answer), sep="\n")
     return 0
