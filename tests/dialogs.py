@@ -1,6 +1,6 @@
 """Answering the window's dialogs with real key and mouse events."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
@@ -23,6 +23,17 @@ def choose_file(user, path):
     edit.setText(str(path))
     QTest.keyClick(edit, Qt.Key.Key_Return)
     _return_to_window(user)
+
+
+def replace_file(user, path):
+    """Choose a file that exists, and agree when the dialog asks whether to replace it."""
+
+    def agree():
+        yes = open_dialog(user, QMessageBox).button(QMessageBox.StandardButton.Yes)
+        QTest.mouseClick(yes, Qt.MouseButton.LeftButton)
+
+    QTimer.singleShot(0, agree)
+    choose_file(user, path)
 
 
 def question(user):

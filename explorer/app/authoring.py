@@ -1,23 +1,30 @@
 """A teacher's own lesson: views added as steps, put in order and saved as one file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from explorer.app.actions import Action
-from explorer.app.dialogs import ask_for_file, ask_to_save, file_stem
+from explorer.app.dialogs import ask_for_file, ask_to_save, file_stem, present
 from explorer.app.files import Files
 from explorer.app.lessons import Lessons
 from explorer.app.part import Part
 from explorer.core.errors import InputError
-from explorer.io.lessons.authoring import standalone, with_view, write_script
-from explorer.io.lessons.script import SUFFIX, Script, script_of
+from explorer.io.atomic import check_not_a_source
+from explorer.io.lessons.authoring import standalone, with_view
+from explorer.io.lessons.script import SUFFIX, Script
+from explorer.io.lessons.sharing import TableUse, staged_draft, table_uses, write_lesson
+from explorer.views.lesson_contents import LessonContents
 from explorer.views.lesson_editor import LessonEditor
 
 if TYPE_CHECKING:
     from explorer.app.window import MainWindow
+
+
+T = TypeVar("T")
 
 
 class Authoring(Part):
@@ -25,6 +32,7 @@ class Authoring(Part):
         super().__init__(window)
         self._editor: LessonEditor | None = None
         self._kept: Script | None = None
+        self._sources: set[Path] = set()
 
     def actions(self) -> list[Action]:
         lessons = self.window.part(Lessons)
@@ -48,7 +56,7 @@ class Authoring(Part):
                 "Add this view": self._add_view,
                 "New": lambda: self._unless_unsaved(lambda: self._load(Script("lesson", "My lesson"))),
                 "Try it": self._try,
-                "Save…": self._ask_where,
+                "Save…": self._save,
             }
             self._editor = LessonEditor(self.window, commands)
             # Any change to the draft shows in one of these.
@@ -69,6 +77,7 @@ class Authoring(Part):
         except InputError as error:
             controller.report(error)
             return
+        self._sources |= controller.sources
         self.editor.load(script, len(script.steps))
         self.editor.show()
         self.editor.activateWindow()
@@ -76,7 +85,7 @@ class Authoring(Part):
 
     def _load(self, script: Script) -> None:
         self._kept = script
-        self.editor.load(script)
+        self.editor.begin(script)
         self.editor.show()
 
     def _restore(self, script: Script, then: Callable[[], None]) -> None:
@@ -94,24 +103,55 @@ class Authoring(Part):
     def _try(self) -> None:
         # Left open, it would cover the lesson and take the clicker's keys.
         self.editor.hide()
+        self.window.part(Lessons).play(partial(staged_draft, self.editor.script))
+
+    def _attempt(self, channel: Hashable, title: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
+        """A failure shows in the editor, which is where it is mended, and which may cover the banner."""
+
+        def outcome() -> T | InputError:
+            try:
+                return work()
+            except InputError as error:
+                return error
+
+        def conclude(result: T | InputError) -> None:
+            if isinstance(result, InputError):
+                self.editor.complain(f"The lesson was not saved. {result}")
+            else:
+                then(result)
+
+        self.editor.complain("")
+        self.controller.task(channel, title, outcome, conclude)
+
+    def _save(self, then: Callable[[], object] = lambda: None) -> None:
         script = self.editor.script
-        self.window.part(Lessons).play(
-            lambda: script_of(
-                script.name, {"title": script.title, "steps": list(script.steps), "data": dict(script.data)}
-            )
-        )
 
-    def _ask_where(self, then: Callable[[], object] = lambda: None) -> None:
+        def list_contents(uses: dict[str, TableUse]) -> None:
+            self.editor.show()
+            present(LessonContents(self.editor, uses, partial(self._ask_where, script, uses, then)))
+
+        self._attempt("check lesson", "Checking the lesson", partial(table_uses, script), list_contents)
+
+    def _ask_where(
+        self, script: Script, uses: dict[str, TableUse], then: Callable[[], object], with_names: set[str]
+    ) -> None:
+        files = self.window.part(Files)
+        tables = [source for source in self._sources if source.suffix.lower() != SUFFIX]
+
+        def write(path: Path) -> Path:
+            check_not_a_source(path, tables)
+            write_lesson(path, script, uses, with_names)
+            return path
+
+        def saved(path: Path) -> None:
+            self._kept = script
+            files.say(f"Saved {path.name}")
+            then()
+
         def save(path: Path) -> None:
-            script = self.editor.script
+            self._attempt(("save", path), "Saving", partial(write, path), saved)
 
-            def saved(_: None) -> None:
-                self._kept = script
-                then()
-
-            self.controller.task(("save", path), "Saving", lambda: write_script(path, script), saved)
-
-        ask_for_file(self.editor, "Save the Lesson", {"Lesson": SUFFIX}, save, file_stem(self.editor.script.title))
+        ask_for_file(self.editor, "Save the Lesson", {"Lesson": SUFFIX}, save, files.folder / file_stem(script.title))
 
     def _unless_unsaved(self, then: Callable[[], object]) -> None:
         def discard() -> None:
@@ -119,7 +159,7 @@ class Authoring(Part):
             then()
 
         if self._unsaved:
-            ask_to_save(self.window, f'the lesson "{self.editor.script.title}"', lambda: self._ask_where(then), discard)
+            ask_to_save(self.window, f'the lesson "{self.editor.script.title}"', lambda: self._save(then), discard)
         else:
             then()
 

@@ -1,5 +1,6 @@
 """Copies of unsaved work. Each window writes its own, and holds a lock that tells the others that it is alive."""
 
+import re
 import secrets
 import time
 from contextlib import suppress
@@ -8,15 +9,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
-from explorer.app.dialogs import file_stem
+from explorer.app.dialogs import date_and_time, file_stem
+from explorer.io.atomic import remove_abandoned_parts
 from explorer.io.lessons.script import SUFFIX as LESSON_SUFFIX
 from explorer.io.lessons.script import Script
 from explorer.io.sessions import SUFFIX, Session
 
 DAYS_KEPT = 30
 
-# Stands for the window in the name of a copy that has been offered back and passed over.
-_PASSED = "passed"
+# Stands for the window in the name of a copy that has been offered back and passed over, and says when.
+_PASSED = re.compile(r"passed(\d+)-")
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,12 @@ class Orphan:
 
     @property
     def when(self) -> str:
-        return time.strftime("%b %d at %H:%M", time.localtime(self.saved_at))
+        return date_and_time(self.saved_at)
 
     @property
-    def passed(self) -> bool:
-        return self.path.name.startswith(_PASSED)
+    def passed_at(self) -> int | None:
+        match = _PASSED.match(self.path.name)
+        return int(match[1]) if match else None
 
     def move(self, path: Path) -> None:
         # Another window may have been quicker.
@@ -44,7 +47,7 @@ class Orphan:
             self.path.replace(path)
 
     def pass_over(self) -> None:
-        self.move(self.path.with_stem(f"{_PASSED}-{secrets.token_hex(4)}-{self.title}"))
+        self.move(self.path.with_stem(f"passed{int(time.time())}-{secrets.token_hex(4)}-{self.title}"))
 
 
 def remove(path: Path) -> None:
@@ -82,14 +85,19 @@ class Autosaves:
         return self._folder / f"{self._window}-{table.lineage}-{file_stem(table.title)}{SUFFIX}"
 
     def orphans(self) -> list[Orphan]:
-        """The newest first. Those passed over, and files cut short by a crash, are deleted once they are old."""
-        found, old = [], time.time() - DAYS_KEPT * 86_400
+        """The newest first. One that was passed over long ago is deleted; its own age does not count."""
+        found, long_ago = [], time.time() - DAYS_KEPT * 86_400
+        remove_abandoned_parts(self._folder)
+        paths: list[Path] = []
         with suppress(OSError):
-            for path in (*self._folder.glob("*-*-*"), *self._folder.glob(".*.part")):
-                copy, whole = Orphan(path, path.stat().st_mtime), path.suffix in (SUFFIX, LESSON_SUFFIX)
-                if copy.saved_at < old and (copy.passed or path.suffix == ".part"):
+            paths = [path for path in self._folder.glob("*-*-*") if path.suffix in (SUFFIX, LESSON_SUFFIX)]
+        for path in paths:
+            # Another window may delete its copy at any moment, which must not hide the rest.
+            with suppress(OSError):
+                copy = Orphan(path, path.stat().st_mtime)
+                if copy.passed_at is not None and copy.passed_at < long_ago:
                     remove(path)
-                elif whole and self._is_gone(path.name.split("-")[0]):
+                elif self._is_gone(path.name.split("-")[0]):
                     found.append(copy)
         return sorted(found, key=lambda orphan: -orphan.saved_at)
 

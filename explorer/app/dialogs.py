@@ -1,10 +1,13 @@
 """Dialogs that never block: each returns at once, and calls back with the answer."""
 
 import re
+import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QVBoxLayout, QWidget
 
 
@@ -17,6 +20,10 @@ def present(dialog: QDialog) -> None:
 def file_stem(title: str) -> str:
     """A title as a file name that every system accepts, without the extension of the file that it came from."""
     return re.sub(r"[^\w ,()+-]+", " ", re.sub(r"\.[A-Za-z]{2,4}$", "", title))[:48].strip() or "Untitled"
+
+
+def date_and_time(seconds: float) -> str:
+    return time.strftime("%b %d at %H:%M", time.localtime(seconds))
 
 
 def ask_for_file(
@@ -57,22 +64,38 @@ def ask_for_file(
     present(dialog)
 
 
+@dataclass(frozen=True)
+class Unseen:
+    """How to recognize work that is not on screen. show: puts it there."""
+
+    picture: QPixmap
+    account: str
+    show: Callable[[], object]
+
+
 def ask_to_save(
     parent: QWidget,
     subject: str,
     save: Callable[[], object],
     discard: Callable[[], object],
     cancel: Callable[[], object] = lambda: None,
+    unseen: Unseen | None = None,
 ) -> None:
     buttons = QMessageBox.StandardButton
     question = QMessageBox(QMessageBox.Icon.NoIcon, "Unsaved Work", "", buttons.Save | buttons.Cancel, parent)
     question.addButton(buttons.Discard).setText("Don’t Save")
     question.setTextFormat(Qt.TextFormat.PlainText)
     question.setText(f"Save {subject}?")
-    question.setInformativeText("If you do not, the changes will be lost.")
+    question.setInformativeText("If you do not save, the changes will be lost.")
     question.setDefaultButton(buttons.Save)
-    answers = {buttons.Save: save, buttons.Discard: discard}
-    question.finished.connect(lambda _: answers.get(question.standardButton(question.clickedButton()), cancel)())
+    answers = {question.button(buttons.Save): save, question.button(buttons.Discard): discard}
+    if unseen:
+        question.setIconPixmap(unseen.picture)
+        question.setInformativeText(f"{unseen.account} {question.informativeText()}")
+        answers[question.addButton("Show It", QMessageBox.ButtonRole.ActionRole)] = unseen.show
+    for made in question.buttons():
+        made.setIcon(QIcon())
+    question.finished.connect(lambda _: answers.get(question.clickedButton(), cancel)())
     present(question)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,10 +11,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from explorer.app.dialogs import ask_for_file, file_stem
-from explorer.app.exports import FORMATS, Look, export, size_for
+from explorer.app.exports import FORMATS, Look, NoClustersYet, export, size_for
+from explorer.controller.controller import Problem
 from explorer.core.errors import InputError
+from explorer.io.atomic import check_not_a_source
 from explorer.labs import LAB_TITLES
 from explorer.labs.lab import AtOnce, Scene
+from explorer.model.document import END, Edit
 
 if TYPE_CHECKING:
     from explorer.app.files import Files
@@ -49,7 +53,8 @@ class Exporting:
             controller.timeline.place,
             controller.selection,
         )
-        shown = None if run.stale or (whole_run and not run.finished) else run.scene
+        needs_end = whole_run or place == END
+        shown = None if run.stale or (needs_end and not run.finished) else run.scene
         return lambda: replace(shown or lab.scene(document, place), later=AtOnce(), selection=rows)
 
     def _zoomed(self) -> Look:
@@ -77,23 +82,36 @@ class Exporting:
         kinds = {FORMATS[suffix].title: suffix for suffix in (self.suffix, *FORMATS)}
         ask_for_file(self.window, "Export", kinds, self._write, self._files.folder / name)
 
+    def _write_last_step(self, path: Path) -> None:
+        self.controller.dismiss()
+        self.controller.edit(Edit("Go to End", place=END))
+        self._write(path)
+
     def _write(self, path: Path) -> None:
         lab, look = self.controller.document.lab, self._zoomed()
         scene = self._scene(whole_run=FORMATS[path.suffix.lower()].whole_run)
+        sources, table = self.controller.sources, self.controller.document.dataset.table
+        if table.origin is None and path.name == table.title:
+            # Work from a session or an autosave knows its table only by name.
+            sources.add(path)
 
-        def work() -> InputError | None:
+        def work() -> InputError | str:
             try:
-                export(path, lab, scene(), look)
+                check_not_a_source(path, sources)
+                return export(path, lab, scene(), look)
             except InputError as error:
                 return error
-            return None
 
-        def written(error: InputError | None) -> None:
-            if error:
-                self._files.failed(error, "Export…", self.ask)
+        def written(outcome: InputError | str) -> None:
+            if isinstance(outcome, NoClustersYet):
+                self._files.failed(outcome, "Export the Last Step", partial(self._write_last_step, path))
+            elif isinstance(outcome, InputError):
+                self._files.failed(outcome, "Export…", self.ask)
             else:
                 self._files.folder = path.parent
                 self._files.say(f"Exported {path.name}")
+                if outcome:
+                    self.controller.report(Problem(outcome))
 
         # A channel that is free, so that one export does not cancel another.
         channel = next(name for index in count() if (name := (_CHANNEL, index)) not in self.controller.runner.jobs)

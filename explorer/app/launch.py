@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
@@ -12,10 +13,12 @@ from PySide6.QtWidgets import QApplication
 from explorer.app.files import Files
 from explorer.app.lessons import Lessons
 from explorer.app.presenter import Presenter
+from explorer.app.signals import on_ending_signal
 from explorer.app.window import MainWindow
 from explorer.assets import ASSETS
 from explorer.core.errors import InputError
 from explorer.io.lessons.staging import Lesson
+from explorer.io.provenance import files_behind
 from explorer.io.sources import Opened
 from explorer.model.document import Document
 
@@ -62,11 +65,20 @@ def application() -> QApplication:
 
 
 def open_window(
-    document: Document, opened: Opened, lesson: Lesson | None = None, present: bool = False, file: Path | None = None
+    document: Document,
+    opened: Opened,
+    lesson: Lesson | None = None,
+    present: bool = False,
+    file: Path | None = None,
+    also_from: Iterable[Path] = (),
 ) -> int:
-    """file: to open once the window is up, so that its banner tells what is wrong with it."""
+    """file: to open once the window is up, so that its banner tells what is wrong with it.
+
+    also_from: other files that the document was made from.
+    """
     app = application()
     window = MainWindow(document, opened.places)
+    window.controller.add_sources([*files_behind(opened), *also_from])
     window.part(Files).begin(opened)
     if lesson:
         window.part(Lessons).begin(lesson)
@@ -77,4 +89,10 @@ def open_window(
         window.part(Files).open(file)
     # What exists by now lives as long as the window, and need not be looked through again.
     gc.freeze()
-    return app.exec()
+
+    def end(signal_number: int) -> None:
+        window.shut_down()
+        app.exit(128 + signal_number)
+
+    with on_ending_signal(end):
+        return app.exec()

@@ -11,9 +11,9 @@ from explorer.app.dialogs import ask_for_file
 from explorer.app.files import Files
 from explorer.app.part import Part
 from explorer.controller.lesson_player import LessonPlayer
-from explorer.io.atomic import write_atomically
+from explorer.io.atomic import check_not_a_source, write_atomically
 from explorer.io.lessons.catalog import bundled_titles, find_script
-from explorer.io.lessons.script import SUFFIX, Script
+from explorer.io.lessons.script import SUFFIX
 from explorer.io.lessons.staging import Lesson, stage
 from explorer.views.lesson_bar import LessonBar
 from explorer.views.theme import Style
@@ -78,10 +78,10 @@ class Lessons(Part):
         self.window.part(Files).openers[SUFFIX] = self.open
 
     def open(self, name: str) -> None:
-        self.play(partial(find_script, name, secrets.randbelow(1_000)))
+        self.play(lambda: stage(find_script(name, secrets.randbelow(1_000))))
 
-    def play(self, script: Callable[[], Script]) -> None:
-        self.controller.task("open", "Preparing the lesson", lambda: stage(script()), self.begin)
+    def play(self, lesson: Callable[[], Lesson]) -> None:
+        self.controller.task("open", "Preparing the lesson", lesson, self.begin)
 
     def begin(self, lesson: Lesson) -> None:
         self.player = LessonPlayer(self.controller, lesson)
@@ -134,10 +134,13 @@ class Lessons(Part):
         lesson, files = self.player.lesson, self.window.part(Files)
 
         def export(path: Path) -> None:
+            sources = self.controller.sources
+
             def write() -> None:
+                check_not_a_source(path, {*sources, *filter(None, [lesson.script.path])})
                 write_atomically(path, WORKSHEETS[path.suffix.lower()](lesson, answers))
 
             self.controller.task(("export", path), "Exporting", write, lambda _: files.say(f"Exported {path.name}"))
 
-        name = lesson.script.name + "-answers" * answers
+        name = f"{lesson.script.name}-answers" if answers else lesson.script.name
         ask_for_file(self.window, "Export", {"PDF": ".pdf", "Web page": ".html"}, export, name, files.folder)

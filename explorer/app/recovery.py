@@ -14,7 +14,7 @@ from explorer.controller.controller import Problem
 from explorer.controller.unsaved import Ledger, Work
 from explorer.controller.writes import Writes
 from explorer.core.errors import InputError
-from explorer.io.lessons.authoring import write_script
+from explorer.io.lessons.authoring import write_draft
 from explorer.io.lessons.script import Script, read_script
 from explorer.io.sessions import Session, is_session, write_session
 from explorer.io.sources import Opened, open_source
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from explorer.app.window import MainWindow
 
 _DELAY_MILLISECONDS = 1_000
+_RETRY_MILLISECONDS = 10_000
 # Each this many cells put the next copy off by a millisecond, so that a huge table does not keep the disk busy.
 _CELLS_PER_MILLISECOND = 1_000
 
@@ -40,7 +41,7 @@ class Draft:
 
 def _write(path: Path, content: Session | Script) -> None:
     if isinstance(content, Script):
-        write_script(path, content)
+        write_draft(path, content)
     else:
         write_session(path, content)
 
@@ -48,10 +49,13 @@ def _write(path: Path, content: Session | Script) -> None:
 class Recovery:
     def __init__(self, window: "MainWindow", ledger: Ledger, draft: Draft, writes: Writes) -> None:
         self._controller, self._ledger, self._draft, self._writes = window.controller, ledger, draft, writes
+        self._window = window
         self._autosaves = Autosaves(home_folder() / "autosave")
         self._copies: dict[Work | Draft, tuple[Path, Session | Script]] = {}
         self._offered: list[Orphan] = []
-        self._failing = False
+        self._failed: set[Work | Draft] = set()
+        self._retry = QTimer(window, singleShot=True, interval=_RETRY_MILLISECONDS)
+        self._retry.timeout.connect(self.catch_up)
         self._timer = QTimer(window, singleShot=True)
         self._timer.timeout.connect(self.catch_up)
 
@@ -73,26 +77,38 @@ class Recovery:
         """Have one current copy of each piece of unsaved work, and no other."""
         unsaved = self._unsaved()
         for work in self._copies.keys() - unsaved.keys():
-            self._writes.add(partial(remove, self._copies.pop(work)[0]), lambda _: None)
+            self._writes.add(partial(remove, self._copies.pop(work)[0]), partial(self._written, work))
         for work, content in unsaved.items():
             path, copied = self._copies.get(work) or (self._autosaves.reserve(content), None)
-            if copied is not content:
+            if work in self._failed:
+                # The folder and the lock may be what was missing.
+                self._autosaves.reserve(content)
+            if copied is not content or work in self._failed:
                 self._copies[work] = path, content
-                self._writes.add(partial(_write, path, content), self._written)
+                self._writes.add(partial(_write, path, content), partial(self._written, work))
 
-    def _written(self, error: InputError | None) -> None:
-        # Said once, and not again at every edit.
-        if error and not self._failing:
-            self._controller.report(Problem(f"Autosave is not working, so save your work yourself. {error}"))
-        self._failing = error is not None
+    def _written(self, work: Work | Draft, error: InputError | None) -> None:
+        """The notice stays for as long as any work has no copy. Once dismissed, it does not return at every edit."""
+        was_failing = bool(self._failed)
+        if error:
+            self._failed.add(work)
+            self._retry.start()
+        else:
+            self._failed.discard(work)
+        if error and not was_failing:
+            self._controller.report_lasting(Problem(f"Autosave is not working, so save your work yourself. {error}"))
+        elif was_failing and not self._failed:
+            self._controller.report_lasting(None)
 
     def offer(self) -> None:
         self._controller.task("orphans", "", self._autosaves.orphans, self._announce)
 
     def _announce(self, orphans: list[Orphan]) -> None:
-        self._offered = [orphan for orphan in orphans if not orphan.passed]
-        if self._offered:
-            newest, *others = self._offered
+        fresh = [orphan for orphan in orphans if orphan.passed_at is None]
+        # Behind the projector nobody sees the offer, so it is made again at the next start.
+        self._offered = fresh if self._window.isVisible() else []
+        if fresh:
+            newest, *others = fresh
             more = " More is under File, Recover Work." if others else ""
             message = f"There is unsaved work on “{newest.title}” from {newest.when}.{more}"
             discard = "Discard", partial(self._discard, newest)
@@ -125,13 +141,14 @@ class Recovery:
         if is_session(orphan.path):
             self._controller.task("open", "Opening", partial(open_source, str(orphan.path)), show)
         else:
-            self._controller.task("edit lesson", "Opening", partial(read_script, orphan.path), edit)
+            self._controller.task("edit lesson", "Opening", partial(read_script, orphan.path, draft=True), edit)
 
     def close(self) -> None:
         """Whatever is still unsaved was never asked about, so its copy stays for the next start."""
-        self._timer.stop()
         self.catch_up()
         self._writes.finish()
+        self._timer.stop()
+        self._retry.stop()
         for orphan in self._offered:
             orphan.pass_over()
         self._autosaves.close()

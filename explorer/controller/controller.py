@@ -1,8 +1,9 @@
 """The state of one window: gestures come in, and a Frame goes out."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ from explorer.controller.timeline import Timeline
 from explorer.controller.tools import TOOLS, Tool
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
+from explorer.io.provenance import file_of, files_behind
 from explorer.io.sources import Opened, open_source
 from explorer.io.tables import Unclear
 from explorer.labs import LAB_TITLES, lab_named
@@ -31,12 +33,16 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Problem:
-    """What the banner says, and what its button does. others: further buttons, each with its label."""
+    """What the banner says, and what its button does. others: further buttons, each with its label.
+
+    of_lab: it is about what is on the plot, so the projector shows it too. The rest are the teacher's own affair.
+    """
 
     message: str
     cure_label: str = ""
     cure: Callable[[], None] | None = None
     others: tuple[tuple[str, Callable[[], None]], ...] = ()
+    of_lab: bool = False
 
 
 @dataclass
@@ -70,7 +76,9 @@ class Controller:
         self._runs: dict[str, LiveRun] = {}
         self._drag: _Drag | None = None
         self._reported: Problem | None = None
+        self._lasting: Problem | None = None
         self._dismissed: InputError | None = None
+        self._sources: dict[int, set[Path]] = {}
         self.frame: Frame
         self.refresh()
 
@@ -119,8 +127,10 @@ class Controller:
         try:
             document = apply(self._drag.before.document if self._drag else self.document, edit)
         except InputError as error:
-            self.report(error)
+            self._refuse(error)
             return
+        # A table that is made from this one comes from the same files.
+        self._sources.setdefault(document.dataset.table.lineage, self.sources)
         self._commit(document, edit.name)
         if edit.selection is not None:
             self.selection = edit.selection
@@ -136,7 +146,7 @@ class Controller:
             if self.lab.nested(self.document):
                 self.edit(self.lab.edit_nested(self.document, edit))
         except InputError as error:
-            self.report(error)
+            self._refuse(error)
 
     def choose_lab(self, name: str) -> None:
         self.edit(Edit(f"Switch to {LAB_TITLES[name]}", lab=name))
@@ -147,7 +157,7 @@ class Controller:
         try:
             edit = edit or (self.lab.react(scene, gesture) if scene else None)
         except InputError as error:
-            self.report(error)
+            self._refuse(error)
         if edit:
             self.edit(edit)
 
@@ -197,6 +207,15 @@ class Controller:
             self.selection, self.hovered = (), ()
         self.document = document
 
+    @property
+    def sources(self) -> set[Path]:
+        """The files that the data on screen was made from."""
+        table = self.document.dataset.table
+        return self._sources.get(table.lineage, set()) | file_of(table)
+
+    def add_sources(self, paths: Iterable[Path]) -> None:
+        self._sources[self.document.dataset.table.lineage] = self.sources.union(paths)
+
     # Background tasks and problems
 
     def task(self, channel: Hashable, title: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
@@ -227,6 +246,7 @@ class Controller:
             self.announce()
             return
         self.present(document, f"Open {document.dataset.table.title}", opened.places, opened.selection)
+        self.add_sources(files_behind(opened))
         for listener in self.on_open:
             listener(opened)
 
@@ -242,17 +262,34 @@ class Controller:
         self._reported = self._offer(problem) if isinstance(problem, InputError) else problem
         self.announce()
 
+    def _refuse(self, error: InputError) -> None:
+        self.report(replace(self._offer(error), of_lab=True))
+
+    def report_lasting(self, problem: Problem | None) -> None:
+        """One that no edit clears. It shows whenever no other does, until it is dismissed or taken back with None."""
+        self._lasting = problem
+        self.announce()
+
     def dismiss(self) -> None:
+        if self.problem is self._lasting:
+            self._lasting = None
         self._reported, self._dismissed = None, self.run.error
         self.announce()
 
     @property
     def problem(self) -> Problem | None:
+        return self._reported or self._run_problem() or self._lasting
+
+    @property
+    def lab_problem(self) -> Problem | None:
+        return self._reported if self._reported and self._reported.of_lab else self._run_problem()
+
+    def _run_problem(self) -> Problem | None:
         error = self.run.error
-        if self._reported is None and self.run.stopped:
+        if self.run.stopped:
             return Problem("The computation was stopped.", "Continue", self._resume)
-        if self._reported or error is None or error is self._dismissed or isinstance(error, NoPoints):
-            return self._reported
+        if error is None or error is self._dismissed or isinstance(error, NoPoints):
+            return None
         return self._offer(error)
 
     def _offer(self, error: InputError) -> Problem:

@@ -61,6 +61,8 @@ class LessonPlayer:
             self.choice, self._spot, self._rows = None, None, []
         self.index = index
         controller.present(slide.document, "Lesson Step", {slide.document.lab: slide.place}, slide.scene.selection)
+        if path := self.lesson.script.path:
+            controller.add_sources([path])
         if slide.play and controller.playback.motion:
             controller.playback.playing = True
         elif slide.play:

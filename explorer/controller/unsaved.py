@@ -1,9 +1,12 @@
 """Which of a window's work is on the disk, and which is not."""
 
+import os
+import time
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from explorer.io.atomic import Stamp, stamp_of
 from explorer.io.sessions import Session
 from explorer.labs import lab_named
 from explorer.model.document import Document
@@ -41,6 +44,8 @@ class Work:
     session: as it is now; None once it has left the screen with nothing to lose.
     path: the session file that Save writes.
     pasted: the text that it was read from, for as long as no file holds it.
+    stamps: each of its files as this window last read or wrote it.
+    shown_at: when it was last changed or looked through.
     """
 
     kept: _Substance | None
@@ -48,11 +53,21 @@ class Work:
     path: Path | None = None
     pasted: str | None = None
     unsaved: bool = False
+    stamps: dict[Path, Stamp | None] = field(default_factory=dict)
+    shown_at: float = field(default_factory=time.time)
 
     @property
     def name(self) -> str:
         assert self.session, "only work that is on screen or unsaved is spoken of"
         return self.path.name if self.path else self.session.document.dataset.table.title
+
+    def stamp(self, path: Path) -> None:
+        self.stamps[Path(os.path.realpath(path))] = stamp_of(path)
+
+    def is_outdated(self, path: Path) -> bool:
+        """Whether another window or program has written this file since. One that is gone holds nothing to lose."""
+        now = stamp_of(path)
+        return now is not None and now != self.stamps.get(Path(os.path.realpath(path)), now)
 
 
 class Ledger:
@@ -78,7 +93,7 @@ class Ledger:
 
     def follow(self, session: Session) -> None:
         before, self.current = self.current, self._work_for(session.document)
-        self.current.session = session
+        self.current.session, self.current.shown_at = session, time.time()
         self._judge(self.current)
         self._judge(before)
 
@@ -99,5 +114,7 @@ class Ledger:
         for other in self._works.values():
             if other.path == path:
                 other.path = None
+        if path and not work.stamps:
+            work.stamp(path)
         work.kept, work.path, work.pasted = _substance(document) if document else None, path, None
         self._judge(work)

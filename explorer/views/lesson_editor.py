@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
-from explorer.io.lessons.script import Script
+from explorer.io.lessons.script import Script, Table
 from explorer.labs import LAB_TITLES
+from explorer.model.words import shortened
 from explorer.views.controls import box, button, label, named
 
 _FIELDS = (
@@ -20,6 +22,7 @@ _FIELDS = (
 )
 # The fields that live in a table inside the step, with that table and their key in it.
 _NESTED = {"ask": ("question", "ask"), "answer": ("reveal", "text")}
+_LONGEST_COMPLAINT = 400
 
 
 class LessonEditor(QDialog):
@@ -40,31 +43,52 @@ class LessonEditor(QDialog):
             button("Move down", partial(self._move, 1)),
             button("Remove", self._remove),
         ]
+        # The steps that were removed, each with its row, the latest last.
+        self._removed: list[tuple[int, Table]] = []
+        self._undo = button("Undo remove", self._put_back, "Put back the step that was removed last")
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._put_back)
+        self._problem = named(label(wrap=True), "Lesson problem")
+        self._problem.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._banner = box(self._problem, look="banner", margins=(8, 6))
         add, *others = (button(text, run) for text, run in commands.items())
         add.setProperty("look", "primary")
-        for made in (add, *others, *self._arrangers):
+        for made in (add, *others, *self._arrangers, self._undo):
             made.setAutoDefault(False)
         form = QFormLayout(self)
         form.setContentsMargins(12, 12, 12, 12)
         form.addRow(label("Lesson", "muted"), self._typed(self._title, "Lesson title"))
         form.addRow(label("Steps", "muted"), self._typed(self._steps, "Steps"))
-        form.addRow("", box(*self._arrangers, 0, gap=6))
+        form.addRow("", box(*self._arrangers, self._undo, 0, gap=6))
         for key, name, _ in _FIELDS:
             self._fields[key].setFixedHeight({"title": 28, "text": 76}.get(key, 46))
             self._fields[key].textChanged.connect(partial(self._write, key))
             form.addRow(label(name, "muted"), self._typed(self._fields[key], name))
+        form.addRow(self._banner)
         form.addRow(box(add, 0, *others))
         self.setWindowTitle("Your Lesson")
         self.resize(520, 580)
-        self.load(self.script)
+        self.begin(self.script)
 
     @staticmethod
     def _typed(widget: QWidget, name: str) -> QWidget:
         named(widget, name).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         return widget
 
+    def begin(self, script: Script) -> None:
+        """Start on another lesson."""
+        self._removed.clear()
+        self.complain("")
+        self.load(script)
+
+    def complain(self, message: str) -> None:
+        self._problem.setText(shortened(message, _LONGEST_COMPLAINT))
+        self._banner.setVisible(bool(message))
+        if message:
+            self.show()
+
     def load(self, script: Script, row: int = 0) -> None:
         self.script = script
+        self._undo.setEnabled(bool(self._removed))
         self._title.setText(script.title)
         self._steps.clear()
         self._steps.addItems([self._summary(index) for index in range(len(script.steps))])
@@ -120,4 +144,12 @@ class LessonEditor(QDialog):
 
     def _remove(self) -> None:
         row, steps = self._steps.currentRow(), self.script.steps
+        self._removed.append((row, steps[row]))
         self.load(replace(self.script, steps=steps[:row] + steps[row + 1 :]), row)
+        # In a text field, Ctrl+Z would be the field's own.
+        self._steps.setFocus()
+
+    def _put_back(self) -> None:
+        if self._removed:
+            (row, step), steps = self._removed.pop(), self.script.steps
+            self.load(replace(self.script, steps=(*steps[:row], step, *steps[row:])), row)

@@ -66,7 +66,7 @@ class Projector(QWidget):
         self.caption.setVisible(not self.lesson.wants_plot_alone)
         self._panes.setStretch(0, 215 if isinstance(controller.frame.stage, Split) else 165)
         self.lesson.refresh()
-        problem = controller.problem
+        problem = controller.lab_problem
         self.caption.setText(problem.message if problem else controller.frame.caption)
 
     def fit(self) -> None:

@@ -234,6 +234,15 @@ class TableGrid(QTableView):
             self._pick(row, event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         self.viewport().update()
 
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab stops at the last cell and Shift+Tab at the first, or typing would go on over the far end's cells."""
+        target, current = super().moveCursor(action, modifiers), self.currentIndex()
+        wrapped = {
+            QTableView.CursorAction.MoveNext: not current < target,
+            QTableView.CursorAction.MovePrevious: not target < current,
+        }
+        return QModelIndex() if wrapped.get(action) else target
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._tabbed_in |= event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
         super().focusInEvent(event)

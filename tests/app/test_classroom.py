@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListWidget, QPlainTextEdit, QTextBrowser
+from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit, QTextBrowser
 
-from explorer.app.authoring import Authoring
 from explorer.app.lessons import Lessons
 from explorer.app.presenter import Presenter
 from explorer.io.lessons.catalog import bundled_titles, find_script
 from explorer.io.lessons.staging import stage
+from tests.dialogs import choose_file, reply
 
 # What the mathematics says, question by question. None: asked aloud, or a place that other tests check.
 ANSWERS = {
@@ -130,7 +130,6 @@ def test_projected_type_is_at_least_24_pixels_at_1080p(launch, qtbot):
 
 def test_a_teacher_makes_a_lesson_of_their_own_points_without_toml(launch, tmp_path):
     app = launch([[0, 0], [1, 0], [5, 5], [6, 5]], k=2)
-    editor = app.window.part(Authoring).editor
     for keys, text in ((["Right"], "The error is {error}."), (["Ctrl+2", "End"], "<b>Linkage</b>")):
         app.window.activateWindow()
         app.settle().key(*keys, "Ctrl+L")
@@ -138,11 +137,8 @@ def test_a_teacher_makes_a_lesson_of_their_own_points_without_toml(launch, tmp_p
     app.press("Move up")
     assert app.widget("Steps", QListWidget).currentRow() == 0
     app.press("Save…")
-    dialog = editor.findChild(QFileDialog)
-    name = dialog.findChild(QLineEdit, "fileNameEdit")
-    name.setText(str(tmp_path / "mine.toml"))
-    QTest.keyClick(name, Qt.Key.Key_Return)
-    app.settle()
+    reply(app, "Save…")
+    choose_file(app, tmp_path / "mine.toml")
     slides = stage(find_script(str(tmp_path / "mine.toml"))).slides
     assert [(s.document.lab, s.text) for s in slides] == [("linkage", "<b>Linkage</b>"), ("kmeans", "The error is 2.")]
     assert slides[0].scene.data.points.tolist() == app.data.points.tolist()

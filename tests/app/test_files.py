@@ -2,12 +2,13 @@ import errno
 import os
 import sys
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
-from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
 
 from explorer.app import saving
 from explorer.io.sessions import read_session
@@ -136,6 +137,69 @@ def test_drawing_that_left_the_screen_is_asked_about_too(launch, table, home):
     reply(user, "Don’t Save")
     assert not user.window.isVisible()
     assert not list(home.glob("autosave/*"))
+
+
+@pytest.mark.parametrize("source", ["example:iris", [[0, 0], [1, 1], [2, 2]], "example:cities"])
+def test_earlier_work_is_pictured_and_can_be_shown_before_quitting(launch, table, source):
+    user = launch(source)
+    if user.data.is_matrix:
+        user.controller.edit(Edit("Edit", dataset=user.data.choose(table=replace(user.data.table))))
+    else:
+        draw_point(user)
+    earlier = user.data
+    drop(user, table)
+    user.key("Ctrl+Q")
+    asked = open_dialog(user, QMessageBox)
+    assert f"It has {len(earlier)} points, and you last worked on it" in asked.informativeText()
+    picture = asked.iconPixmap().toImage()
+    assert len({picture.pixel(x, y) for x in range(128) for y in range(128)}) > 10
+    reply(user, "Show It")
+    assert user.window.isVisible() and user.data is earlier
+    user.key("Ctrl+Z")
+    assert len(user.data) == 5
+
+
+@pytest.fixture
+def second_to_save(launch, tmp_path):
+    """A window with two more points, on a session that another window has since saved with one more."""
+    first, path = launch("example:iris"), tmp_path / "work.cxs"
+    save_as(first, path)
+    second = launch()
+    drop(second, path)
+    for user in (first, second, second):
+        draw_point(user)
+    first.window.menus.actions["save"].trigger()
+    first.settle()
+    return second
+
+
+def saved_sizes(folder):
+    return {path.name: len(read_session(path).document.data) for path in folder.glob("*.cxs")}
+
+
+@pytest.mark.parametrize(
+    ("choice", "sizes"), [("Keep Both", {"work.cxs": 151, "work (2).cxs": 153}), ("Replace It", {"work.cxs": 153})]
+)
+def test_a_session_that_another_window_saved_is_not_silently_replaced(second_to_save, tmp_path, choice, sizes):
+    user = second_to_save
+    user.key("Ctrl+S")
+    assert "another window or program has changed work.cxs" in user.banner
+    assert saved_sizes(tmp_path) == {"work.cxs": 151} and user.window.isWindowModified()
+    user.press(choice)
+    assert not user.window.isWindowModified()
+    draw_point(user)
+    user.key("Ctrl+S")
+    assert (user.banner, saved_sizes(tmp_path)) == ("", sizes)
+
+
+def test_quitting_waits_until_both_versions_are_kept(second_to_save, tmp_path):
+    user = second_to_save
+    user.key("Ctrl+Q")
+    reply(user, "Save")
+    assert user.window.isVisible()
+    user.press("Keep Both")
+    assert not user.settle().window.isVisible()
+    assert saved_sizes(tmp_path) == {"work.cxs": 151, "work (2).cxs": 152}
 
 
 def test_a_full_disk_keeps_the_window_the_work_and_the_old_file(launch, tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -9,13 +10,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from explorer.app import recovery
+from explorer.app.presenter import Presenter
+from explorer.core.errors import InputError
 from explorer.io.sessions import read_session
+from explorer.model.document import Edit
 from tests.dialogs import choose_file, question, reply
 from tests.hands import begun, draw_point, pick_from_file_menu
 
 WORKER = """
 import sys
 from PySide6.QtCore import QTimer
+from explorer.app import recovery
 from explorer.app.cli import main
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
@@ -28,8 +33,9 @@ def work():
     user.key("Right", "Right")
     print(user.caption, flush=True)
 
+recovery._DELAY_MILLISECONDS = int(sys.argv[1])
 QTimer.singleShot(50, application(), work)
-main(["example:iris", "--k", "4"])
+sys.exit(main(["example:iris", "--k", "4"]))
 """
 
 
@@ -48,9 +54,27 @@ def abandon(launch, source="example:iris"):
     user.window.shut_down()
 
 
+def working_app(autosave_milliseconds):
+    command = [sys.executable, "-c", WORKER, str(autosave_milliseconds)]
+    return subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these signals cannot be sent there")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_closes_the_window_and_leaves_an_autosave(home, name):
+    with working_app(600_000) as app:
+        try:
+            assert app.stdout.readline()
+            assert not copies(home)
+            app.send_signal(signal.Signals[name])
+            assert app.wait(30) == 128 + signal.Signals[name]
+        finally:
+            app.kill()
+    assert [len(read_session(copy).document.data) for copy in copies(home)] == [151]
+
+
 def test_work_comes_back_after_the_app_is_killed(launch, home, qtbot):
-    root = Path(__file__).parents[2]
-    with subprocess.Popen([sys.executable, "-c", WORKER], cwd=root, stdout=subprocess.PIPE, encoding="utf-8") as app:
+    with working_app(0) as app:
         try:
             caption = app.stdout.readline().strip()
             qtbot.waitUntil(lambda: [read_session(c).places for c in copies(home)] == [{"kmeans": 2}], timeout=30_000)
@@ -92,14 +116,34 @@ def test_an_offer_passed_over_stays_in_the_menu_for_a_month(launch, home):
     assert len(user.data) == 151
 
 
-def test_only_old_copies_that_were_offered_are_deleted(launch, home):
+def test_an_old_copy_is_kept_for_a_month_from_when_it_was_passed_over(launch, home, monkeypatch):
     abandon(launch)
     os.utime(copies(home)[0], (1e9, 1e9))
-    offered = begun(launch())
+    offered, today = begun(launch()), time.time()
     assert "Iris" in offered.banner
     offered.window.close()
-    begun(launch())
-    assert not copies(home)
+    for days, kept in ((0, 1), (29, 1), (31, 0)):
+        monkeypatch.setattr(time, "time", lambda days=days: today + days * 86_400)
+        assert (begun(launch()).banner, len(copies(home))) == ("", kept)
+
+
+def test_a_copy_that_vanishes_does_not_hide_the_others(launch, home):
+    abandon(launch)
+    for number in range(20):
+        (home / "autosave" / f"gone-{number}-Moons.cxs").symlink_to(home / "deleted")
+    assert "Iris" in begun(launch()).banner
+
+
+def test_the_projector_shows_no_recovery_notice_but_a_labs_problem(launch, qtbot):
+    abandon(launch)
+    user = begun(launch([[0, 0], [1, 1], [5, 5]]))
+    assert "Iris" in user.banner
+    user.key("F5")
+    projector = user.window.part(Presenter).projector
+    assert projector.caption.text() == user.frame.caption
+    user.controller.edit(Edit("Too many", {"k": 9}))
+    user.settle().controller.report(InputError("Cannot write grades.cxs."))
+    assert "Cannot make 9 clusters" in projector.caption.text()
 
 
 def test_discarding_deletes_the_copy(launch, home):
@@ -118,12 +162,34 @@ def test_a_damaged_copy_is_refused_and_the_points_stay(launch, home):
     assert len(user.data) == 272
 
 
-def test_an_autosave_that_fails_says_so_once(launch, home):
+def block_autosave(home):
     home.mkdir()
     (home / "autosave").write_text("a file in the folder's place")
+
+
+def test_an_autosave_that_fails_says_so_until_it_works_again(launch, home, qtbot, monkeypatch):
+    monkeypatch.setattr(recovery, "_RETRY_MILLISECONDS", 50)
+    block_autosave(home)
     user = begun(launch())
     draw_point(user)
-    assert "Autosave is not working" in user.settle().settle().banner
+    qtbot.waitUntil(lambda: "Autosave is not working" in user.banner)
+    draw_point(user)
+    assert "Autosave is not working" in user.banner
+    user.controller.report(InputError("Something else."))
+    user.press("Dismiss")
+    assert "Autosave is not working" in user.banner
+    (home / "autosave").unlink()
+    qtbot.waitUntil(lambda: user.banner == "")
+    assert [len(read_session(copy).document.data) for copy in copies(home)] == [len(user.data)]
+    assert begun(launch()).banner == "", "the late copy is locked like any other"
+
+
+def test_a_dismissed_autosave_notice_stays_away(launch, home, qtbot):
+    block_autosave(home)
+    user = begun(launch())
+    draw_point(user)
+    qtbot.waitUntil(lambda: "Autosave is not working" in user.banner)
+    user.press("Dismiss")
     draw_point(user)
     assert user.settle().settle().banner == ""
 

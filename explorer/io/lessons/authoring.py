@@ -1,9 +1,12 @@
 """Making a script from views of the app, and writing it out."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.io.atomic import write_atomically
@@ -11,8 +14,10 @@ from explorer.io.codec import dataset_to_plain
 from explorer.io.lessons.script import FORMAT, Script
 from explorer.io.lessons.staging import Lesson, Slide
 from explorer.labs import lab_named
+from explorer.labs.kinds import ColumnName
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document
+from explorer.model.table import Column
 
 _WORDS = ("title", "text", "notes", "walk", "play", "alone", "question")
 _MOST_CELLS = 200_000
@@ -26,9 +31,41 @@ def written_form(dataset: Dataset) -> dict[str, Any]:
     return written
 
 
+def _without_unused_words(column: Column) -> Column:
+    """The words of rows that were erased are still among its levels."""
+    if column.levels is None:
+        return column
+    codes = column.codes()
+    used = np.unique(column.values[codes >= 0]).astype(int).tolist()
+    return replace(column, values=np.where(codes < 0, np.nan, codes), levels=tuple(column.levels[i] for i in used))
+
+
+def with_only(dataset: Dataset, columns: Collection[str]) -> Dataset:
+    """The same points, in a table of just these columns."""
+    kept = tuple(_without_unused_words(column) for column in dataset.table.columns if column.name in columns)
+    names = dataset.names if dataset.names in columns else None
+    return replace(dataset, table=replace(dataset.table, columns=kept), names=names)
+
+
+def columns_in_use(document: Document, picked: Collection[str] | None = None) -> set[str]:
+    """The columns that its result depends on, which the points' names are not.
+
+    picked: those that a lab which picks its own has picked. Without it, all that the lab might.
+    """
+    dataset, lab = document.dataset, lab_named(document.lab)
+    settings = lab.settings(document)
+    if dataset.is_matrix:
+        return set(dataset.table.names())
+    if picked is None and "columns" in lab.declared:
+        picked = settings.columns or dataset.table.names("number", "category")
+    named = (getattr(settings, name) for name, setting in lab.declared.items() if isinstance(setting.kind, ColumnName))
+    return {*dataset.columns, *(picked or ()), *filter(None, (dataset.truth, *named))}
+
+
 def _state(script: Script, document: Document, place: int, selection: tuple[int, ...]) -> tuple[Script, dict[str, Any]]:
     """Keys that give this view whatever step comes before, and the script with its data stored."""
-    table = written_form(document.dataset)
+    dataset = document.dataset
+    table = written_form(with_only(dataset, columns_in_use(document) | {dataset.names or ""}))
     # As text, since a missing value is never equal to itself.
     stored = {json.dumps(known): name for name, known in script.data.items()}
     unused = next(name for number in range(1, 10**6) if (name := f"table{number}") not in script.data)
@@ -73,8 +110,14 @@ def standalone(lesson: Lesson) -> Script:
     return replace(script, steps=tuple(steps))
 
 
-def write_script(path: Path, script: Script) -> None:
-    write_atomically(path, toml_text(script).encode())
+def write_draft(path: Path, script: Script) -> None:
+    """As it stands, mistakes and all, for recovery. `sharing.write_lesson` writes one to pass around."""
+    write_atomically(path, toml_bytes(script))
+
+
+def toml_bytes(script: Script) -> bytes:
+    # A title that came from a file's name may hold bytes that are no text.
+    return toml_text(script).encode(errors="replace")
 
 
 def toml_text(script: Script) -> str:
