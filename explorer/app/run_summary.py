@@ -10,19 +10,17 @@ from explorer.core.agreement import adjusted_rand_index
 from explorer.labs import LAB_TITLES, lab_named
 from explorer.labs.lab import Scene
 from explorer.model.dataset import Dataset
+from explorer.model.default_columns import usable_columns
 from explorer.model.dissimilarity import looks_like_matrix
 from explorer.model.words import counted, number
 
 
 def measurements(data: Dataset, truth: str | None) -> tuple[str, ...]:
     """The columns in use, and every other column of numbers that could join them."""
-    in_use, names = set(data.columns), []
-    for column in data.table.columns:
-        is_measurement = column.kind == "number" and column.name not in (truth, data.names)
-        is_usable = is_measurement and not column.range_fault and not np.isnan(column.values).all()
-        if is_usable or column.name in in_use:
-            names.append(column.name)
-    return tuple(names)
+    usable = (data.table[name] for name in usable_columns(data.table, truth))
+    filled = (column.name for column in usable if not column.range_fault and not np.isnan(column.values).all())
+    wanted = {*data.columns, *filled}
+    return tuple(name for name in data.table.names() if name in wanted)
 
 
 def agreement(lab: str, scene: Scene[Any, Any]) -> dict[str, Any]:

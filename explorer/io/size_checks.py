@@ -80,19 +80,24 @@ def _holds_text(values: Any) -> bool:
     return str in kinds or (list in kinds and any(map(_holds_text, values)))
 
 
+def _check_arrays(part: Any) -> None:
+    """Given text among numbers, NumPy would first make every item as wide as the longest text."""
+    if isinstance(part, dict):
+        for key in _ARRAY_KEYS:
+            if _holds_text(part.get(key)):
+                raise InputError(f'"{key}" must be numbers.')
+
+
 def checked_shape(data: Any) -> tuple[int, int]:
     """The rows and columns of a table as plain data, before it becomes arrays. The codec names any other fault."""
     if not isinstance(data, dict) or not isinstance(columns := data.get("table"), list):
         return 0, 0
+    _check_arrays(data.get("projection"))
     rows = 0
-    for part in (*columns, data.get("projection")):
-        if not isinstance(part, dict):
-            continue
-        for key in _ARRAY_KEYS:
-            # NumPy would first make every item as wide as the longest text.
-            if _holds_text(part.get(key)):
-                raise InputError(f'"{key}" must be numbers.')
-        values = part.get("values")
+    for column in (column for column in columns if isinstance(column, dict)):
+        _check_arrays(column)
+        _check_arrays(column.get("spellings"))
+        values = column.get("values")
         rows = max(rows, len(values) if isinstance(values, list) else getattr(values, "size", 0))
     try:
         check_shape(rows, len(columns))

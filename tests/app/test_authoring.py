@@ -71,6 +71,16 @@ def test_names_on_the_plot_are_kept_but_not_those_of_erased_points(launch, tmp_p
     assert saved(user, tmp_path / "mine.toml")[1]["name"] == ["Pupil 0", "Pupil 2", "Pupil 3", "Pupil 4"]
 
 
+def test_the_code_of_an_erased_point_is_not_kept(launch, tmp_path):
+    (path := tmp_path / "codes.csv").write_text("id,x,y\n00501,1.5,2\n00777,2.5,1\n00902,7.5,3\n00310,8.5,9\n")
+    user = launch(document_of(path).dataset.choose(names="id"))
+    user.controller.edit(Edit("Erase", dataset=user.data.without(np.array([1]))))
+    add_step(user)
+    saved(user, tmp_path / "mine.toml")
+    text = (tmp_path / "mine.toml").read_text("utf-8")
+    assert "00501" in text and "777" not in text
+
+
 def test_a_features_step_keeps_its_features_and_target(launch, tmp_path):
     user = launch(class_list(tmp_path), "features", target="group")
     add_step(user)

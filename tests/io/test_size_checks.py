@@ -51,6 +51,11 @@ def test_narrow_arrays_count_as_the_floats_that_they_become(tmp_path, monkeypatc
         read_session(session_file(tmp_path, '{"npy": "a.npy"}', np.zeros(10_000, dtype=bool)))
 
 
+def test_text_among_spellings_is_refused_before_it_becomes_an_array():
+    with pytest.raises(InputError, match="must be numbers"):
+        size_checks.checked_shape({"table": [{"values": [0, 0], "spellings": {"values": [0, "aa"]}}]})
+
+
 def test_a_session_with_too_many_rows_names_the_limit(tmp_path, refusal):
     path = session_file(tmp_path, '{"npy": "a.npy"}', np.zeros(2_000_001))
     assert "limit of 2,000,000" in refusal("run", "kmeans", path)

@@ -33,6 +33,8 @@ def written_form(dataset: Dataset) -> dict[str, Any]:
 
 def _without_unused_words(column: Column) -> Column:
     """The words of rows that were erased are still among its levels."""
+    if column.spellings:
+        column = replace(column, spellings=_without_unused_words(column.spellings))
     if column.levels is None:
         return column
     codes = column.codes()
