@@ -1,4 +1,4 @@
-"""The Bayes-optimal classifier of a discrete table, and naive Bayes."""
+"""The lookup table, which is Bayes-optimal for a discrete population, and naive Bayes."""
 
 import numpy as np
 

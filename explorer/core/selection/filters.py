@@ -16,14 +16,20 @@ from explorer.core.selection.problem import TIE, Problem, Subset
 class Ranking:
     """scores: (p,) in column order. order: the features, best first.
 
+    order_from_right: the same, had ties gone to the rightmost column.
     shared: (p, p) for mRMR, the mutual information of each pair, with entropies on the diagonal.
     alone: (p,) the scores before any feature is marked down for what it shares.
     """
 
     scores: Floats
     order: Subset
+    order_from_right: Subset
     alone: Floats
     shared: Floats | None = None
+
+    def is_lucky(self, keep: int) -> bool:
+        """Which features are kept depends on the order of the columns."""
+        return set(self.order[:keep]) != set(self.order_from_right[:keep])
 
     def scores_after(self, picks: int) -> Floats:
         """As they stand once so many features are picked. Those keep the score that they were picked with."""
@@ -70,11 +76,16 @@ def variance(problem: Problem, feature: int, standardized: bool = False) -> floa
     return spread
 
 
-def _best(scores: Floats, among: Iterable[int], relative: bool = False) -> int:
-    """The leftmost of the highest. Variances have units, so they tie by ratio."""
-    features = np.array(sorted(among))
-    top = scores[features].max()
-    return int(features[np.argmax(scores[features] >= top - TIE * (top if relative else 1))])
+def _ordered(alone: Floats, shared: Floats | None, columns: Iterable[int], relative: bool) -> tuple[Floats, Subset]:
+    """The scores as picked, and the picks. Ties go to the first of `columns`; variances have units, so tie by ratio."""
+    scores, left = alone.copy(), list(columns)
+    order: list[int] = []
+    while left:
+        if shared is not None and order:
+            scores[left] = (alone - shared[order].mean(axis=0))[left]
+        top = scores[left].max()
+        order.append(left.pop(int(np.argmax(scores[left] >= top - TIE * (top if relative else 1)))))
+    return scores, tuple(order)
 
 
 def rank(problem: Problem, score: str, standardized: bool = False) -> Ranking:
@@ -87,14 +98,10 @@ def rank(problem: Problem, score: str, standardized: bool = False) -> Ranking:
         else:
             alone[feature] = entropy(problem.codes(feature)) if score == "entropy" else gain(problem, feature)
     shared = _shared_information(problem) if score == "mrmr" else None
-    scores, left = alone.copy(), list(range(problem.width))
-    order: list[int] = []
-    while left:
-        if shared is not None and order:
-            scores[left] = (alone - shared[order].mean(axis=0))[left]
-        order.append(_best(scores, left, relative=score == "variance"))
-        left.remove(order[-1])
-    return Ranking(frozen(scores), tuple(order), frozen(alone), shared)
+    columns, relative = range(problem.width), score == "variance"
+    scores, order = _ordered(alone, shared, columns, relative)
+    _, from_right = _ordered(alone, shared, reversed(columns), relative)
+    return Ranking(frozen(scores), order, from_right, frozen(alone), shared)
 
 
 def _shared_information(problem: Problem) -> Floats:

@@ -65,4 +65,8 @@ class Perceptron(Learner[Floats]):
             np.add(met[update], rows.T.dot(mistakes), out=met[update + 1])
         judges = slice(0, size, -(-size // _JUDGES))
         right = (first_best(met.transpose(2, 0, 1) @ points[:, judges].copy()) == classes[judges]).sum(axis=1)
-        return first_best(met[right.argmax()].T @ points[:, size:])
+        weights = met[right.argmax()]
+        # Zero weights always guess the first class and draw no line. A line with all rows on that side does the same.
+        if not weights.any() and not first_best(-met[1].T @ points[:, :size]).any():
+            weights = -met[1]
+        return first_best(weights.T @ points[:, size:])

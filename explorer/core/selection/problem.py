@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.selection.groups import Codes, group_by, group_count, refine
+from explorer.core.selection.groups import Codes, group_count, refine
 
 # Feature numbers, counted from the left.
 Subset = tuple[int, ...]
@@ -44,12 +44,25 @@ class Feature:
 
 
 def quantile_edges(values: Floats, bins: int) -> Floats:
-    """Cuts into bins of about equal size. A value on an edge belongs to the bin below."""
+    """The tops of bins of about equal size, which hold the same rows for a column and for its mirror image.
+
+    A value on a cut goes to the side where most of its copies lie, or failing that toward the middle. One that fills a
+    bin by itself, or lies evenly across the middle cut, gets a bin of its own.
+    """
     known = np.sort(values[~np.isnan(values)])
     if not len(known):
         return known
-    below, part = np.divmod(np.arange(1, bins) * (len(known) - 1), bins)
-    edges: Floats = np.unique(known[below] + (known[below + (part > 0)] - known[below]) * (part / bins))
+    steps = np.arange(1, bins)
+    below, part = np.divmod(steps * (len(known) - 1), bins)
+    cuts = known[below] + (known[below + (part > 0)] - known[below]) * (part / bins)
+    first, past = np.searchsorted(known, cuts, "left"), np.searchsorted(known, cuts, "right")
+    # The middle rank of the value's copies less the rank of the cut, times 2·bins so that it is a whole number.
+    offset = bins * (first + past - 1) - 2 * steps * (len(known) - 1)
+    side = np.where(offset == 0, bins - 2 * steps, offset)
+    fills_a_bin = (past - first) * bins >= len(known)
+    under_value = (past > first) & ((side >= 0) | fills_a_bin)
+    over_value = (past == first) | (side <= 0) | fills_a_bin
+    edges: Floats = np.unique(np.concatenate([np.nextafter(cuts[under_value], -np.inf), cuts[over_value]]))
     return edges
 
 
@@ -87,12 +100,6 @@ class Problem:
         return np.bincount(self.classes, minlength=self.class_count)
 
     @cached_property
-    def is_noisy(self) -> bool:
-        """Some rows agree in every feature, yet differ in class."""
-        groups = group_by(map(self.codes, range(self.width)), len(self))
-        return group_count(refine(groups, self.classes)) > group_count(groups)
-
-    @cached_property
     def is_truth_table(self) -> bool:
         """Small, with one class for every combination of values, apart from features that follow from earlier ones."""
         if len(self) > MOST_TRUTH_TABLE_ROWS:
@@ -105,5 +112,7 @@ class Problem:
             before, groups = group_count(groups), refine(groups, self.codes(index))
             if group_count(groups) not in (before, before * group_count(self.codes(index))):
                 return False
-        # A survey with few questions holds every combination too.
-        return not self.is_noisy
+        # A survey with few questions holds every combination too, but each as often as chance has it.
+        repeats = np.unique(np.unique(groups, return_counts=True)[1])
+        is_regular = not (repeats[1:] % repeats[:-1]).any()
+        return is_regular and group_count(refine(groups, self.classes)) == group_count(groups)

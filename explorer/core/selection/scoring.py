@@ -1,12 +1,13 @@
 """How well a learner does with a subset of the features."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.progress import checkpoint
 from explorer.core.selection.bayes import BestPossible, Lookup, NaiveBayes
 from explorer.core.selection.learner import Learner, Tuning
@@ -16,6 +17,8 @@ from explorer.core.selection.problem import Problem, Subset
 from explorer.core.selection.tree import Tree
 
 Score = Callable[[Subset], float]
+# Pairs of training and test rows.
+Splits = Sequence[tuple[Problem, Problem]]
 
 FOLDS = 5
 LEARNERS: Mapping[str, type[Learner[Any]]] = {
@@ -41,6 +44,16 @@ def folds(classes: Ints, seed: int) -> list[tuple[Ints, Ints]]:
     return [(np.flatnonzero(hands != hand), np.flatnonzero(hands == hand)) for hand in range(min(FOLDS, len(classes)))]
 
 
+def cross_validation(problem: Problem, seed: int) -> Splits:
+    return [(problem.take(rest), problem.take(fold)) for rest, fold in folds(problem.classes, seed)]
+
+
+def lead_in_errors(first: Bools, second: Bools) -> float:
+    """McNemar's test: by how many standard errors the first guessed more of the same rows right than the second."""
+    wins, losses = int((first & ~second).sum()), int((second & ~first).sum())
+    return (wins - losses) / math.sqrt(max(1, wins + losses))
+
+
 def set_aside(problem: Problem, share: float, seed: int) -> tuple[Problem, Problem]:
     """The rest, and that share of each class."""
     aside = np.zeros(len(problem), dtype=bool)
@@ -59,28 +72,43 @@ class Method:
         """The classes of `count` rows, given their values of some features."""
         return LEARNERS[self.learner](training, questions.__getitem__, count, self.tuning).predict(tuple(questions))
 
-    def tested(self, trials: Sequence[tuple[Problem, Problem]]) -> Score:
-        """The share of test rows guessed right, over all the pairs of training and test rows."""
-        kind, total = LEARNERS[self.learner], sum(len(test) for _, test in trials)
-        learners = [(kind(training, test.column, len(test), self.tuning), test.classes) for training, test in trials]
+    def hits(self, splits: Splits) -> Callable[[Subset], Bools]:
+        """Which test rows are guessed right, split after split."""
+        kind = LEARNERS[self.learner]
+        learners = [(kind(training, test.column, len(test), self.tuning), test.classes) for training, test in splits]
+
+        def hits(subset: Subset) -> Bools:
+            right = []
+            for learner, classes in learners:
+                checkpoint()
+                right.append(learner.predict(subset) == classes)
+            return np.concatenate(right)
+
+        return hits
+
+    def tested(self, splits: Splits) -> Score:
+        """The share of test rows guessed right, over all the splits."""
+        hits = self.hits(splits)
         known: dict[frozenset[int], float] = {}
 
         def score(subset: Subset) -> float:
             if (key := frozenset(subset)) not in known:
-                right = 0
-                for learner, classes in learners:
-                    checkpoint()
-                    right += int(np.count_nonzero(learner.predict(subset) == classes))
-                known[key] = right / total
+                known[key] = float(hits(subset).mean())
             return known[key]
 
         return score
 
     def cross_validated(self, problem: Problem, seed: int) -> Score:
-        return self.tested([(problem.take(rest), problem.take(fold)) for rest, fold in folds(problem.classes, seed)])
+        return self.tested(cross_validation(problem, seed))
+
+    def hits_after_choosing(self, splits: Splits, choose: Callable[[Problem], Subset]) -> Bools:
+        """Which test rows are guessed right when the features, too, are chosen from the training rows alone."""
+        return np.concatenate([self.hits([(training, test)])(choose(training)) for training, test in splits])
 
     def score(self, problem: Problem, is_population: bool, seed: int) -> Score:
         """The score that a search goes by."""
         if self.learner == "bayes":
             return BestPossible(problem)
-        return self.tested([(problem, problem)]) if is_population else self.cross_validated(problem, seed)
+        if is_population or len(problem) == 1:
+            return self.tested([(problem, problem)])
+        return self.cross_validated(problem, seed)

@@ -40,6 +40,11 @@ class Round:
     def accepted(self) -> bool:
         return self.held is self.best
 
+    @property
+    def tied(self) -> tuple[Trial, ...]:
+        """The subsets tried that score as well as the best, itself included."""
+        return tuple(trial for trial in self.tried if trial.score >= self.best.score - TIE)
+
 
 def _start(subset: Subset, score: Score) -> Round:
     trial = Trial(subset, score(subset))

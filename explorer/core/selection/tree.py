@@ -12,6 +12,8 @@ from explorer.core.selection.problem import Feature, quantile_edges
 Bins = NDArray[np.uint8]
 
 BINS = 64
+# Above every bin, though common values get bins of their own.
+_LEAF = 255
 
 
 def binned(values: Floats, training: int) -> Bins:
@@ -33,7 +35,7 @@ class Tree(Learner[Bins]):
         nodes, rows = np.zeros(bins.shape[1], dtype=np.intp), np.arange(bins.shape[1])
         for _ in range(self.tuning.depth):
             columns, cuts = _best_splits(bins[:, :size], nodes[:size], classes, class_count)
-            splits = cuts < BINS
+            splits = cuts < _LEAF
             if not splits.any():
                 break
             first_child = np.arange(len(cuts)) + np.cumsum(splits) - splits
@@ -42,7 +44,7 @@ class Tree(Learner[Bins]):
 
 
 def _best_splits(bins: Bins, nodes: Ints, classes: Ints, class_count: int) -> tuple[Ints, Ints]:
-    """For each node, the column to split and the last bin that goes left; BINS for a leaf.
+    """For each node, the column to split and the last bin that goes left; _LEAF for a leaf.
 
     A split that gains nothing is still made, since XOR pays only at the second.
     """
@@ -51,7 +53,7 @@ def _best_splits(bins: Bins, nodes: Ints, classes: Ints, class_count: int) -> tu
     cells, each = (classes * count + nodes) * span, np.arange(count)
     # The Gini impurity of a split is least where Σ count² / size, over both sides, is greatest.
     best = np.where(totals.max(axis=0) == sizes, np.inf, 0)
-    columns, cuts = np.zeros(count, dtype=np.intp), np.full(count, BINS)
+    columns, cuts = np.zeros(count, dtype=np.intp), np.full(count, _LEAF)
     batch = max(1, 60_000 // (totals.size * span))
     for start in range(0, len(bins), batch):
         checkpoint()

@@ -10,11 +10,11 @@ from explorer.labs.features import commands, notes
 from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
 from explorer.labs.features.comparison import Comparison
 from explorer.labs.features.curse import CurseOfDimensions
-from explorer.labs.features.filtering import Filtering, ranking_of
-from explorer.labs.features.outcome import Outcome, verdict_on
+from explorer.labs.features.filtering import Filtering
+from explorer.labs.features.outcome import Outcome, luck_of, ranking_of, verdict_on
 from explorer.labs.features.relevance import Relevance
 from explorer.labs.features.settings import Settings
-from explorer.labs.features.task import OPEN_EXAMPLE, task_for
+from explorer.labs.features.task import LEAST_TO_SET_ASIDE, OPEN_EXAMPLE, task_for
 from explorer.labs.features.wrapping import Wrapping
 from explorer.labs.lab import Lab, NoPoints
 from explorer.model.dataset import Dataset
@@ -53,6 +53,12 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
     settings_class = Settings
     about = "Find the columns that are worth keeping for telling classes apart"
 
+    def settings(self, document: Document) -> Settings:
+        """The comparison has a filter already, so that choice leaves its wrapper on automatic."""
+        settings = super().settings(document)
+        lacks_wrapper = (settings.activity, settings.search) == ("compare", "filter")
+        return replace(settings, search=None) if lacks_wrapper else settings
+
     def uses_seed(self, settings: Settings) -> bool:
         return True
 
@@ -75,15 +81,21 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
         frame, chosen = activity.frame(scene), activity.chosen(scene)
         buttons = commands.column_buttons(task) if scene.settings.activity == "relevance" else ()
         if scene.settings.activity != "curse":
-            buttons += (commands.cluster_button(task, chosen),)
-        tuning = task.method.tuning
+            buttons += (commands.cluster_button(scene, chosen),)
+        automatic = {
+            "target": task.source.target,
+            "search": task.search,
+            "holdout": task.holdout,
+            "neighbors": task.method.tuning.neighbors,
+            "depth": task.method.tuning.depth,
+        }
         return replace(
             frame,
             stage=Split("column", [frame.stage, Page(notes.basis(scene, chosen))], [1, 0]),
             why=notes.why(scene, chosen) if scene.selection else None,
             buttons=buttons,
-            hidden=("holdout",) if task.is_population else (),
-            values={"target": task.source.target, "neighbors": tuning.neighbors, "depth": tuning.depth, **frame.values},
+            hidden=("holdout",) if task.is_population or len(task.problem) < LEAST_TO_SET_ASIDE else (),
+            values=automatic | dict(frame.values),
         )
 
     def react(self, scene: AnyScene, gesture: Gesture) -> Edit | None:
@@ -102,6 +114,8 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
                 return commands.add_copy(scene, name)
             case "click", ("noise",), _:
                 return commands.add_noise(scene)
+            case "click", ("population",), _:
+                return Edit("Take the Table as the Population", {"table": "population"})
             case "click", ("constant",), _:
                 return commands.add_constant(scene)
         return None
@@ -126,6 +140,7 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
             "accuracy": outcome.accuracy,
             "unseen_accuracy": outcome.unseen,
             "evaluations": outcome.evaluations,
+            "tied": outcome.from_right is not None,
             "estimated": not task.is_exact,
         } | ({} if scene.settings.activity == "select" else self.facts(scene))
 
@@ -133,6 +148,8 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
         task, outcome, activity = scene.record.task, _outcome(scene), scene.settings.activity
         names = listed(task.names(outcome.selected), len(outcome.selected)) or spelled(task, ())
         lines = [f"Selected {names}, after trying {counted(outcome.evaluations, 'subset')}.", verdict_on(task, outcome)]
+        if outcome.from_right:
+            lines.append(luck_of(task, outcome, 60))
         if activity == "relevance":
             lines += [f"{name}: {grade}" for name, grade in self.facts(scene)["relevance"].items()]
         elif activity != "select":

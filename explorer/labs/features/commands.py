@@ -1,7 +1,7 @@
 """The lab's buttons: adding a column to the table, and taking the chosen features to the clustering labs."""
 
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -23,24 +23,34 @@ def _numbers(task: Task, subset: Subset) -> Subset:
     return tuple(feature for feature in subset if not task.problem.features[feature].is_category)
 
 
-def cluster_button(task: Task, chosen: Subset) -> Button:
-    numbers = _numbers(task, chosen)
-    tip = f"Open k-means on {spelled(task, numbers)}" if numbers else "First select a feature that holds numbers"
-    if numbers and len(numbers) < len(chosen):
-        tip += ". Categories cannot be clustered, so they stay behind"
-    return Button("Cluster these features", ("cluster",), tip, bool(numbers))
+def _are_lopsided(task: Task, numbers: Subset) -> bool:
+    ranges = [task.source.ranges[feature] for feature in numbers if task.source.ranges[feature] > 0]
+    return bool(ranges) and max(ranges) > _LOPSIDED * min(ranges)
+
+
+def cluster_button(scene: FeatureScene[Any], chosen: Subset) -> Button:
+    task, text = scene.record.task, "Cluster these features"
+    if not (numbers := _numbers(task, chosen)):
+        return Button(text, ("cluster",), "First select a feature that holds numbers", enabled=False)
+    tip = f"Open k-means on {spelled(task, numbers)}"
+    if scene.data.standardize:
+        text, tip = f"{text}, standardized", f"{tip}, standardized as the data is now"
+    elif _are_lopsided(task, numbers):
+        text, tip = f"{text}, standardized", f"{tip}, standardized, since the widest would decide every distance"
+    if len(numbers) < len(chosen):
+        tip += ". Categories stay behind"
+    return Button(text, ("cluster",), tip)
 
 
 def to_clustering(scene: FeatureScene[Any], chosen: Subset) -> Edit | None:
     task, data = scene.record.task, scene.data
     if not (numbers := _numbers(task, chosen)):
         return None
-    columns = (task.problem.column(feature) for feature in numbers)
-    spreads = [spread for values in columns if (spread := np.fmax.reduce(values) - np.fmin.reduce(values)) > 0]
-    standardize = data.standardize or bool(spreads and max(spreads) > _LOPSIDED * min(spreads))
+    standardize = data.standardize or _are_lopsided(task, numbers)
     names = tuple(task.names(numbers))
     dataset = data.choose(columns=names, truth=task.source.target, standardize=standardize, sample=None)
-    return Edit("Cluster the Selected Features", dataset=dataset, lab="kmeans", place=0)
+    verb = "Cluster" if standardize == data.standardize else "Standardize and Cluster"
+    return Edit(f"{verb} the Selected Features", dataset=dataset, lab="kmeans", place=0)
 
 
 def column_buttons(task: Task) -> tuple[Button, ...]:
@@ -79,7 +89,7 @@ def add_noise(scene: FeatureScene[Any]) -> Edit:
 
 
 def _add(scene: FeatureScene[Any], action: str, table: Table, column: Column) -> Edit:
-    names = (column.name + f" {number}" * (number > 1) for number in count(1))
+    names = chain([column.name], (f"{column.name} {number}" for number in count(2)))
     name = next(name for name in names if name not in table.names())
     dataset = scene.data.edited(table.with_column(replace(column, name=name)))
     chosen = scene.settings.columns

@@ -1,18 +1,16 @@
 """A filter against a wrapper, on the same rows with the same learner."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from explorer.core.runs import last_of
-from explorer.core.selection.filters import rank
 from explorer.core.selection.problem import TIE, Subset
-from explorer.core.selection.scoring import FOLDS
+from explorer.core.selection.scoring import FOLDS, lead_in_errors
 from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, spelled
-from explorer.labs.features.outcome import Outcome, kept_by_filter, rounds
+from explorer.labs.features.outcome import Outcome, filter_outcome, luck_of, rounds, wrapper_outcome
 from explorer.labs.features.regions import class_plot
 from explorer.labs.features.settings import SCORES, SEARCHES, Settings
 from explorer.labs.features.task import Task, check_keep
@@ -22,19 +20,28 @@ from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Labels
 from explorer.model.prose import Cell, Sheet
 from explorer.model.trace import Trace
-from explorer.model.words import counted, number, percent, shortened
+from explorer.model.words import counted, percent, shortened
 
+# In standard errors.
+_CLEAR_LEAD = 2
 _SIDES = ("Filter", "Wrapper")
 _INKS: tuple[Ink, Ink] = ("warn", "accent")
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """calls: how often the learner was trained to make the choice. seconds: how long the choice took."""
+    """calls: how often the learner was trained to make the choice."""
 
     outcome: Outcome
     calls: int
-    seconds: float
+
+
+class _Bar(NamedTuple):
+    """length: None until that side has run."""
+
+    name: str
+    ink: Ink
+    length: float | None
 
 
 Contest = tuple[Entrant, ...]
@@ -44,35 +51,25 @@ ContestScene = FeatureScene[Contest]
 class Comparison(Activity[Contest]):
     def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Contest]]]:
         check_keep(task, settings.keep)
-        # Each side gets its own copy of the rows, so that neither is timed on what the other left ready.
-        first, second = (task.seen.take(np.arange(len(task.seen))) for _ in _SIDES)
-        search, unseen = rounds(task, second, settings), task.unseen_score()
+        search = rounds(task, task.seen, settings)
         yield Trace(Run(task, ()), 1)
-
-        began = time.perf_counter()
-        selected = rank(first, settings.score, data.standardize).order[: kept_by_filter(task, settings)]
-        seconds = time.perf_counter() - began
-        outcome = Outcome(selected, task.score(first)(selected), 0, unseen(selected) if unseen else None)
-        by_filter = Entrant(outcome, 0, seconds)
+        by_filter = Entrant(filter_outcome(data, task, task.seen, settings), 0)
         yield Trace(Run(task, (by_filter,)), 2)
-
-        began = time.perf_counter()
-        last = last_of(search)
-        seconds = time.perf_counter() - began
-        outcome = Outcome(*last.answer, last.evaluations, unseen(last.answer.subset) if unseen else None)
-        trainings = 1 if task.is_population or settings.learner == "bayes" else min(FOLDS, len(second))
-        yield Trace(Run(task, (by_filter, Entrant(outcome, last.evaluations * trainings, seconds))), 3)
+        outcome = wrapper_outcome(task, task.seen, settings, last_of(search))
+        trainings = 1 if task.is_population or settings.learner == "bayes" else min(FOLDS, len(task.seen))
+        yield Trace(Run(task, (by_filter, Entrant(outcome, outcome.evaluations * trainings))), 3)
 
     def frame(self, scene: ContestScene) -> Frame:
         task, shown = scene.record.task, scene.record.work[: scene.step]
         outcomes = [entrant.outcome for entrant in shown]
-        own = "Accuracy" if task.aside is None else "Own estimate"
-        races = [_race(own, [(o.accuracy, percent(o.accuracy)) for o in outcomes], 1)]
-        if task.aside is not None:
-            races.append(_race("On unseen rows", [(o.unseen or 0, percent(o.unseen or 0)) for o in outcomes], 1))
-        races.append(_race("Learner calls", [(entrant.calls, f"{entrant.calls:,}") for entrant in shown]))
-        races.append(_race("Time to choose", [(entrant.seconds, _duration(entrant.seconds)) for entrant in shown]))
-        stage = Split("row", [_choices(scene), Split("column", races)])
+        accuracies = _bars([outcome.headline for outcome in outcomes])
+        if outcomes and (other := outcomes[0].from_right):
+            accuracies.insert(1, _Bar("Ties right", "faint", other.headline))
+        charts = [_bar_chart("Accuracy" if task.is_population else "Accuracy on unseen rows", accuracies)]
+        if not task.is_population:
+            charts.append(_bar_chart("On the rows it chose by", _bars([outcome.accuracy for outcome in outcomes])))
+        charts.append(_bar_chart("Learner calls", _bars([entrant.calls for entrant in shown]), are_shares=False))
+        stage = Split("row", [_choices(scene), Split("column", charts)])
         next_step = "Run the wrapper" if scene.step else "Run the filter"
         return Frame(stage, _caption(scene), next_step, class_plot(scene, self.chosen(scene)[::-1]))
 
@@ -80,34 +77,39 @@ class Comparison(Activity[Contest]):
         return scene.record.work[scene.step - 1].outcome.selected if scene.step else ()
 
     def facts(self, scene: ContestScene) -> dict[str, Any]:
-        return {
-            f"{side.lower()}_{name}": fact
-            for side, entrant in zip(_SIDES, scene.record.work[: scene.step], strict=False)
-            for name, fact in {
-                "selected": scene.record.task.names(entrant.outcome.selected),
-                "accuracy": entrant.outcome.accuracy,
-                "unseen_accuracy": entrant.outcome.unseen,
-                "evaluations": entrant.outcome.evaluations,
-                "calls": entrant.calls,
-            }.items()
-        }
+        facts: dict[str, Any] = {}
+        for side, entrant in zip(("filter", "wrapper"), scene.record.work[: scene.step], strict=False):
+            outcome = entrant.outcome
+            facts |= {
+                f"{side}_selected": scene.record.task.names(outcome.selected),
+                f"{side}_accuracy": outcome.accuracy,
+                f"{side}_unseen_accuracy": outcome.unseen,
+                f"{side}_evaluations": outcome.evaluations,
+                f"{side}_calls": entrant.calls,
+            }
+            if side == "filter":
+                facts["filter_accuracy_from_right"] = (outcome.from_right or outcome).headline
+        return facts
 
 
-def _duration(seconds: float) -> str:
-    return f"{number(seconds, 2)} s" if seconds >= 1 else f"{number(1000 * seconds, 2)} ms"
+def _bars(lengths: Sequence[float]) -> list[_Bar]:
+    return [_Bar(name, _INKS[side], lengths[side] if side < len(lengths) else None) for side, name in enumerate(_SIDES)]
 
 
-def _race(title: str, results: Sequence[tuple[float, str]], top: float = 0) -> Plot:
-    lengths = np.zeros(2)
-    lengths[: len(results)] = [value for value, _ in results]
-    lengths, rows = lengths / (top or lengths.max() or 1), np.array([0.0, -1.0])
-    ends = np.column_stack([lengths, rows])[: len(results)]
+def _bar_chart(title: str, bars: Sequence[_Bar], are_shares: bool = True) -> Plot:
+    lengths, rows = np.array([bar.length or 0.0 for bar in bars]), -np.arange(len(bars), dtype=float)
+    if not are_shares:
+        lengths = lengths / (lengths.max() or 1)
+    known = [bar.length for bar in bars if bar.length is not None]
+    texts = [percent(length) if are_shares else f"{length:,}" for length in known]
+    zeros = np.zeros(len(bars))
     marks = [
-        Boxes(np.column_stack([np.zeros(2), rows - 0.34, np.ones(2), rows + 0.34]), "faint", 0.1 * bool(top)),
-        Boxes(np.column_stack([np.zeros(2), rows - 0.34, lengths, rows + 0.34]), _INKS, 0.85, name="bars"),
-        Labels(ends, [text for _, text in results], side="right", bold=True, name="values"),
+        Boxes(np.column_stack([zeros, rows - 0.34, zeros + 1, rows + 0.34]), "faint", 0.1 if are_shares else 0),
+        Boxes(np.column_stack([zeros, rows - 0.34, lengths, rows + 0.34]), [b.ink for b in bars], 0.85, name="bars"),
+        Labels(np.column_stack([lengths, rows])[: len(known)], texts, side="right", bold=True, name="values"),
     ]
-    return Plot(marks, Bounds(0, -1.8, 1.45, 0.6), NO_AXIS, Axis(ticks=[(0, _SIDES[0]), (-1, _SIDES[1])]), title)
+    names = Axis(ticks=[(-row, bar.name) for row, bar in enumerate(bars)])
+    return Plot(marks, Bounds(0, 0.2 - len(bars), 1.45, 0.6), NO_AXIS, names, title)
 
 
 def _choices(scene: ContestScene) -> Page:
@@ -129,21 +131,30 @@ def _choices(scene: ContestScene) -> Page:
 
 def _caption(scene: ContestScene) -> str:
     task, settings, contest = scene.record.task, scene.settings, scene.record.work
-    search = SEARCHES["forward" if settings.search == "filter" else settings.search]
+    search = SEARCHES[task.search]
     if not scene.step:
         return (
             f"Start · {SCORES[settings.score]} judges the features without a learner. "
             f"{search} asks the learner about every subset that it tries."
         )
-    first = contest[0].outcome
+    first, where = contest[0].outcome, "" if task.is_population else " on unseen rows"
     if scene.step == 1:
-        return (
-            f"Filter · It keeps {spelled(task, first.selected)} with no learner calls. "
-            f"The accuracy is {percent(first.accuracy)}."
-        )
-    second = contest[1].outcome
-    lead = second.accuracy - first.accuracy if first.unseen is None else (second.unseen or 0) - first.unseen
-    standing = f"is {gap(lead)} {'ahead of' if lead > 0 else 'behind'}" if abs(lead) > TIE else "ties with"
-    judge = "It" if first.unseen is None else "On unseen rows it"
-    cost = counted(contest[1].calls, "learner call")
-    return f"Wrapper · It keeps {spelled(task, second.selected)} after {cost}. {judge} {standing} the filter."
+        kept = f"It keeps {spelled(task, first.selected, 44)} with no learner calls"
+        return f"Filter · {kept}, and gets {percent(first.headline)}{where}. {luck_of(task, first)}".rstrip()
+    second, cost = contest[1].outcome, counted(contest[1].calls, "learner call")
+    kept = f"It keeps {spelled(task, second.selected, 36)} after {cost}"
+    return f"Wrapper · {kept}, and gets {percent(second.headline)}{where}. {_standing(first, second)}"
+
+
+def _standing(by_filter: Outcome, by_wrapper: Outcome) -> str:
+    lead, other = by_wrapper.headline - by_filter.headline, by_filter.from_right
+    if lead <= TIE and other and other.headline < by_filter.headline - TIE:
+        verb = "matches" if lead >= -TIE else "beats"
+        return f"The filter {verb} that only by luck: with tied scores going right, it gets {percent(other.headline)}."
+    if abs(lead) <= TIE:
+        return "The filter does as well here, with no learner calls."
+    standing = f"That is {gap(lead)} {'ahead of' if lead > 0 else 'behind'} the filter"
+    hits, their_hits = by_wrapper.hits, by_filter.hits
+    if hits is not None and their_hits is not None and abs(lead_in_errors(hits, their_hits)) < _CLEAR_LEAD:
+        return f"{standing}, which on {counted(len(hits), 'row')} may be luck."
+    return f"{standing}."

@@ -13,7 +13,7 @@ from explorer.core.progress import checkpoint
 from explorer.core.selection.curse import MOST_NOISE, Crowding, Curse
 from explorer.core.selection.problem import Subset
 from explorer.labs.features.activity import Activity, FeatureScene, Run
-from explorer.labs.features.filtering import ranking_of
+from explorer.labs.features.outcome import ranking_of
 from explorer.labs.features.regions import positions, scatter
 from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task
@@ -86,10 +86,16 @@ def _large(digits: float) -> str:
 
 def _caption(scene: LadderScene, now: Crowding) -> str:
     heading = counted(now.noise, "noise feature") if now.noise else "No noise"
-    was = f" ({percent(scene.record.work.rungs[0].accuracy)} without noise)" if now.noise else ""
+    clean = scene.record.work.rungs[0]
+    distances = f"{heading} · A row's nearest neighbor is {percent(now.ratio)} as far as its farthest."
+    if now.noise and scene.settings.learner == "bayes" and now.accuracy < clean.accuracy:
+        return (
+            f"{distances} The lookup table falls from {percent(clean.accuracy)} to {percent(now.accuracy)}: "
+            f"it would take {_large(now.digits)} rows to fill, and an empty cell gets the commonest class."
+        )
+    was = f" ({percent(clean.accuracy)} without noise)" if now.noise else ""
     return (
-        f"{heading} · A row's nearest neighbor is {percent(now.ratio)} as far as its farthest. The accuracy is "
-        f"{percent(now.accuracy)}{was}. Covering the space takes {_large(now.digits)} rows."
+        f"{distances} The accuracy is {percent(now.accuracy)}{was}. Covering the space takes {_large(now.digits)} rows."
     )
 
 
@@ -117,7 +123,8 @@ def _distances(scene: LadderScene, now: Crowding) -> Plot:
     marks = [histogram(now.nearest, "accent"), histogram(now.farthest, "warn")]
     legend = [LegendEntry("to the nearest row", "accent", "box"), LegendEntry("to the farthest", "warn", "box")]
     across = Axis("distance ÷ mean distance")
-    return Plot(marks, Bounds(0, 0, reach, 1.05), across, NO_AXIS, "Near and far close in", legend)
+    title = "Near and far close in" if now.noise else "Near and far"
+    return Plot(marks, Bounds(0, 0, reach, 1.05), across, NO_AXIS, title, legend)
 
 
 def _curve(scene: LadderScene, heights: list[float], ink: Ink) -> list[Mark]:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.selection.filters import Ranking, rank
-from explorer.core.selection.problem import Problem, Subset
+from explorer.core.selection.filters import Ranking
+from explorer.core.selection.problem import TIE, Subset
 from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
 from explorer.labs.features.grid import feature_axis
-from explorer.labs.features.outcome import Outcome, kept_by_filter, verdict_on
+from explorer.labs.features.outcome import Outcome, filter_outcome, kept_by_filter, luck_of, ranking_of, verdict_on
 from explorer.labs.features.regions import class_plot
 from explorer.labs.features.settings import LEARNERS, SCORES, Settings
 from explorer.labs.features.task import Task, check_keep
@@ -60,12 +60,6 @@ class Sieve:
 SieveScene = FeatureScene[Sieve]
 
 
-def ranking_of(data: Dataset, task: Task, problem: Problem, score: str) -> Ranking:
-    """Kept with the data, so that the line can be dragged without scoring again."""
-    key = task.source, score, (len(problem), task.seed) if problem is not task.problem else None
-    return data.memo(key, lambda: rank(problem, score, data.standardize))
-
-
 def _standing(scene: SieveScene) -> tuple[Subset, list[float]]:
     """The features from the top down, and each one's score as it stands."""
     ranking, picks = scene.record.work.ranking, scene.step - _SCORED
@@ -83,11 +77,7 @@ class Filtering(Activity[Sieve]):
         check_keep(task, settings.keep)
         sieve = Sieve(ranking_of(data, task, task.problem, settings.score), kept_by_filter(task, settings))
         yield Trace(Run(task, sieve), sieve.ranked + 1)
-        selected = sieve.ranking.order[: sieve.keep]
-        outcome = Outcome(selected, task.score(task.problem)(selected), 0)
-        if unseen := task.unseen_score():
-            blind = ranking_of(data, task, task.seen, settings.score).order[: sieve.keep]
-            outcome = replace(outcome, unseen=unseen(blind), rehearsed=True)
+        outcome = filter_outcome(data, task, task.problem, settings)
         yield Trace(Run(task, replace(sieve, outcome=outcome)), sieve.ranked + 2)
 
     def frame(self, scene: SieveScene) -> Frame:
@@ -130,27 +120,39 @@ def _caption(scene: SieveScene) -> str:
     if not step:
         return f"Start · A filter scores each of the {counted(width, 'feature')} without asking any learner."
     if sieve.outcome and step > sieve.ranked:
-        return (
-            f"Result · {spelled(task, sieve.outcome.selected)}, with no subsets tried. "
-            f"{verdict_on(task, sieve.outcome)}"
-        )
+        outcome = sieve.outcome
+        if outcome.from_right:
+            kept = spelled(task, outcome.selected, 24)
+            return f"Result · {kept}. {verdict_on(task, outcome)} {luck_of(task, outcome, 20)}"
+        return f"Result · {spelled(task, outcome.selected)}, with no subsets tried. {verdict_on(task, outcome)}"
     if step == sieve.ranked:
-        return (
-            f"Sorted · The line keeps the best {sieve.keep} of {width}: "
-            f"{spelled(task, ranking.order[: sieve.keep])}. Drag it to keep more or fewer."
-        )
+        kept = spelled(task, ranking.order[: sieve.keep])
+        if ranking.is_lucky(sieve.keep):
+            return (
+                f"Sorted · The line keeps {sieve.keep} of {width}: {kept}. "
+                "Scores tie across the line and the leftmost columns win, so that choice is luck."
+            )
+        return f"Sorted · The line keeps the best {sieve.keep} of {width}: {kept}. Drag it to keep more or fewer."
     pick = ranking.order[max(0, step - _SCORED - 1)]
     name, score = shortened(task.names((pick,))[0], 28), _score_text(scene, float(ranking.scores[pick]))
     if step == _SCORED:
         if width > 1 and np.allclose(ranking.alone, ranking.alone[0], 1e-9, 0):
             return f"Scored · Every feature gets {score}, so the filter cannot tell them apart."
+        highest = np.flatnonzero(np.isclose(ranking.alone, ranking.alone[pick], 1e-9, 0)).tolist()
+        if len(highest) > 1:
+            return f"Scored · The highest score is {score}, a tie between {spelled(task, tuple(highest))}."
         return f"Scored · The highest is {name}, with {score}."
+    standing = ranking.scores_after(step - _SCORED - 1)
+    is_tied = any(standing[other] >= standing[pick] - TIE for other in ranking.order[step - _SCORED :])
+    luck = " It wins a tie by luck, as the leftmost." if is_tied else ""
     if step == _SCORED + 1:
-        return f"Pick 1 · {name} has the most gain, {score}. The others are marked down for what they share with it."
+        return (
+            f"Pick 1 · {name} has the most gain, {score}.{luck} The others are marked down for what they share with it."
+        )
     gain, shared = number(ranking.alone[pick], 3), number(ranking.alone[pick] - ranking.scores[pick], 3)
     return (
         f"Pick {step - _SCORED} · {name}: a gain of {gain}, less {shared} shared on average with those picked, "
-        f"is {score}."
+        f"is {score}.{luck}"
     )
 
 
@@ -205,9 +207,11 @@ def _chart(scene: SieveScene) -> Plot | Page:
     formula, meaning = _MEANINGS[scene.settings.score]
     blocks: list[Block] = [Text(SCORES[scene.settings.score], bold=True), formula, Text(meaning, "muted")]
     if (outcome := sieve.outcome) and scene.step > sieve.ranked:
-        rows = [
-            [LEARNERS[scene.settings.learner], "accuracy"],
-            [f"On the best {sieve.keep}", percent(outcome.accuracy)],
-        ]
-        blocks.append(Sheet(rows if outcome.unseen is None else [*rows, ["On unseen rows", percent(outcome.unseen)]]))
+        rows = [[LEARNERS[scene.settings.learner], "accuracy"]]
+        if outcome.unseen is None:
+            rows.append([f"On the {sieve.keep} kept", percent(outcome.accuracy)])
+        else:
+            rows.append(["On unseen rows", percent(outcome.unseen)])
+            rows.append(["On the rows it chose by", percent(outcome.accuracy)])
+        blocks.append(Sheet(rows))
     return Page(blocks)

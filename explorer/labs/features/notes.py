@@ -8,12 +8,11 @@ from explorer.core.selection.problem import Subset
 from explorer.core.selection.relevance import rows_per_group
 from explorer.core.selection.scoring import FOLDS
 from explorer.labs.features.activity import FeatureScene
-from explorer.labs.features.relevance import allows_for_chance
 from explorer.labs.features.settings import LEARNERS
 from explorer.labs.features.task import Task
 from explorer.model.frame import Page
 from explorer.model.prose import Cell, Formula, Sheet, Sub, Text, Var, why_heading
-from explorer.model.words import counted, number, shortened
+from explorer.model.words import counted, listed, number, shortened
 
 _FEW_ROWS_PER_GROUP = 5
 _MOST_VALUES_SHOWN = 4
@@ -22,7 +21,7 @@ _MOST_VALUES_SHOWN = 4
 def basis(scene: FeatureScene[Any], chosen: Subset) -> list[Text]:
     """How the scores were come by, which rows they rest on, and any reason to doubt them."""
     task, settings = scene.record.task, scene.settings
-    source, relevance = task.source, settings.activity == "relevance"
+    source = task.source
     facts = [_method(scene)]
     if len(task.problem) + source.skipped < len(scene.data.table):
         facts.append(f"A sample of {len(task.problem):,} from {len(scene.data.table) - source.skipped:,} rows.")
@@ -30,48 +29,45 @@ def basis(scene: FeatureScene[Any], chosen: Subset) -> list[Text]:
         facts.append(f"{counted(source.skipped, 'row')} with no class skipped.")
     if source.gaps:
         facts.append(f"{counted(source.gaps, 'gap')}: filled with the mean, or a value of their own.")
+    if source.left_out:
+        facts.append(f"Left out as names: {listed([shortened(name) for name in source.left_out], 3)}.")
     lines = [Text(" ".join(facts), "muted", "small")]
-    subset = task.everything if relevance else chosen
-    if subset and (relevance or settings.learner == "bayes") and not task.problem.is_truth_table:
-        rows = scene.later(("groups", source, subset), lambda: rows_per_group(task.problem, subset))
+    if chosen and settings.learner == "bayes" and settings.activity != "relevance" and not task.problem.is_truth_table:
+        rows = scene.later(("groups", source, chosen), lambda: rows_per_group(task.problem, chosen))
         if rows is not None and rows < _FEW_ROWS_PER_GROUP:
-            warning = (
-                f"With few rows in a group ({number(rows, 2)} on average), the best possible accuracy is optimistic"
-            )
-            warning += ", and strong features can pass for weak." if relevance else "."
+            warning = f"With few rows in a group ({number(rows, 2)} on average), the lookup table mostly memorizes."
             lines.append(Text(warning, "warn", "small"))
     return lines
 
 
 def _method(scene: FeatureScene[Any]) -> str:
     task, settings = scene.record.task, scene.settings
-    label, rows = "Exact" if task.is_exact else "Estimated", len(task.problem)
+    rows = len(task.problem)
     if settings.activity == "curse":
-        drawn = f"{len(scene.record.work.rows):,} rows{' drawn from the table' * task.is_population}"
+        drawn = " drawn from the table" if task.is_population else ""
         return (
-            f"Estimated by cross-validation on {drawn}. "
-            "To cover the space is to put a row in each cell of a grid with 5 steps a side."
+            f"Estimated by cross-validation on {len(scene.record.work.rows):,} rows{drawn}. "
+            "To cover the space is to put a row in each cell of a grid with a step for each level or quintile."
         )
     if task.is_population:
+        optimal = " There a lookup table is Bayes-optimal." if task.is_exact and settings.learner == "bayes" else ""
         return (
-            f"{label}: the table is taken as the whole population, "
-            f"so the learner is trained and scored on all {rows:,} rows."
+            f"{'Exact' if task.is_exact else 'Estimated'}: the table is taken as the whole population, "
+            f"so the learner is trained and scored on all {rows:,} rows.{optimal}"
         )
     if settings.activity == "relevance":
-        chance = " A rise counts only if it clearly beats chance." * allows_for_chance(task, settings)
-        return (
-            f"Estimated from a sample of {rows:,} rows{', cut at quintiles' * (not task.source.is_discrete)}.{chance}"
-        )
+        return f"Estimated from a sample of {rows:,} rows. A feature counts only if it clearly beats chance."
+    is_blind = settings.activity == "compare" or (task.search != "filter" and settings.learner != "bayes")
+    searched = len(task.seen) if is_blind else rows
+    method = f"by {min(FOLDS, rows)}-fold cross-validation on {searched:,} rows"
     if settings.learner == "bayes":
-        return (
-            "Estimated on the rows that it learned "
-            f"from{', with measurements cut at quintiles' * (not task.source.is_discrete)}."
-        )
-    blind = task.aside is not None and (settings.activity == "compare" or settings.search != "filter")
-    aside = f"; {rows - len(task.seen):,} more are set aside" * blind
-    return (
-        f"Estimated by {min(FOLDS, rows)}-fold cross-validation on {len(task.seen) if blind else rows:,} rows{aside}."
-    )
+        bins = "" if task.source.is_discrete else ", cut at quintiles"
+        method = f"on the {searched:,} rows that it memorizes{bins}"
+    if task.aside is None:
+        return f"Estimated {method}. To test it, the choice is made again without each fold in turn."
+    if is_blind:
+        return f"Estimated {method}; {len(task.aside):,} more are set aside for the test."
+    return f"Estimated {method}."
 
 
 def _guesses(task: Task, row: int, subsets: tuple[Subset, ...]) -> list[int]:

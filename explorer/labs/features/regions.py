@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.selection.problem import Feature, Subset
+from explorer.core.selection.groups import group_by, group_count, refine
+from explorer.core.selection.problem import Feature, Problem, Subset
 from explorer.labs.features.activity import FeatureScene, spelled
 from explorer.labs.features.task import Task
 from explorer.model.dataset import Dataset
 from explorer.model.frame import NO_AXIS, Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds
-from explorer.model.marks import Mark, Points, Raster
+from explorer.model.marks import Lines, Mark, Points, Raster
 from explorer.model.words import number, shortened
 
 _CELLS = 220
@@ -25,22 +26,29 @@ class _Scale:
     """One axis. A discrete feature has a strip for each level, in which its rows are spread out to be seen.
 
     feature: None if there is nothing to show, which makes a single strip.
+    is_to_scale: the levels are evenly spaced numbers, and the rows and regions are drawn at their true values.
     """
 
     feature: Feature | None
     side: int
+    is_to_scale: bool = False
 
     @cached_property
     def levels(self) -> Floats | None:
         levels = np.zeros(0) if self.feature is None else self.feature.levels
         return levels if levels is None or len(levels) else np.full(1, np.nan)
 
+    @property
+    def is_continuous(self) -> bool:
+        return self.levels is None or self.is_to_scale
+
     def places(self, rows: Ints) -> Floats:
         """NaN for a row that lacks this feature."""
         values = np.zeros(len(rows)) if self.feature is None else self.feature.values[rows]
         if self.levels is None:
             return values
-        spread = np.random.default_rng(self.side).uniform(-0.32, 0.32, rows.max() + 1)[rows]
+        reach = 0.0 if self.is_to_scale else 0.32
+        spread = np.random.default_rng(self.side).uniform(-reach, reach, rows.max() + 1)[rows]
         places: Floats = np.where(np.isnan(values), np.nan, np.searchsorted(self.levels[:-1], values) + spread)
         return places
 
@@ -50,8 +58,12 @@ class _Scale:
     def cells(self, around: Bounds) -> Floats:
         """The values at which the learner is asked."""
         low, high = self.span(around)
+        places = low + (np.arange(_CELLS) + 0.5) * ((high - low) / _CELLS)
         if self.levels is None:
-            return low + (np.arange(_CELLS) + 0.5) * ((high - low) / _CELLS)
+            return places
+        if self.is_to_scale:
+            values: Floats = self.levels[0] + places * (self.levels[1] - self.levels[0])
+            return values
         return self.levels[np.linspace(0, len(self.levels) - 1, min(len(self.levels), _CELLS)).astype(np.intp)]
 
     def axis(self, data: Dataset) -> Axis:
@@ -71,8 +83,25 @@ def _area(scales: tuple[_Scale, _Scale], around: Bounds) -> Bounds:
 
 def _regions(task: Task, used: Subset, pair: Subset, scales: tuple[_Scale, _Scale], area: Bounds) -> Ints:
     grid = np.meshgrid(*(scale.cells(area) for scale in scales))
-    questions = {feature: values.ravel() for feature, values in zip(pair, grid, strict=False) if feature in used}
+    # A feature in use but not in view is a constant.
+    questions = {feature: np.full(grid[0].size, task.problem.column(feature)[0]) for feature in used}
+    questions |= {feature: values.ravel() for feature, values in zip(pair, grid, strict=False) if feature in used}
     return task.method.predict(task.seen, questions, grid[0].size).reshape(grid[0].shape)
+
+
+def _boundary(regions: Ints, area: Bounds) -> Floats | None:
+    """(1, 2, 2) the ends of the straight line between two regions, if it crosses the area."""
+    corner = regions[:-1, :-1]
+    rows, columns = np.nonzero((corner != regions[1:, :-1]) | (corner != regions[:-1, 1:]))
+    if not len(rows):
+        return None
+    cells = np.column_stack([columns, rows]) + 1.0
+    middle = cells.mean(axis=0)
+    direction = np.linalg.svd(cells - middle, full_matrices=False)[2][0]
+    along = (cells - middle) @ direction
+    ends = middle + np.outer([along.min(), along.max()], direction)
+    line: Floats = (area.left, area.bottom) + ends[None] / _CELLS * (area.width, area.height)
+    return line
 
 
 def peeked(scene: FeatureScene[Any]) -> Subset:
@@ -86,8 +115,12 @@ def class_plot(scene: FeatureScene[Any], subset: Subset, spare: Subset = ()) -> 
     """The last two features of `subset`, on which the learner is trained. `spare` ones fill any axis left over."""
     task, data = scene.record.task, scene.data
     subset = peeked(scene) or subset
-    used = tuple(sorted(subset[-2:]))
-    pair = tuple(sorted([*dict.fromkeys((*used, *spare, *task.everything))][:2]))
+    # A constant takes no axis while there is something else to show, but still serves a perceptron as a bias.
+    constants = tuple(feature for feature in subset if task.source.ranges[feature] == 0)
+    varying = tuple(feature for feature in subset if feature not in constants)
+    shown = (varying or constants)[-2:]
+    used = tuple(sorted({*shown, *constants}))
+    pair = tuple(sorted([*dict.fromkeys((*shown, *spare, *task.everything))][:2]))
     plot = scatter(scene, pair)
     scales = _scales(task, pair)
     # Past the points too, so that a point dragged outward still lands on a region.
@@ -95,8 +128,11 @@ def class_plot(scene: FeatureScene[Any], subset: Subset, spare: Subset = ()) -> 
     regions = scene.later(("regions", task.key, pair, used), lambda: _regions(task, used, pair, scales, area))
     marks: list[Mark] = []
     if regions is not None:
-        marks.append(Raster(regions, area, smooth=all(scale.levels is None for scale in scales), opacity=0.2))
-    title = f"Guesses from {spelled(task, used, 22)}" if len(subset) <= 2 else "Guesses from these two alone"
+        is_continuous = all(scale.is_continuous for scale in scales)
+        marks.append(Raster(regions, area, smooth=is_continuous, opacity=0.2))
+        if is_continuous and _draws_a_line(task) and (line := _boundary(regions, area)) is not None:
+            marks.append(Lines(line, "text", 2, name="boundary"))
+    title = f"Guesses from {spelled(task, used, 22)}" if len(varying) <= 2 else "Guesses from these two alone"
     editable = tuple(task.names(pair)) == data.columns and all(scale.levels is None for scale in scales)
     return replace(
         plot,
@@ -108,9 +144,23 @@ def class_plot(scene: FeatureScene[Any], subset: Subset, spare: Subset = ()) -> 
     )
 
 
+def _draws_a_line(task: Task) -> bool:
+    return task.method.learner == "perceptron" and task.problem.class_count == 2
+
+
 def _scales(task: Task, pair: Subset) -> tuple[_Scale, _Scale]:
     features = task.problem.features
-    return _Scale(features[pair[0]], 0), _Scale(features[pair[1]] if len(pair) > 1 else None, 1)
+    to_scale = _draws_a_line(task) and task.is_exact and len(pair) > 1 and _needs_no_spreading(task.problem, pair)
+    return _Scale(features[pair[0]], 0, to_scale), _Scale(features[pair[1]] if len(pair) > 1 else None, 1, to_scale)
+
+
+def _needs_no_spreading(problem: Problem, pair: Subset) -> bool:
+    """Both are evenly spaced numbers, and no two classes share a spot."""
+    for feature in (problem.features[index] for index in pair):
+        if feature.is_category or feature.levels is None or len(np.unique(np.diff(feature.levels))) != 1:
+            return False
+    spots = group_by(map(problem.codes, pair), len(problem))
+    return group_count(refine(spots, problem.classes)) == group_count(spots)
 
 
 def positions(task: Task, pair: Subset, rows: Ints) -> Floats:

@@ -24,7 +24,7 @@ LEARNERS = {
     "linear": "Linear discriminant",
     "naive-bayes": "Naive Bayes",
     "perceptron": "Perceptron, no bias",
-    "bayes": "Bayes-optimal",
+    "bayes": "Lookup table (Bayes)",
 }
 READINGS = {"auto": "Automatic", "population": "The whole population", "sample": "A sample"}
 
@@ -65,8 +65,13 @@ class Settings:
         place="command",
         lost_with=("source",),
     )
-    search: str = setting(
-        "forward", Choice(SEARCHES), "Search", "How features are chosen", shown=_selects, resets=("keep", "peek")
+    search: str | None = setting(
+        None,
+        Choice(SEARCHES),
+        "Search",
+        "How features are chosen (default: forward, and against a filter backward, if the table is small)",
+        shown=_selects,
+        resets=("keep", "peek"),
     )
     score: str = setting(
         "gain",
@@ -98,7 +103,7 @@ class Settings:
         "Threshold",
         "A feature is worth having only if it adds more than this to the accuracy, where 0.01 is one point",
         place="more",
-        shown=lambda s: _selects(s) and s.search in ("forward", "backward") and s.keep is None,
+        shown=lambda s: _selects(s) and s.search in (None, "forward", "backward") and s.keep is None,
     )
     neighbors: int | None = setting(
         None,
@@ -124,11 +129,12 @@ class Settings:
         place="more",
         lost_with=("source",),
     )
-    holdout: float = setting(
-        0.25,
+    holdout: float | None = setting(
+        None,
         Real(0, 0.5),
         "Set aside",
-        "The share of a sample's rows that is kept from the search, to test its result",
+        "The share of a sample's rows that is kept from the search, to test its result. "
+        "With 0, nested cross-validation tests it (default: 0.25, and 0 under 100 rows)",
         place="more",
         shown=_selects,
     )

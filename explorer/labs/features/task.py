@@ -9,24 +9,32 @@ from explorer.core.arrays import seeded_rows
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.progress import checkpoint
 from explorer.core.selection.learner import Tuning
-from explorer.core.selection.problem import MOST_DISCRETE_VALUES, Feature, Problem, Subset
-from explorer.core.selection.scoring import Method, Score, set_aside
+from explorer.core.selection.problem import Feature, Problem, Subset
+from explorer.core.selection.scoring import Method, Score, Splits, cross_validation, set_aside
+from explorer.labs.features.columns import holds_names, likely_target, why_no_target
 from explorer.labs.features.settings import MOST_FEATURES, Settings
 from explorer.model.dataset import Dataset
-from explorer.model.table import Column
 from explorer.model.words import counted
 
 MOST_ROWS = 100_000
-MOST_CLASSES = 50
 # Fewer rows than this cannot spare any.
 LEAST_TO_SET_ASIDE = 40
+# A quarter of fewer rows is too few to test on, so nested cross-validation tests on all of them in turn.
+_LEAST_TO_SET_ASIDE_UNASKED = 100
+_USUAL_HOLDOUT = 0.25
+# Backward search tries about features² ÷ 2 large subsets. These limit the features, and rows × features².
+_MOST_FEATURES_BACKWARD = 20
+_MOST_WORK_BACKWARD = 600_000
 
 OPEN_EXAMPLE = Cure("Open an example with classes", source="example:wine")
 
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    """The rows that have a class. skipped: those that have none. gaps: missing cells among the features."""
+    """The rows that have a class. skipped: those that have none. gaps: missing cells among the features.
+
+    ranges: each feature's maximum less its minimum. left_out: the columns that are no features, since they hold names.
+    """
 
     problem: Problem
     target: str
@@ -34,13 +42,16 @@ class Labelled:
     skipped: int
     gaps: int
     is_discrete: bool
+    ranges: tuple[float, ...]
+    left_out: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     """seen, aside: the problem's rows in two parts; all and None if none are set aside.
 
-    key: equal for tasks on the same data that are the same.
+    search, holdout: those settings, or what they come to if left on automatic.
+    key: equal for tasks on the same data that score subsets alike.
     """
 
     source: Labelled
@@ -48,6 +59,8 @@ class Task:
     method: Method
     seen: Problem
     aside: Problem | None
+    search: str
+    holdout: float
     seed: int
     key: Hashable
 
@@ -69,60 +82,65 @@ class Task:
     def score(self, problem: Problem) -> Score:
         return self.method.score(problem, self.is_population, self.seed)
 
-    def unseen_score(self) -> Score | None:
-        return None if self.aside is None else self.method.tested([(self.seen, self.aside)])
+    @property
+    def test_splits(self) -> Splits:
+        """Rows to choose features on, each with other rows to test that choice on. A population has no other rows."""
+        if self.is_population:
+            return []
+        return cross_validation(self.problem, self.seed) if self.aside is None else [(self.seen, self.aside)]
 
 
 def task_for(data: Dataset, settings: Settings, seed: int) -> Task:
     target = settings.target or data.truth
     if target is None:
-        raise InputError("There is no target: choose the column that holds the classes.", _other(data, ""))
+        likely = likely_target(data)
+        hint = f', such as "{likely}" (--target)' if likely else " (--target)"
+        raise InputError(f"There is no target: choose the column that holds the classes{hint}.", _cure(likely))
     source = data.memo(("features", target, settings.columns), lambda: _labelled(data, target, settings.columns))
     problem = source.problem
     is_population = settings.table == "population"
     if settings.table == "auto":
-        is_population = source.is_discrete and (settings.learner == "bayes" or problem.is_truth_table)
+        is_population = problem.is_truth_table
     # With nothing unseen to generalize to, a learner may as well fit the table as closely as it can.
     usual = Tuning(neighbors=1, depth=16, updates=400) if is_population and settings.activity != "curse" else Tuning()
     tuning = Tuning(settings.neighbors or usual.neighbors, settings.depth or usual.depth, usual.updates)
     method = Method(settings.learner, tuning)
-    seen, aside = problem, None
-    if not is_population and len(problem) >= LEAST_TO_SET_ASIDE and len(problem) * settings.holdout >= 1:
-        seen, aside = set_aside(problem, settings.holdout, seed)
-    return Task(source, is_population, method, seen, aside, seed, (source, is_population, method, len(seen), seed))
+    holdout = _holdout(problem, settings, is_population)
+    seen, aside = set_aside(problem, holdout, seed) if holdout else (problem, None)
+    key = source, is_population, method, len(seen), seed
+    return Task(source, is_population, method, seen, aside, _search(problem, settings), holdout, seed, key)
 
 
-def _unfit(column: Column) -> str:
-    """Why this column cannot be a target, if it cannot."""
-    known = column.values[~np.isnan(column.values)]
-    classes = np.unique(known)
-    if len(classes) < 2:
-        return "has only one class, so there is nothing to tell apart" if len(classes) else "is empty"
-    if len(classes) > MOST_DISCRETE_VALUES and ((classes % 1).any() or 2 * len(classes) > len(known)):
-        return f"has {len(classes):,} different values in {len(known):,} rows, so it does not hold classes"
-    if len(classes) > MOST_CLASSES:
-        return f"has {len(classes):,} classes, and the limit is {MOST_CLASSES}"
-    return ""
+def _holdout(problem: Problem, settings: Settings, is_population: bool) -> float:
+    if is_population or len(problem) < LEAST_TO_SET_ASIDE:
+        return 0.0
+    if settings.holdout is None:
+        return _USUAL_HOLDOUT if len(problem) >= _LEAST_TO_SET_ASIDE_UNASKED else 0.0
+    return settings.holdout if len(problem) * settings.holdout >= 1 else 0.0
 
 
-def _other(data: Dataset, target: str) -> Cure:
-    """The likeliest other target: the known classes, then a category, then the rightmost."""
-    columns = (c for c in reversed(data.table.columns) if c.kind != "id" and c.name not in (target, data.names))
-    for column in sorted(columns, key=lambda column: (column.name != data.truth, column.levels is None)):
-        checkpoint()
-        if len(data.table.columns) > 1 and not _unfit(column):
-            return Cure(f"Use {column.name} as the target", {"target": column.name})
-    return OPEN_EXAMPLE
+def _search(problem: Problem, settings: Settings) -> str:
+    """Forward search starts with one feature at a time, as a filter does. Backward search sees them work together."""
+    if settings.search:
+        return settings.search
+    is_small = problem.width <= _MOST_FEATURES_BACKWARD and len(problem) * problem.width**2 <= _MOST_WORK_BACKWARD
+    return "backward" if settings.activity == "compare" and is_small else "forward"
+
+
+def _cure(target: str | None) -> Cure:
+    return Cure(f"Use {target} as the target", {"target": target}) if target else OPEN_EXAMPLE
 
 
 def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Labelled:
     table, column = data.table, data.table[target]
-    if reason := _unfit(column):
-        raise InputError(f'The target "{target}" {reason}.', _other(data, target))
+    if reason := why_no_target(column):
+        raise InputError(f'The target "{target}" {reason}.', _cure(likely_target(data, besides=target)))
     if chosen and target in chosen:
         cure = Cure("Use all other columns", {"columns": None})
         raise InputError(f'"{target}" is the target, so it cannot also be a feature.', cure)
     names = chosen or tuple(name for name in table.names("number", "category") if name not in (target, data.names))
+    left_out = () if chosen else tuple(name for name in names if holds_names(table[name]))
+    names = tuple(name for name in names if name not in left_out)
     if not names:
         raise InputError(f'There is no column besides the target "{target}" to use as a feature.', OPEN_EXAMPLE)
     if len(names) > MOST_FEATURES:
@@ -137,14 +155,16 @@ def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Lab
     _, first, classes = np.unique(column.values[rows], return_index=True, return_inverse=True)
     features = tuple(Feature(name, table[name].values, table[name].levels is not None) for name in names)
     problem = Problem(features, rows, classes, len(first))
-    gaps, discrete = 0, 0
+    gaps, discrete, ranges = 0, 0, []
     for index, feature in enumerate(features):
         checkpoint()
-        gaps += int(np.isnan(problem.column(index)).sum())
+        values = problem.column(index)
+        gaps += int(np.isnan(values).sum())
+        ranges.append(float(np.fmax.reduce(values)) - float(np.fmin.reduce(values)))
         discrete += feature.levels is not None
     prefix = f"{target} = " if column.levels is None else ""
     class_names = tuple(prefix + column.text(int(row)) for row in rows[first])
-    return Labelled(problem, target, class_names, skipped, gaps, discrete == len(features))
+    return Labelled(problem, target, class_names, skipped, gaps, discrete == len(features), tuple(ranges), left_out)
 
 
 def too_wide(subject: str, names: tuple[str, ...] | list[str], limit: int) -> InputError:

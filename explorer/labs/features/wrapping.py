@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from explorer.core.runs import last_of
-from explorer.core.selection.problem import TIE, Subset
+from explorer.core.selection.problem import TIE, Problem, Subset
 from explorer.core.selection.searches import Round, Trial, acceptance
 from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, spelled
 from explorer.labs.features.grid import grid
 from explorer.labs.features.lattice import MOST_IN_LATTICE, lattice
-from explorer.labs.features.outcome import Outcome, rounds, verdict_on
+from explorer.labs.features.outcome import Outcome, rounds, verdict_on, wrapper_outcome
 from explorer.labs.features.regions import class_plot, peeked
 from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task, check_keep
@@ -71,25 +71,27 @@ def _moment(scene: WalkScene) -> _Moment:
     return _Moment(walk.rounds[: 1 - (-scene.step // walk.paces)], scene.step % walk.paces == 0, None)
 
 
+def _searched(task: Task) -> Problem:
+    """The lookup table's score is defined on the whole table, so its test on unseen rows takes a second search."""
+    return task.problem if task.method.learner == "bayes" else task.seen
+
+
 class Wrapping(Activity[Walk]):
     def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Walk]]]:
         check_keep(task, settings.keep)
-        # The Bayes-optimal score is defined on the whole table, so its test on unseen rows takes a second search.
-        rehearses, unseen = settings.learner == "bayes", task.unseen_score()
-        walk = Walk(1 if settings.search == "annealing" else 2)
-        for now in rounds(task, task.problem if rehearses else task.seen, settings):
-            tested = (unseen(now.answer.subset),) if unseen and not rehearses else ()
+        problem = _searched(task)
+        is_blind = task.aside is not None and problem is task.seen
+        unseen = task.method.tested(task.test_splits) if is_blind else None
+        walk = Walk(1 if task.search == "annealing" else 2)
+        for now in rounds(task, problem, settings):
+            tested = (unseen(now.answer.subset),) if unseen else ()
             walk = replace(walk, rounds=(*walk.rounds, now), unseen=walk.unseen + tested)
             yield Trace(Run(task, walk), walk.length)
-        outcome = Outcome(*now.answer, now.evaluations)
-        if unseen:
-            blind = last_of(rounds(task, task.seen, settings)) if rehearses else now
-            outcome = replace(outcome, unseen=unseen(blind.answer.subset), rehearsed=rehearses)
-        walk = replace(walk, outcome=outcome)
+        walk = replace(walk, outcome=wrapper_outcome(task, problem, settings, now))
         yield Trace(Run(task, walk), walk.length)
 
     def frame(self, scene: WalkScene) -> Frame:
-        task, moment, search = scene.record.task, _moment(scene), scene.settings.search
+        task, moment, search = scene.record.task, _moment(scene), scene.record.task.search
         now, width = moment.history[-1], task.problem.width
         final = moment.outcome.selected if moment.outcome else None
         if width <= MOST_IN_LATTICE:
@@ -126,18 +128,18 @@ class Wrapping(Activity[Walk]):
 
     def move_threshold(self, scene: WalkScene, height: float) -> Edit:
         lead = height / 100 - _moment(scene).before.held.score
-        threshold = round(min(1, max(0, lead if scene.settings.search == "forward" else -lead)), 3)
+        threshold = round(min(1, max(0, lead if scene.record.task.search == "forward" else -lead)), 3)
         return Edit("Move the Threshold", {"threshold": threshold})
 
 
 def _missed(scene: WalkScene, moment: _Moment) -> Trial | None:
     """A better subset than a greedy search ended on. Among estimates, a slightly better one would only be luck."""
     task, settings, outcome = scene.record.task, scene.settings, moment.outcome
-    greedy = settings.search in ("forward", "backward") and not settings.threshold
+    greedy = task.search in ("forward", "backward") and not settings.threshold
     if not (outcome and greedy and task.is_exact and task.problem.width <= MOST_IN_LATTICE):
         return None
-    every = replace(settings, search="exhaustive")
-    best = scene.later(("best", task.key, settings.keep), lambda: last_of(rounds(task, task.problem, every)).answer)
+    every = rounds(replace(task, search="exhaustive"), task.problem, settings)
+    best = scene.later(("best", task.key, settings.keep), lambda: last_of(every).answer)
     return best if best and best.score > outcome.accuracy + TIE else None
 
 
@@ -145,14 +147,13 @@ def _pointed(scene: WalkScene, moment: _Moment) -> dict[Ink, Trial]:
     task, clicked = scene.record.task, tuple(sorted(peeked(scene)))
     pointed: dict[Ink, Trial] = {"good": missed} if (missed := _missed(scene, moment)) else {}
     if clicked:
-        problem = task.problem if scene.settings.learner == "bayes" else task.seen
-        score = scene.later(("score", task.key, clicked), lambda: task.score(problem)(clicked))
+        score = scene.later(("score", task.key, clicked), lambda: task.score(_searched(task))(clicked))
         pointed |= {} if score is None else {"text": Trial(clicked, score)}
     return pointed
 
 
 def _next_step(scene: WalkScene, moment: _Moment) -> str:
-    walk, search = scene.record.work, scene.settings.search
+    walk, search = scene.record.work, scene.record.task.search
     if walk.outcome and scene.step >= walk.length - 2:
         return "Show the result" if walk.outcome.unseen is None else "Test the result"
     if not moment.decided:
@@ -166,49 +167,65 @@ def _caption(scene: WalkScene, moment: _Moment) -> str:
     task, settings, now = scene.record.task, scene.settings, moment.history[-1]
     if outcome := moment.outcome:
         cost = counted(outcome.evaluations, "subset")
-        result = f"Result · {spelled(task, outcome.selected, 56)}, after trying {cost}. {verdict_on(task, outcome)}"
+        result = f"Result · {spelled(task, outcome.selected, 48)}, after trying {cost}. {verdict_on(task, outcome)}"
+        if outcome.unseen is not None:
+            return result + _own_score(outcome)
         if missed := _missed(scene, moment):
             better = f"{spelled(task, missed.subset, 30)}, with {percent(missed.score)}"
             return f"{result} Taking the best single step each time, it missed {better}."
         return result
+    measure = "accuracy" if task.is_population else "search's own score"
     if len(moment.history) == 1:
         if not now.held.subset:
             return (
                 "Start · With no features, the best guess is the commonest class: right "
                 f"{percent(now.held.score)} of the time."
             )
-        source = "a random subset, " if settings.search == "annealing" else ""
-        return f"Start · With {source}{spelled(task, now.held.subset)}, the accuracy is {percent(now.held.score)}."
-    if settings.search == "annealing":
+        source = "a random subset, " if task.search == "annealing" else ""
+        return f"Start · With {source}{spelled(task, now.held.subset)}, the {measure} is {percent(now.held.score)}."
+    if task.search == "annealing":
         return _flip_caption(task, moment)
     heading, held, best = f"Round {len(moment.history) - 1}", moment.before.held, now.best
-    if settings.search == "exhaustive":
+    if task.search == "exhaustive":
         winner = f"{spelled(task, best.subset)}, with {percent(best.score)}"
         if not moment.decided:
             tried = f"{counted(len(now.tried), 'subset')} of {counted(len(best.subset), 'feature')}"
             return f"{heading} · Tried {tried}. The best is {winner}."
         if now.accepted:
-            return f"{heading} · The best so far is now {winner}."
+            return f"{heading} · The best so far is now {winner}.{_luck(now, 'leftmost')}"
         return f"{heading} · That does not beat {spelled(task, held.subset)}, with {percent(held.score)}."
-    name, adding = _changed(task, held.subset, best.subset), settings.search == "forward"
+    name, adding = _changed(task, held.subset, best.subset), task.search == "forward"
     if not moment.decided:
         tried = f"Tried {'adding' if adding else 'dropping'} {counted(len(now.tried), 'feature')}"
         level = len(now.tried) > 1 and best.score - min(trial.score for trial in now.tried) <= TIE
         best_one = f"The best is {name}, with" if adding else f"The least missed is {name}, which leaves"
-        return (
-            f"{heading} · {tried}{', one at a time' * (len(now.tried) > 1)}. "
-            f"{'Each gives' if level else best_one} {percent(best.score)}."
-        )
+        if len(now.tied) > 1:
+            names = spelled(task, tuple((set(held.subset) ^ set(trial.subset)).pop() for trial in now.tied))
+            best_one = f"The {'best' if adding else 'least missed'} are {names}, which tie at"
+        if len(now.tried) > 1:
+            tried += ", one at a time"
+        return f"{heading} · {tried}. {'Each gives' if level else best_one} {percent(best.score)}."
     change = best.score - held.score
     if now.accepted:
         moved = f"{'rose' if change > 0 else 'fell'} from {percent(held.score)} to" if abs(change) > TIE else "stays at"
-        return f"{heading} · {'Added' if adding else 'Dropped'} {name}. The accuracy {moved} {percent(best.score)}."
+        verb, side = ("Added", "leftmost") if adding else ("Dropped", "rightmost")
+        return f"{heading} · {verb} {name}. The {measure} {moved} {percent(best.score)}.{_luck(now, side)}"
     size = f"{'gains' if change > 0 else 'loses'} {gap(change)}" if abs(change) > TIE else "gains nothing"
     needed = f"more than {out_of_100(settings.threshold)}" if settings.threshold else "something"
     rule = f"A feature must gain {needed} to join"
     if not adding:
         rule = f"That is more than the threshold of {out_of_100(settings.threshold)}"
     return f"{heading} · At best, {'adding' if adding else 'dropping'} {name} {size}. {rule}, so the search stops."
+
+
+def _own_score(outcome: Outcome) -> str:
+    flatters = outcome.accuracy > outcome.headline + TIE
+    return f" Its own score, {percent(outcome.accuracy)}, is optimistic." if flatters else ""
+
+
+def _luck(now: Round, side: str) -> str:
+    tied = len(now.tied)
+    return f" It is the {side} of {tied:,} that tie, so the choice is luck." if tied > 1 else ""
 
 
 def _changed(task: Task, old: Subset, new: Subset) -> str:
@@ -232,11 +249,11 @@ def _flip_caption(task: Task, moment: _Moment) -> str:
 
 
 def _curve(scene: WalkScene, moment: _Moment) -> Plot:
-    walk, settings, settled = scene.record.work, scene.settings, moment.settled
-    annealing, last = settings.search == "annealing", len(moment.history) - 1
+    task, walk, settings, settled = scene.record.task, scene.record.work, scene.settings, moment.settled
+    annealing, last = task.search == "annealing", len(moment.history) - 1
     own = np.array([(index, 100 * past.held.score) for index, past in enumerate(settled)])
     marks: list[Mark] = [Path(own, width=1.2 if annealing else 2, name="own")]
-    legend = [LegendEntry("the search's own" if scene.record.task.aside else "the subset held", "accent", "line")]
+    legend = [LegendEntry("the subset held" if task.is_population else "the search's own", "accent", "line")]
     if annealing:
         marks.append(Path(np.array([(i, 100 * past.answer.score) for i, past in enumerate(settled)]), "text", 1.5))
         legend.append(LegendEntry("best so far", "text", "line"))
@@ -252,11 +269,11 @@ def _curve(scene: WalkScene, moment: _Moment) -> Plot:
         legend.append(LegendEntry("on unseen rows", "good", "dashed"))
     marks.append(Markers(own[-1:], radius=5, name="now"))
     heights = [100 * score for score in (*walk.unseen, *(past.best.score for past in walk.rounds), _final_unseen(walk))]
-    if settings.search in ("forward", "backward") and not settings.keep and not moment.outcome:
-        lead = settings.threshold if settings.search == "forward" else -settings.threshold
+    if task.search in ("forward", "backward") and not settings.keep and not moment.outcome:
+        lead = settings.threshold if task.search == "forward" else -settings.threshold
         bar = 100 * min(1, max(0, moment.before.held.score + lead))
         marks.insert(0, Rule("y", bar, ink="muted", key=("threshold",), name="bar"))
-        legend.append(LegendEntry("to beat" if settings.search == "forward" else "to keep", "muted", "dashed"))
+        legend.append(LegendEntry("to beat" if task.search == "forward" else "to keep", "muted", "dashed"))
         heights.append(bar)
     low = max(0, 10 * ((min(heights) - 8) // 10))
     end = max(2, min(len(walk.rounds) - 1, 50 * (last // 50 + 1)))

@@ -12,9 +12,12 @@ from sklearn.metrics import mutual_info_score
 from explorer.core.errors import InputError
 from explorer.core.selection.filters import rank
 from explorer.core.selection.groups import group_by
+from explorer.core.selection.problem import quantile_edges
 from tests.core.selection.problems import problem_of
 
 POINTS, CLASSES = load_wine(return_X_y=True)
+# With no ties, there is only one way to cut at quintiles.
+POINTS = POINTS + np.random.default_rng(0).uniform(0, 1e-6, POINTS.shape)
 QUINTILES = [np.searchsorted(np.quantile(column, [0.2, 0.4, 0.6, 0.8]), column) for column in POINTS.T]
 
 
@@ -55,6 +58,25 @@ def test_twelve_values_are_levels_and_thirteen_are_cut():
     assert scores[1] <= np.log2(5)
 
 
+@pytest.mark.parametrize("bins", [2, 4, 5, 64])
+def test_a_column_and_its_mirror_image_get_the_same_bins(bins):
+    rng = np.random.default_rng(bins)
+    for _ in range(150):
+        values = rng.normal(size=rng.integers(2, 200)).round(rng.integers(4))
+        values[rng.random(len(values)) < rng.choice([0, 0.3, 0.85])] = rng.choice([values.max(), values[0]])
+        own, mirrored = (np.searchsorted(quantile_edges(column, bins), column) for column in (values, -values))
+        assert ((own[:, None] == own) == (mirrored[:, None] == mirrored)).all()
+        for value, count in zip(*np.unique(values, return_counts=True), strict=True):
+            assert count * bins < len(values) or (own == own[values == value][0]).sum() == count
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_column_that_sits_at_its_limit_can_tell_the_class(sign):
+    level = np.minimum(np.arange(100.0), 15)
+    gain = rank(problem_of(sign * level[:, None], (level < 15).astype(int)), "gain").scores[0]
+    assert gain == pytest.approx(entropy([15, 85], base=2))
+
+
 def test_a_gap_is_a_value_of_its_own():
     assert rank(problem_of([[1], [1], [np.nan], [np.nan]], [0, 0, 1, 1]), "gain").scores.tolist() == [1]
 
@@ -87,6 +109,8 @@ def test_a_truth_table_holds_every_combination():
     assert is_truth_table(np.tile(full, (2, 1)))
     assert not is_truth_table(full.repeat(2, axis=0)), "equal rows differ in class"
     assert not is_truth_table(full[1:])
+    drawn = np.random.default_rng(0).integers(12, size=150)
+    assert not problem_of(full[drawn], drawn % 2).is_truth_table, "a sample, though it holds every combination"
     assert not is_truth_table(full + 0.5)
     assert not is_truth_table(np.arange(8)[:, None])
     assert not is_truth_table(np.tile(full, (400, 1)))

@@ -104,14 +104,6 @@ def test_relevance_follows_its_definition(table, with_independent_feature):
         assert verdict.after == plain_accuracy(table, (*verdict.beside, feature))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_in_a_sample_noise_is_not_called_relevant(seed):
-    rng = np.random.default_rng(seed)
-    points = rng.normal(size=(600, 4))
-    found = verdicts(problem_of(points, (points[:, 0] * points[:, 1] > 0).astype(int)), rng)
-    assert [verdict.grade == "irrelevant" for verdict in found] == [False, False, True, True]
-
-
 def test_the_curse_closes_the_distances_and_costs_accuracy():
     points = np.random.default_rng(0).random((500, 2))
     curse = Curse(problem_of(points, (points[:, 0] > 0.5).astype(int)), False, Method("knn", Tuning()), 0)

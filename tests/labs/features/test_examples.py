@@ -67,7 +67,6 @@ def test_annealing_escapes_what_traps_forward_search(answer, name, selected, see
         ("xor-decoy", "a b", "decoy", ""),
         ("xor-copy", "b", "a copy", ""),
         ("and", "b", "a not_a", "constant"),
-        ("nudge", "", "", "a"),
         ("corral", "a0 a1 b0 b1", "decoy", "noise"),
         ("monk1", "a1 a2 a5", "", "a3 a4 a6"),
     ],
@@ -76,6 +75,20 @@ def test_relevance_in_truth_tables(answer, name, strong, weak, irrelevant):
     grades = {"strong": strong, "weak": weak, "irrelevant": irrelevant}
     found = answer("run", "features", source(name), "--target", "y", "--relevance")
     assert found["relevance"] == {feature: grade for grade, names in grades.items() for feature in names.split()}
+
+
+def test_changing_the_odds_is_not_enough_and_ten_rows_of_a_sample_decide_nothing(answer):
+    command = "run", "features", source("nudge"), "--target", "y", "--relevance"
+    assert answer(*command, "--table", "population")["relevance"] == {"a": "irrelevant"}
+    assert answer(*command)["relevance"] == {"a": "undecided"}
+
+
+@pytest.mark.parametrize(("name", "lucky"), [("xor", 0.5), ("monk1", 0.75)])
+def test_the_filter_solves_these_only_by_luck_and_the_wrapper_for_good(answer, name, lucky):
+    found = answer("run", "features", source(name), "--activity", "compare")
+    assert (found["filter_accuracy"], found["filter_accuracy_from_right"], found["wrapper_accuracy"]) == (1, lucky, 1)
+    assert answer("run", "features", source(name), "--search", "filter")["tied"]
+    assert not answer("run", "features", source(name), "--search", "filter", "--keep", len(RULES[name][0]) - 1)["tied"]
 
 
 @pytest.mark.parametrize(("columns", "accuracy"), [("a,b", 0.75), ("a,b,constant", 1), ("b,not_a", 1)])

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint
 
 from explorer.labs.features import LAB
-from explorer.model.marks import Raster
+from explorer.model.marks import Lines, Raster
 
 
 def facts(user):
@@ -153,9 +153,61 @@ def test_the_slider_adds_noise(launch):
 def test_one_click_takes_the_selected_features_to_k_means(launch):
     user = launch("example:wine", "features", search="filter", keep=2)
     user.key("End")
-    user.press("Cluster these features")
+    user.press("Cluster these features, standardized")
     assert user.controller.document.lab == "kmeans"
     assert (user.data.columns, user.data.standardize) == (("flavanoids", "proline"), True)
+
+
+def test_features_of_like_ranges_are_clustered_as_they_are(launch):
+    user = launch(lab="features")
+    user.key("End")
+    user.press("Cluster these features")
+    assert (user.controller.document.lab, user.data.standardize) == ("kmeans", False)
+
+
+def test_the_first_comparison_calls_luck_luck_and_counts_calls(launch):
+    user = launch("example:xor")
+    user.choose("Search", "Filter")
+    user.key("End")
+    assert "is luck" in user.caption
+    user.press("Filter against wrapper")
+    assert user.widget("Search").currentText() == "Backward search"
+    user.key("End")
+    assert "a and b after 6 learner calls, and gets 100%. The filter matches that only by luck" in user.caption
+    assert [plot.title for plot in user.frame.stage.parts[0].parts[1].parts] == ["Accuracy", "Learner calls"]
+
+
+def test_a_tie_in_a_search_is_called_luck(launch):
+    user = launch("example:and", "features", activity="select", search="backward")
+    user.key("Right")
+    assert "a, constant and not_a, which tie at 100%" in user.caption
+    user.key("Right")
+    assert "rightmost of 3 that tie, so the choice is luck" in user.caption
+
+
+def test_a_few_rows_are_undecided_until_taken_as_the_population(launch, tmp_path):
+    (tmp_path / "play.csv").write_text("wet,cold,play\n0,0,1\n0,1,1\n1,0,0\n0,0,1\n1,0,0\n")
+    user = launch(str(tmp_path / "play.csv"), "features", activity="relevance")
+    user.press("Use play as the target")
+    user.key("End")
+    assert facts(user)["undecided"] == ["wet", "cold"]
+    user.click(*user.handle("population"))
+    user.key("End")
+    assert facts(user)["strong"] == ["wet"]
+
+
+def test_the_perceptrons_line_leaves_the_origin_once_it_has_a_constant(launch):
+    def sides(*columns):
+        settings = {"activity": "select", "learner": "perceptron", "columns": columns, "keep": len(columns)}
+        user = launch("example:and", "features", **settings)
+        user.key("End")
+        start, end = next(mark for mark in data_plot(user).marks if isinstance(mark, Lines)).ends[0]
+        normal = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
+        distances = (np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) - start) @ normal
+        return np.sign((distances * np.sign(distances[-1])).round(1)).tolist()
+
+    assert sides("a", "b") == [0, 1, 1, 1]
+    assert sides("a", "b", "constant") == [-1, 0, 0, 1], "a row on the line gets the first class"
 
 
 def test_with_no_target_the_banner_offers_one(launch):

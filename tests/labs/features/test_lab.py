@@ -1,12 +1,17 @@
 """The Features lab without a window: its options, its refusals and its frames on awkward tables."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.feature_selection import SequentialFeatureSelector
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
 
 from explorer.core.errors import InputError
+from explorer.core.selection.scoring import folds
 from explorer.labs.edits import apply
 from explorer.labs.features import LAB
 from explorer.labs.features.settings import LEARNERS
@@ -16,6 +21,7 @@ from explorer.model.frame import Plot, Split
 from explorer.model.geometry import Window
 from explorer.model.marks import Adaptive
 from explorer.model.table import Column, Table
+from explorer.model.words import percent
 from tests.documents import document_of, scene_of
 
 
@@ -61,6 +67,92 @@ def test_on_pure_noise_only_the_unseen_score_stays_at_chance(options):
     assert unseen == pytest.approx(0.5, abs=0.12)
 
 
+@pytest.mark.parametrize("options", [{}, {"search": "filter", "keep": 3}, {"activity": "compare", "keep": 2}])
+def test_a_few_rows_of_noise_show_no_skill(options):
+    scenes = [scene_of(noise(30, 25, seed), "features", learner="naive-bayes", **options) for seed in range(6)]
+    reports = [LAB.report(scene) for scene in scenes]
+    own, unseen = (np.mean([report[key] for report in reports]) for key in ("accuracy", "unseen_accuracy"))
+    assert unseen < min(0.58, own - 0.05)
+    for scene, report in zip(scenes, reports, strict=True):
+        assert re.search(r"[\d.]+%", LAB.summary(scene))[0] == percent(report["unseen_accuracy"])
+
+
+def test_nested_cross_validation_agrees_with_scikit_learn():
+    data = noise(60, 6)
+    points = np.column_stack([column.values for column in data.table.columns[:-1]])
+    classes, right = np.arange(60) % 2, 0
+    for training, test in folds(classes, 0):
+        selector = SequentialFeatureSelector(GaussianNB(), n_features_to_select=1, cv=folds(classes[training], 0))
+        peer = make_pipeline(selector, GaussianNB()).fit(points[training], classes[training])
+        right += (peer.predict(points[test]) == classes[test]).sum()
+    assert LAB.report(scene_of(data, "features", learner="naive-bayes", keep=1))["unseen_accuracy"] == right / 60
+
+
+@pytest.mark.parametrize(("rows", "holdout", "aside"), [(60, None, 0), (60, 0.25, 15), (100, None, 25), (120, 0, 0)])
+def test_every_sample_is_tested_on_unseen_rows(rows, holdout, aside):
+    scene = scene_of(noise(rows, 2), "features", holdout=holdout)
+    assert len(scene.record.task.seen) == rows - aside
+    assert len(scene.record.work.outcome.hits) == (aside or rows)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_learner_changes_a_verdict_or_makes_a_sample_a_population(seed):
+    a, b, c, d = np.random.default_rng(seed).integers(2, size=(4, 200))
+    for learner in LEARNERS:
+        report = LAB.report(scene_of(dataset(a & b, a=a, b=b, c=c, d=d), "features", relevance=True, learner=learner))
+        assert (report["strong"], report["irrelevant"], report["estimated"]) == (["a", "b"], ["c", "d"], True)
+
+
+@pytest.mark.parametrize("learner", ["knn", "tree", "bayes"])
+def test_on_a_sample_noise_lifts_no_learner_and_nothing_is_called_optimal(learner):
+    rng = np.random.default_rng(1)
+    columns = {f"f{index}": rng.normal(size=200) for index in range(8)}
+    data = dataset(columns["f0"] + rng.normal(size=200) > 0, **columns)
+    for activity in ("relevance", "curse", "select"):
+        scene = scene_of(data, "features", activity=activity, learner=learner)
+        for step in range(scene.trace.length):
+            words = repr(LAB.frame(replace(scene, step=step))).lower()
+            assert not re.search("best possible|optimal|could reach|lifts", words)
+
+
+def test_in_a_sample_a_constant_still_lifts_the_perceptron():
+    x = np.random.default_rng(0).uniform(1, 3, 300)
+    scene = scene_of(dataset(x > 2, x=x, one=np.ones(300)), "features", activity="relevance", learner="perceptron")
+    assert LAB.facts(scene)["irrelevant"] == LAB.facts(scene)["useful"] == ["one"]
+    assert "Yet it lifts this learner" in LAB.frame(scene).caption
+
+
+@pytest.mark.parametrize(("distinct", "is_feature"), [(39, False), (33, False), (20, True), (3, True)])
+def test_nearly_unique_names_are_no_feature_unless_asked_for(distinct, is_feature):
+    data = dataset(np.arange(40) % 2, ticket=[f"T{row % distinct}" for row in range(40)], a=np.arange(40))
+    scene = scene_of(data, "features", search="filter")
+    assert ("ticket" in LAB.report(scene)["columns"]) == is_feature
+    assert ("Left out as names: ticket" in LAB.summary(scene)) != is_feature
+    assert LAB.report(scene_of(data, "features", columns=("ticket",)))["columns"] == ["ticket"]
+
+
+@pytest.mark.parametrize(
+    ("names", "likely"),
+    [
+        ("size sex died", "died"),
+        ("kind size sex year", "kind"),
+        ("size sex year", "sex"),
+        ("size class_id sex", "class_id"),
+        ("size year", "year"),
+        ("age size", None),
+    ],
+)
+def test_the_likely_target_is_offered(names, likely):
+    rows = np.arange(90)
+    numbers = {"size": rows * 0.37, "died": rows % 2, "year": 2000 + rows % 3, "class_id": rows % 4, "age": rows % 40}
+    columns = {name: Column(name, "number", values.astype(float)) for name, values in numbers.items()}
+    columns |= {"sex": Column.of_words("sex", list("fm" * 45)), "kind": Column.of_words("kind", list("abc" * 30))}
+    data = Dataset.of(Table(tuple(columns[name] for name in names.split())))
+    with pytest.raises(InputError, match=likely or "no target") as refused:
+        scene_of(data, "features")
+    assert refused.value.cure.settings.get("target") == likely
+
+
 def test_the_search_never_reads_the_rows_set_aside():
     data = noise(120, 5)
     scene = scene_of(data, "features")
@@ -81,7 +173,7 @@ def test_standardizing_evens_out_the_variances(answer):
 
 
 def test_the_comparison_counts_learner_calls():
-    facts = LAB.facts(scene_of("example:iris", "features", activity="compare", keep=2))
+    facts = LAB.facts(scene_of("example:iris", "features", activity="compare", search="forward", keep=2))
     assert (facts["filter_calls"], facts["wrapper_evaluations"], facts["wrapper_calls"]) == (0, 7, 35)
 
 

@@ -1,0 +1,121 @@
+"""The rules of relevance and each verdict in words, for a population and for a sample."""
+
+from explorer.core.selection.relevance import Grade, Verdict
+from explorer.core.selection.sample_relevance import SampleVerdict
+from explorer.core.selection.significance import Evidence
+from explorer.labs.features.activity import spelled
+from explorer.labs.features.findings import Finding
+from explorer.labs.features.task import Task
+from explorer.model.frame import Page
+from explorer.model.marks import Ink
+from explorer.model.prose import Formula, Inked, Text, Var
+from explorer.model.words import counted, number, percent, shortened
+
+INKS: dict[Grade, Ink] = {"strong": "good", "weak": "warn", "irrelevant": "muted", "undecided": "accent"}
+
+_A, _S, _X = Var("A"), Var("S"), Var("x")
+_USEFULNESS = Text("Relevance is about information. Whether a feature is useful depends on the learner.", "muted")
+_SMALLEST_P = 1e-4
+
+
+def rules(task: Task) -> Page:
+    if not task.is_population:
+        return Page(
+            [
+                Text("In a sample any column helps a little, so what it adds must beat chance.", "muted"),
+                Formula([Inked(INKS["strong"], "Strong: "), "adds to what ", "the others tell"]),
+                Formula([Inked(INKS["weak"], "Weak: "), "tells something, ", "but others ", "replace it"]),
+                Formula([Inked(INKS["irrelevant"], "Irrelevant: "), "neither"]),
+                Formula([Inked(INKS["undecided"], "Undecided: "), "too few rows ", "to tell"]),
+                _USEFULNESS,
+            ]
+        )
+    meaning = "the best accuracy that any learner could reach" if task.is_exact else "a lookup table's accuracy"
+    rise = (_A, "(", _S, " + ", _X, ") > ", _A, "(", _S, ") ")
+    return Page(
+        [
+            Text(f"A is {meaning} with some features.", "muted"),
+            Formula([Inked(INKS["strong"], "Strong: "), (_A, "(all) > ", _A, "(all − ", _X, ")")]),
+            Formula([Inked(INKS["weak"], "Weak: "), "not strong, but ", rise, ("for some ", _S)]),
+            Formula([Inked(INKS["irrelevant"], "Irrelevant: "), "neither"]),
+            _USEFULNESS,
+        ]
+    )
+
+
+def _measure(task: Task) -> str:
+    return "the best possible accuracy" if task.is_exact else "a lookup table's accuracy"
+
+
+def opening(task: Task) -> str:
+    if task.is_population:
+        return (
+            f"Start · A feature is strongly relevant if {_measure(task)} falls without it, "
+            "and weakly relevant if it helps only when some others are missing."
+        )
+    return (
+        "Start · A feature is strongly relevant if it tells something about the class that the others do not, "
+        "and weakly relevant if they can replace it. In a sample, it must beat chance."
+    )
+
+
+def caption(task: Task, feature: int, finding: Finding) -> str:
+    name, verdict = shortened(task.names((feature,))[0]), finding.verdict
+    if verdict.grade == "undecided":
+        heading = f"{name} is undecided"
+    else:
+        grade = "irrelevant" if verdict.grade == "irrelevant" else f"{verdict.grade}ly relevant"
+        heading = f"{name} {'is' if task.is_exact else 'seems'} {grade}"
+    reason = _in_population(task, verdict) if isinstance(verdict, Verdict) else _in_sample(task, feature, verdict)
+    if verdict.grade == "irrelevant" and finding.is_useful:
+        reason += f" Yet it lifts this learner from {percent(finding.before)} to {percent(finding.after)}."
+    return f"{heading} · {reason}"
+
+
+def _company(task: Task, verdict: Verdict | SampleVerdict) -> str:
+    return f"beside {spelled(task, verdict.beside, 36)}" if verdict.beside else "alone"
+
+
+def _in_population(task: Task, verdict: Verdict) -> str:
+    before, after, measure = percent(verdict.before), percent(verdict.after), _measure(task)
+    if verdict.grade == "strong":
+        return f"Without it, {measure} falls from {after} to {before}, whatever the others do."
+    if verdict.grade == "weak":
+        return (
+            f"The others can do without it, but {_company(task, verdict)} it raises {measure} from {before} to {after}."
+        )
+    return f"Added to any subset, it leaves {measure} as it was."
+
+
+def _in_sample(task: Task, feature: int, verdict: SampleVerdict) -> str:
+    rows, rivals = counted(len(task.problem), "row"), spelled(task, verdict.rivals, 36)
+    company = _company(task, verdict)
+    tells = f"{company[0].upper()}{company[1:]} it tells {bits(verdict.evidence)} bits"
+    match verdict.reason:
+        case "needed" if verdict.beside:
+            return f"Even beside {rivals}, it adds {bits(verdict.evidence)} bits about the class, which beats chance."
+        case "needed":
+            return f"{tells} about the class, which beats chance, and no other feature replaces it."
+        case "replaced":
+            return f"{tells} about the class, but beside {rivals} it adds little or nothing."
+        case "strong or weak":
+            return f"{tells}, so it is relevant. But {rows} are too few to tell whether the others can replace it."
+        case "only odds":
+            return "It changes the odds of the classes, but never the best guess."
+        case "faint sign":
+            return (
+                f"{tells}, but among many columns noise does as well now and then. It takes more than {rows} to tell."
+            )
+        case "few rows":
+            return f"It does not beat chance, but in {rows} a relevant feature could be missed too."
+    if not task.source.ranges[feature] > 0:
+        return "It never varies, so it tells nothing about the class."
+    return "Alone, or beside a few others, it tells no more about the class than noise does."
+
+
+def bits(evidence: Evidence) -> str:
+    return number(round(max(0.0, evidence.bits), 4), 2)
+
+
+def p_value(evidence: Evidence) -> str:
+    return f"< {number(_SMALLEST_P)}" if evidence.p < _SMALLEST_P else number(evidence.p, 2)
