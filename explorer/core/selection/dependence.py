@@ -1,5 +1,6 @@
 """What a sample shows about one feature beside a few others, in bins as fine as its rows allow."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -7,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.selection.bayes import BestPossible
 from explorer.core.selection.filters import entropy
 from explorer.core.selection.groups import Codes, group_count, refine
 from explorer.core.selection.learner import scaled
@@ -19,6 +21,7 @@ _MOST_TESTED_BINS = 16
 _ROWS_PER_CELL = 3
 # Larger tables take long to test, and many are tested.
 _MOST_COUNTS = 4_096
+_MOST_COUNTS_IN_MEMORY = 4_000_000
 _ROWS_PER_GROUP = 6
 # With a larger share of the rows in one bin, the trend test is skewed and raises false alarms.
 _LOPSIDED = 0.6
@@ -28,10 +31,14 @@ _ROUNDING = 1e-12
 
 
 def _binned(values: Floats, edges: Floats) -> Codes:
-    """Numbered without gaps, and missing values last."""
-    codes = np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values))
-    numbers = np.cumsum(np.bincount(codes) > 0) - 1
-    return numbers.astype(np.min_scalar_type(numbers[-1]))[codes]
+    """Missing values come last."""
+    codes = _without_gaps(np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values)))
+    return codes.astype(np.min_scalar_type(codes.max()))
+
+
+def _without_gaps(codes: Ints) -> Ints:
+    numbers: Ints = np.cumsum(np.bincount(codes) > 0) - 1
+    return numbers[codes]
 
 
 class Dependence:
@@ -56,7 +63,7 @@ class Dependence:
     def _grouped(self, subset: Subset, bins: int) -> Ints:
         if not subset:
             return np.zeros(len(self.problem), dtype=np.intp)
-        return refine(self._groups(subset[:-1], bins), self.codes(subset[-1], bins))
+        return _without_gaps(refine(self._groups(subset[:-1], bins), self.codes(subset[-1], bins)))
 
     def _is_whole(self, subset: Subset, bins: int) -> bool:
         """No bin holds two different values."""
@@ -118,24 +125,24 @@ class Dependence:
             if bins > min(finest, _MOST_TESTED_BINS):
                 break
             codes = self.codes(feature, bins) if values is None else _binned(values, quantile_edges(values, bins))
-            tables.append(contingency(groups, codes, self.problem.classes))
-        return self._tested(feature, tables)
+            if group_count(groups) * group_count(codes) * self.problem.class_count <= _MOST_COUNTS_IN_MEMORY:
+                tables.append(contingency(groups, codes, self.problem.classes))
+        return self._tested(feature, tables) if tables else Evidence(error=math.inf)
 
     def shared(self, feature: int, others: Subset) -> Evidence:
         """That the others together tell something about the feature."""
-        alone, tests = self._groups((), _BINS[0]), []
+        alone, codes, tests = self._groups((), _BINS[0]), self.codes(feature, 4), []
         for bins in self._resolutions(others):
             if bins == _BINS[0] or (bins <= _MOST_TESTED_BINS and self.has_rows_for(others, bins)):
-                tests.append(g_test(contingency(alone, self._groups(others, bins), self.codes(feature, 4))))
+                groups = self._groups(others, bins)
+                if group_count(groups) * group_count(codes) <= _MOST_COUNTS_IN_MEMORY:
+                    tests.append(g_test(contingency(alone, groups, codes)))
         return strongest(tests)
 
     def changes_a_guess(self, feature: int, beside: Subset) -> bool:
         """Whether some group's commonest class is not the commonest at each of the feature's values."""
-        finest = _BINS[-1]
-        counts = contingency(
-            self._groups(tuple(sorted(beside)), finest), self.codes(feature, finest), self.problem.classes
-        )
-        return bool(counts.max(axis=2).sum() > counts.sum(axis=1).max(axis=1).sum())
+        best, groups = BestPossible(self.problem), self._groups(tuple(sorted(beside)), _BINS[-1])
+        return best.of_groups(refine(groups, self.codes(feature, _BINS[-1]))) > best.of_groups(groups)
 
     def overlap(self, feature: int, other: int) -> float:
         """The share of the feature's entropy that the other one holds too."""

@@ -101,9 +101,7 @@ class Problem:
 
     @cached_property
     def is_truth_table(self) -> bool:
-        """Small, with one class for every combination of values, apart from features that follow from earlier ones."""
-        if len(self) > MOST_TRUTH_TABLE_ROWS:
-            return False
+        """One class for every combination of values, apart from features that follow from earlier ones."""
         groups = np.zeros(len(self), dtype=np.intp)
         for index, feature in enumerate(self.features):
             # A few measurements are not a truth table just because no two are alike.
@@ -114,5 +112,7 @@ class Problem:
                 return False
         # A survey with few questions holds every combination too, but each as often as chance has it.
         repeats = np.unique(np.unique(groups, return_counts=True)[1])
+        if len(self) > MOST_TRUTH_TABLE_ROWS and repeats[-1] > 1:
+            return False
         is_regular = not (repeats[1:] % repeats[:-1]).any()
         return is_regular and group_count(refine(groups, self.classes)) == group_count(groups)

@@ -41,10 +41,15 @@ class Activity(ABC, Generic[R]):
     def facts(self, scene: FeatureScene[R]) -> dict[str, Any]: ...
 
 
+def score_name(task: Task) -> str:
+    """What a search goes by. In a sample that flatters the winner, so it is not called the accuracy."""
+    return "accuracy" if task.is_population else "own score"
+
+
 def gap(difference: float) -> str:
     """Between two accuracies. Plain "points" would be read as the points on the plot."""
     size = out_of_100(abs(difference))
-    return f"{size} percentage point{'s' * (size != '1')}"
+    return f"{size} percentage point" if size == "1" else f"{size} percentage points"
 
 
 def spelled(task: Task, subset: Subset, letters: int = 60) -> str:

@@ -34,9 +34,10 @@ def cluster_button(scene: FeatureScene[Any], chosen: Subset) -> Button:
         return Button(text, ("cluster",), "First select a feature that holds numbers", enabled=False)
     tip = f"Open k-means on {spelled(task, numbers)}"
     if scene.data.standardize:
-        text, tip = f"{text}, standardized", f"{tip}, standardized as the data is now"
+        tip += ", standardized as the data is now"
     elif _are_lopsided(task, numbers):
-        text, tip = f"{text}, standardized", f"{tip}, standardized, since the widest would decide every distance"
+        text = "Standardize and cluster"
+        tip += ", standardized, since otherwise the widest would decide every distance"
     if len(numbers) < len(chosen):
         tip += ". Categories stay behind"
     return Button(text, ("cluster",), tip)

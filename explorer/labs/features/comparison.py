@@ -64,7 +64,7 @@ class Comparison(Activity[Contest]):
         outcomes = [entrant.outcome for entrant in shown]
         accuracies = _bars([outcome.headline for outcome in outcomes])
         if outcomes and (other := outcomes[0].from_right):
-            accuracies.insert(1, _Bar("Ties right", "faint", other.headline))
+            accuracies.insert(1, _Bar("Filter, ties right", "faint", other.headline))
         charts = [_bar_chart("Accuracy" if task.is_population else "Accuracy on unseen rows", accuracies)]
         if not task.is_population:
             charts.append(_bar_chart("On the rows it chose by", _bars([outcome.accuracy for outcome in outcomes])))

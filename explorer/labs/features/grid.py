@@ -7,6 +7,7 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.selection.problem import Subset
 from explorer.core.selection.searches import Round
+from explorer.labs.features.activity import score_name
 from explorer.labs.features.task import Task
 from explorer.model.frame import Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds, Window
@@ -83,9 +84,10 @@ def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final
         Boxes(_cells([(won, feature) for feature in final or () if won and not stepwise]), "text", 0, 2),
         Adaptive(build),
     ]
+    measure = score_name(task).capitalize()
     title, across, legend = {
-        "forward": ("Accuracy in % with each added", "round", [LegendEntry("kept earlier", "accent", "box")]),
-        "backward": ("Accuracy in % with each dropped", "round", [LegendEntry("dropped earlier", "faint", "box")]),
+        "forward": (f"{measure} in % with each added", "round", [LegendEntry("kept earlier", "accent", "box")]),
+        "backward": (f"{measure} in % with each dropped", "round", [LegendEntry("dropped earlier", "faint", "box")]),
         "exhaustive": ("The best subset of each size", "round", [LegendEntry("in the subset", "accent", "box")]),
         "annealing": ("The subset after each flip", "flip", [LegendEntry("in the subset", "accent", "box")]),
     }[search]

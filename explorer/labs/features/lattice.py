@@ -10,7 +10,7 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.selection.problem import Subset
 from explorer.core.selection.searches import Round, Trial, without
-from explorer.labs.features.activity import spelled
+from explorer.labs.features.activity import score_name, spelled
 from explorer.labs.features.task import Task
 from explorer.model.frame import NO_AXIS, Axis, Plot
 from explorer.model.geometry import Bounds, Window
@@ -113,7 +113,7 @@ def lattice(
         Adaptive(build),
     ]
     sizes = Axis("features", [(-size, str(size)) for size in range(width + 1)])
-    title = (
-        f"Accuracy in % of each subset · holding {spelled(task, held, 24)}" if width > 3 else "Subsets, accuracy in %"
-    )
+    title = f"Subsets, {score_name(task)} in %"
+    if width > 3:
+        title = f"{score_name(task).capitalize()} in % of each subset · holding {spelled(task, held, 24)}"
     return Plot(marks, Bounds(0, -width - 0.75, 1, 0.4), NO_AXIS, sizes, title)

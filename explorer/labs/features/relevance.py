@@ -24,6 +24,8 @@ from explorer.model.prose import Cell, Sheet
 from explorer.model.trace import Trace
 from explorer.model.words import out_of_100, shortened
 
+_MOST_TEXTBOOK_ROWS = 25
+
 Findings = tuple[Finding, ...]
 FindingsScene = FeatureScene[Findings]
 
@@ -76,7 +78,8 @@ def _notices(scene: FindingsScene) -> list[Notice]:
     """A textbook's table of a dozen rows proves nothing as a sample, and is often meant as all that there is."""
     task, findings = scene.record.task, scene.record.work[: scene.step]
     is_stuck = len(findings) == task.problem.width and all(f.verdict.grade == "undecided" for f in findings)
-    if is_stuck and task.source.is_discrete and scene.settings.table == "auto":
+    is_textbook = task.source.is_discrete and len(task.problem) <= _MOST_TEXTBOOK_ROWS
+    if is_stuck and is_textbook and scene.settings.table == "auto":
         return [Notice("Not a sample?", "Take it as the population", ("population",))]
     return []
 
@@ -97,7 +100,7 @@ def _board(scene: FindingsScene) -> Plot:
         head, tall = 30 * window.pixel[1], window.pixel[1] * min(36, max(19, (window.height - 34) / len(names)))
         down = max(1, int((1 - head) / tall))
         # A lane is as wide as its columns of cards, and an empty one makes room for the others.
-        widths = np.maximum(np.ceil(np.bincount(lanes, minlength=count) / down), 0.8)
+        widths = np.maximum(np.ceil(np.bincount(lanes, minlength=count) / down), 0.8 if task.is_population else 1)
         card, rights, margin = 1 / widths.sum(), np.cumsum(widths) / widths.sum(), 2 * window.pixel[0]
         lefts = rights - card * widths
         spots = np.column_stack([lefts[lanes] + card * (slots // down + 0.5), 1 - head - tall * (slots % down + 0.5)])

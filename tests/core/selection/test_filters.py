@@ -105,6 +105,7 @@ def test_a_truth_table_holds_every_combination():
         return problem_of(rows, np.arange(len(rows)) % 2).is_truth_table
 
     assert is_truth_table(full)
+    assert is_truth_table(np.array(list(product([0, 1], repeat=13))))
     assert is_truth_table(np.column_stack([full, 1 - full[:, 0], np.ones(12)]))
     assert is_truth_table(np.tile(full, (2, 1)))
     assert not is_truth_table(full.repeat(2, axis=0)), "equal rows differ in class"

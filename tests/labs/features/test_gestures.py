@@ -153,7 +153,7 @@ def test_the_slider_adds_noise(launch):
 def test_one_click_takes_the_selected_features_to_k_means(launch):
     user = launch("example:wine", "features", search="filter", keep=2)
     user.key("End")
-    user.press("Cluster these features, standardized")
+    user.press("Standardize and cluster")
     assert user.controller.document.lab == "kmeans"
     assert (user.data.columns, user.data.standardize) == (("flavanoids", "proline"), True)
 
