@@ -43,6 +43,13 @@ class Feature:
         return codes.astype(np.min_scalar_type(len(edges) + 1))
 
 
+def quantiles(ordered: Floats, bins: int) -> Floats:
+    """The bins − 1 cuts of sorted values. One that falls on a value is exactly that value."""
+    below, part = np.divmod(np.arange(1, bins) * (len(ordered) - 1), bins)
+    cuts: Floats = ordered[below] + (ordered[below + (part > 0)] - ordered[below]) * (part / bins)
+    return cuts
+
+
 def quantile_edges(values: Floats, bins: int) -> Floats:
     """The tops of bins of about equal size, which hold the same rows for a column and for its mirror image.
 
@@ -53,8 +60,7 @@ def quantile_edges(values: Floats, bins: int) -> Floats:
     if not len(known):
         return known
     steps = np.arange(1, bins)
-    below, part = np.divmod(steps * (len(known) - 1), bins)
-    cuts = known[below] + (known[below + (part > 0)] - known[below]) * (part / bins)
+    cuts = quantiles(known, bins)
     first, past = np.searchsorted(known, cuts, "left"), np.searchsorted(known, cuts, "right")
     # The middle rank of the value's copies less the rank of the cut, times 2·bins so that it is a whole number.
     offset = bins * (first + past - 1) - 2 * steps * (len(known) - 1)

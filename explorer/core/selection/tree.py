@@ -7,19 +7,21 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.progress import checkpoint
 from explorer.core.selection.groups import tally
 from explorer.core.selection.learner import Learner, as_numbers, first_best
-from explorer.core.selection.problem import Feature, quantile_edges
+from explorer.core.selection.problem import Feature, quantiles
 
 Bins = NDArray[np.uint8]
 
 BINS = 64
-# Above every bin, though common values get bins of their own.
-_LEAF = 255
 
 
 def binned(values: Floats, training: int) -> Bins:
     """The bin of each value: one for each distinct training value, or quantiles if they are many."""
     levels = np.unique(values[:training])
-    edges = (levels[:-1] + levels[1:]) / 2 if len(levels) <= BINS else quantile_edges(values[:training], BINS)
+    edges = (levels[:-1] + levels[1:]) / 2
+    if len(levels) > BINS:
+        # Many rows may sit at a limit. A cut on the maximum would split nothing off, so it goes just under it.
+        cuts = quantiles(np.sort(values[:training]), BINS)
+        edges = np.unique(np.where(cuts < levels[-1], cuts, edges[-1]))
     return np.searchsorted(edges, values).astype(np.uint8)
 
 
@@ -35,7 +37,7 @@ class Tree(Learner[Bins]):
         nodes, rows = np.zeros(bins.shape[1], dtype=np.intp), np.arange(bins.shape[1])
         for _ in range(self.tuning.depth):
             columns, cuts = _best_splits(bins[:, :size], nodes[:size], classes, class_count)
-            splits = cuts < _LEAF
+            splits = cuts < BINS
             if not splits.any():
                 break
             first_child = np.arange(len(cuts)) + np.cumsum(splits) - splits
@@ -44,7 +46,7 @@ class Tree(Learner[Bins]):
 
 
 def _best_splits(bins: Bins, nodes: Ints, classes: Ints, class_count: int) -> tuple[Ints, Ints]:
-    """For each node, the column to split and the last bin that goes left; _LEAF for a leaf.
+    """For each node, the column to split and the last bin that goes left; BINS for a leaf.
 
     A split that gains nothing is still made, since XOR pays only at the second.
     """
@@ -53,7 +55,7 @@ def _best_splits(bins: Bins, nodes: Ints, classes: Ints, class_count: int) -> tu
     cells, each = (classes * count + nodes) * span, np.arange(count)
     # The Gini impurity of a split is least where Σ count² / size, over both sides, is greatest.
     best = np.where(totals.max(axis=0) == sizes, np.inf, 0)
-    columns, cuts = np.zeros(count, dtype=np.intp), np.full(count, _LEAF)
+    columns, cuts = np.zeros(count, dtype=np.intp), np.full(count, BINS)
     batch = max(1, 60_000 // (totals.size * span))
     for start in range(0, len(bins), batch):
         checkpoint()

@@ -119,6 +119,6 @@ def luck_of(task: Task, outcome: Outcome, letters: int = 24) -> str:
         return ""
     result = "does as well" if abs(other.headline - outcome.headline) <= TIE else f"gets {percent(other.headline)}"
     names = spelled(task, other.selected, letters)
-    if names == spelled(task, outcome.selected, letters):
+    if len(names) > letters or names == spelled(task, outcome.selected, letters):
         names = "others"
     return f"That choice is luck: with ties going right, it keeps {names}, and {result}."

@@ -92,12 +92,10 @@ def _in_sample(task: Task, feature: int, verdict: SampleVerdict) -> str:
     company = _company(task, verdict)
     tells = f"{company[0].upper()}{company[1:]} it tells {bits(verdict.evidence)} bits"
     match verdict.reason:
-        case "needed" if verdict.beside:
-            return f"Even beside {rivals}, it adds {bits(verdict.evidence)} bits about the class, which beats chance."
         case "needed":
-            return f"{tells} about the class, which beats chance, and no other feature replaces it."
+            return f"{tells} about the class, which beats chance, and the others cannot replace it."
         case "replaced":
-            return f"{tells} about the class, but beside {rivals} it adds little or nothing."
+            return f"{tells} about the class, but {rivals} can replace it."
         case "strong or weak":
             return f"{tells}, so it is relevant. But {rows} are too few to tell whether the others can replace it."
         case "only odds":

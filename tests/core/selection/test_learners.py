@@ -151,3 +151,10 @@ def test_folds_and_the_rows_set_aside_are_stratified_and_seeded():
     seen, aside = set_aside(problem_of(np.zeros((100, 1)), classes), 0.25, 0)
     assert aside.class_sizes.tolist() == [15, 5, 5]
     assert sorted([*seen.rows, *aside.rows]) == list(range(100))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_tree_splits_off_a_limit_that_most_rows_sit_at(sign):
+    level = np.minimum(np.arange(1000.0), 150)
+    problem = problem_of(sign * level[:, None], (level < 150).astype(int))
+    assert Method("tree", Tuning()).tested([(problem, problem)])((0,)) == 1
