@@ -10,9 +10,14 @@ from tests.core.selection.problems import problem_of
 
 
 def grades(columns, classes):
-    """A letter for each column: strong, weak, irrelevant or undecided."""
+    """A letter for each column: strong, weak, relevant (one of those two), irrelevant or undecided."""
     relevance = SampleRelevance(problem_of(np.column_stack(columns), np.unique(classes, return_inverse=True)[1]))
-    return "".join(relevance.verdict(feature).grade[0] for feature in range(len(columns)))
+    verdicts = map(relevance.verdict, range(len(columns)))
+    return "".join("r" if verdict.reason == "strong or weak" else verdict.grade[0] for verdict in verdicts)
+
+
+def any_relevant(letters):
+    return any(letter in "swr" for letter in letters)
 
 
 def rules(rng, rows):
@@ -77,14 +82,14 @@ def with_noise(seed, counts=(2, 7, 16)):
 
 def measure(tables):
     results = [with_noise(seed) for seed in range(tables)]
-    print("Noise called relevant:", sum(bool({"s", "w"} & set(found)) for _, _, found in results), "of", tables)
+    print("Noise called relevant:", sum(any_relevant(found) for _, _, found in results), "of", tables)
     print("Verdicts changed by noise:", sum(alone != beside for alone, beside, _ in results), "of", (tables + 1) // 2)
     for rows in (60, 200, 600, 3000):
         counts = Counter()
         for seed in range(max(1, tables // 50)):
             for columns, classes, expected in rules(np.random.default_rng([rows, seed]), rows).values():
                 for found, right in zip(grades(columns, classes), expected, strict=True):
-                    counts["right" if found == right else "undecided" if found == "u" else "wrong"] += 1
+                    counts["right" if found == right else "undecided" if found in "ur" else "wrong"] += 1
         print(rows, "rows:", {name: f"{count / counts.total():.1%}" for name, count in counts.items()})
 
 

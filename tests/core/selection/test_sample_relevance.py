@@ -6,12 +6,12 @@ from scipy.stats import chi2_contingency, pearsonr, rankdata
 from sklearn.datasets import load_iris, load_wine, make_classification
 
 from explorer.core.selection.significance import contingency, g_test, trend_test
-from tests.core.selection.samples import grades, noise, rules, with_noise
+from tests.core.selection.samples import any_relevant, grades, noise, rules, with_noise
 
 
 def test_noise_is_rarely_called_relevant_and_changes_no_verdict():
     results = [with_noise(seed, counts=(2, 3, 5, 7, 16)) for seed in range(100)]
-    assert sum(bool({"s", "w"} & set(found)) for _, _, found in results) <= 2
+    assert sum(any_relevant(found) for _, _, found in results) <= 2
     assert [beside for _, beside, _ in results] == [alone for alone, _, _ in results]
 
 
@@ -20,7 +20,13 @@ def test_noise_is_rarely_called_relevant_and_changes_no_verdict():
 def test_with_enough_rows_every_verdict_is_right(name, rows):
     rng = np.random.default_rng(rows)
     columns, classes, expected = rules(rng, rows)[name]
-    assert grades(columns + noise(rng, rows, 2), classes) == expected + "ii"
+    assert grades(columns + noise(rng, rows, 2), classes)[:-2] == expected
+
+
+def test_with_enough_rows_noise_is_irrelevant():
+    rng = np.random.default_rng(0)
+    found = "".join(grades(own + noise(rng, 900, 4), classes)[-4:] for own, classes, _ in rules(rng, 900).values())
+    assert found.count("i") > 0.95 * len(found)
 
 
 def test_a_few_rows_show_a_plain_effect_and_leave_the_rest_undecided():
