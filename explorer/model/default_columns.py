@@ -9,9 +9,9 @@ from explorer.model.table import Column, Table
 _MOST_CODES = 12
 # So that the choice takes no time in a table of any size.
 _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 1000, 300
-_CLASS_NAME = re.compile(r"(?i)(class|label|target|cluster|group|category|species|type)(es|s)?")
+_GROUPING_NAME = re.compile(r"(?i)(class|label|target|cluster|group|category|species|type|year)(es|s)?")
 
-MEASUREMENT, _CODES, _CLASSES, _MOSTLY_MISSING, _CONSTANT = range(5)
+MEASUREMENT, _CODES, _GROUPS, _MOSTLY_MISSING, _CONSTANT = range(5)
 
 
 def axis_rank(column: Column) -> int:
@@ -29,8 +29,8 @@ def axis_rank(column: Column) -> int:
         return _CONSTANT
     if (distinct % 1).any() or 3 * len(distinct) > len(known):
         return MEASUREMENT
-    if _CLASS_NAME.fullmatch(column.name):
-        return _CLASSES
+    if _GROUPING_NAME.fullmatch(column.name):
+        return _GROUPS
     return _CODES if len(distinct) <= _MOST_CODES else MEASUREMENT
 
 

@@ -40,6 +40,7 @@ def _stylesheet(theme: Theme) -> str:
     QTableView {{ border: none; background: {theme.paper}; gridline-color: {theme.grid}; }}
     QTableView QLineEdit {{ border-radius: 0; padding: 0 3px; border-color: {theme.accent}; }}
     ColumnList {{ border: 1px solid {theme.line}; border-radius: 6px; padding: 3px; outline: none; }}
+    ColumnList {{ selection-background-color: transparent; }}
     ColumnList:focus {{ border-color: {theme.text}; }}
     ColumnList::item:selected {{ background: {wash}; color: {theme.text}; }}
     ColumnList::indicator {{

@@ -121,6 +121,8 @@ class Builder:
             name, numbers = column.name, int(np.isfinite(column.values).sum())
             usable = numbers > 0 and column.kind == "number"
             measures = usable and axis_rank(column) == MEASUREMENT
+            # Further along, many words show a column of codes, such as tickets, that would never be an axis.
+            measures = measures and (numbers_before < 2 or 20 * gathered.strays < numbers)
             axis = (usable and numbers_before < 2) or (measures and measurements_before < 2)
             line, cell = gathered.first_stray
             stray = f"{quoted(cell)} on line {line}, in column {quoted(name)}, is not a number"

@@ -110,6 +110,17 @@ def _in_flags(rows: Sequence[Row]) -> _Declarations | None:
     return _Declarations(rows[0].cells, [found[2].lower() for found in flags], [found[1] for found in flags], 2)
 
 
+def _in_words(rows: Sequence[Row]) -> _Declarations | None:
+    """Names over one row of both types and roles, such as "discrete class"."""
+    cells = [cell.split() for cell in rows[1].cells]
+    words = {word for cell in cells for word in cell}
+    if not words & {"class", "meta", "ignore"} or words - {"class", "meta", "ignore", "weight", *_ORANGE_TYPES}:
+        return None
+    types = [next((word for word in cell if word in _ORANGE_TYPES), "") for cell in cells]
+    roles = [" ".join(word for word in cell if word not in _ORANGE_TYPES) for cell in cells]
+    return _Declarations(rows[0].cells, types, roles, 2)
+
+
 def _in_rows(rows: Sequence[Row]) -> _Declarations | None:
     """Names over a row of types, and perhaps one of roles."""
     names, types, roles = (row.cells for row in rows[:3])
@@ -130,7 +141,7 @@ def _has_numbers_as_declared(declared: _Declarations, first: Row) -> bool:
     cells = [
         cell for kind, cell in zip(declared.types, first.cells, strict=False) if _ORANGE_TYPES.get(kind) == "number"
     ]
-    return bool(cells) and not any(map(is_word, cells))
+    return any(map(is_number, first.cells)) and not any(map(is_word, cells)) and bool(cells or any(declared.roles))
 
 
 def orange_layout(rows: Sequence[Row]) -> Layout | None:
@@ -139,7 +150,7 @@ def orange_layout(rows: Sequence[Row]) -> Layout | None:
         return None
     declared = _in_prefixes(rows)
     if declared is None and len(rows) > 2 and not any(map(is_number, rows[0].cells)):
-        declared = _in_flags(rows) or _in_rows(rows)
+        declared = _in_flags(rows) or _in_words(rows) or _in_rows(rows)
     if declared is None or (declared.rows == 2 and not _has_numbers_as_declared(declared, rows[2])):
         return None
     names, start, classes = declared.names, rows[declared.rows].line, None

@@ -3,8 +3,8 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise, takewhile
-from typing import NamedTuple, TextIO, cast
+from itertools import islice, pairwise
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
@@ -12,14 +12,16 @@ from explorer.core.arrays import Floats
 from explorer.core.progress import checkpoint
 from explorer.io.tables.columns import number_column
 from explorer.io.tables.contents import Contents
-from explorer.io.tables.layout import Layout
+from explorer.io.tables.decimals import find_decimals
+from explorer.io.tables.layout import Layout, Row
 from explorer.io.tables.limits import check_shape
 from explorer.io.tables.numbers import is_number, read_numbers
 from explorer.model.dissimilarity import ROUNDING
-from explorer.model.reading import Reading
+from explorer.model.reading import SEPARATORS, Reading
 from explorer.model.table import Column
 
 _MOST_LINES = 200_000
+_MOST_TITLES = 3
 _PHYLIP_NAME_WIDTH = 10
 _WIDEST_NAME = 60
 _QUOTED_OR_BARE = re.compile(r'"[^"]*"|\S+')
@@ -40,9 +42,10 @@ class _Rows(NamedTuple):
 
 
 def _lines(file: TextIO) -> Iterator[str]:
-    """Without blank lines, comments and R's prompts."""
+    """Without blank lines, comments, R's prompts and the marks that R Markdown puts before output."""
     file.seek(0)
-    return (line.rstrip() for line in file if line.strip() and not line.startswith(("#", "> ")))
+    lines = (line.removeprefix("## ").removeprefix("#> ") for line in file)
+    return (line.rstrip() for line in lines if line.strip().strip(",;") and not line.startswith(("#", "> ")))
 
 
 def _separator(lines: Sequence[str]) -> str | None:
@@ -57,9 +60,9 @@ def _cells(line: str, separator: str | None) -> list[str]:
     return [text for cell in next(csv.reader([line], delimiter=separator)) if (text := cell.strip())]
 
 
-def _numbers(cells: Sequence[str]) -> Floats | None:
+def _numbers(cells: Sequence[str], decimal: str) -> Floats | None:
     checkpoint()
-    values, words = read_numbers(cells, "point")
+    values, words = read_numbers(cells, decimal)
     return None if words else values
 
 
@@ -80,13 +83,13 @@ def _splittings(lines: Sequence[str], separator: str | None) -> Iterator[Iterabl
                 yield ((line[:width].strip(), line[width:].split()) for line in lines)
 
 
-def _named_rows(lines: Sequence[str], separator: str | None, count: int | None = None) -> Iterator[_Rows]:
+def _named_rows(lines: Sequence[str], separator: str | None, decimal: str, count: int | None = None) -> Iterator[_Rows]:
     """A name that comes again continues its row, as in each block that R prints."""
     for splitting in _splittings(lines, separator):
         rows: dict[str, list[Floats]] = {}
         for name, cells in splitting:
             only_numbers = " " in name and all(map(is_number, name.split()))
-            if not name or only_numbers or (values := _numbers(cells)) is None:
+            if not name or only_numbers or (values := _numbers(cells, decimal)) is None:
                 break
             rows.setdefault(name, []).append(values)
         else:
@@ -94,7 +97,7 @@ def _named_rows(lines: Sequence[str], separator: str | None, count: int | None =
                 yield _Rows(list(rows), [np.concatenate(parts) for parts in rows.values()])
 
 
-def _as_phylip(lines: list[str]) -> Iterator[_Rows]:
+def _as_phylip(lines: list[str], decimal: str) -> Iterator[_Rows]:
     """The number of points, and then a row for each, which may go on over more lines."""
     count, *body = lines
     separator = "\t" if any("\t" in line for line in body) else None
@@ -103,27 +106,29 @@ def _as_phylip(lines: list[str]) -> Iterator[_Rows]:
         named = [len(body) == int(count) or not line[0].isspace() for line in body]
     starts = [place for place, is_start in enumerate(named) if is_start]
     rows = [(separator or " ").join(body[start:end]) for start, end in pairwise([*starts, len(body)])]
-    for found in _named_rows(rows, separator, int(count)):
+    for found in _named_rows(rows, separator, decimal, int(count)):
         yield found._replace(counted=True)
 
 
-def _as_printed_by_r(lines: list[str]) -> Iterator[_Rows]:
+def _as_printed_by_r(lines: list[str], decimal: str) -> Iterator[_Rows]:
     """Blocks of columns, each under an indented line of their names."""
     lines = [_R_INDEX.sub(lambda found: (found[1] or found[2]).ljust(len(found[0])), line) for line in lines]
     header = [cell for line in lines if line[0].isspace() for cell in line.split()]
-    for rows in _named_rows([line for line in lines if not line[0].isspace()], None):
+    for rows in _named_rows([line for line in lines if not line[0].isspace()], None, decimal):
         yield rows._replace(header=header)
 
 
-def _as_triangle(lines: list[str], separator: str | None) -> Iterator[_Rows]:
+def _as_triangle(lines: list[str], separator: str | None, decimal: str) -> Iterator[_Rows]:
     """With or without a header, and with or without names for the rows."""
     for header, body in (([], lines), (_cells(lines[0], separator), lines[1:])):
-        distances = list(
-            takewhile(lambda values: values is not None, (_numbers(_cells(line, separator)) for line in body))
-        )
-        if len(distances) == len(body):
-            yield _Rows([], cast(list[Floats], distances), header)
-        for rows in _named_rows(body, separator, len(body)):
+        distances = []
+        for line in body:
+            if (values := _numbers(_cells(line, separator), decimal)) is None:
+                break
+            distances.append(values)
+        else:
+            yield _Rows([], distances, header)
+        for rows in _named_rows(body, separator, decimal, len(body)):
             yield rows._replace(header=header)
 
 
@@ -141,11 +146,12 @@ def _with_empty_row(rows: _Rows, *, lower: bool) -> _Rows | None:
         words, own = " ".join(header).split(), " ".join(names[1:]).split()
         last = " ".join(words[len(own) :]) if words[: len(own)] == own else None
         name = (_before(names, header) or _before(names[:-1], header)) if lower else last
-    if not name or (header and not names):
+    if not name or (header and not names and len(header) != len(rows.distances) + 1):
         return None
-    if lower:
-        return _Rows([name, *names] if names else [], [np.zeros(0), *rows.distances])
-    return _Rows([*names, name] if names else [], [*rows.distances, np.zeros(0)])
+    distances = [np.zeros(0), *rows.distances] if lower else [*rows.distances, np.zeros(0)]
+    if not names:
+        return _Rows([], distances, header)
+    return _Rows([name, *names] if lower else [*names, name], distances)
 
 
 def _square(rows: _Rows, *, certain: bool) -> tuple[Sequence[str], Floats] | None:
@@ -160,12 +166,16 @@ def _square(rows: _Rows, *, certain: bool) -> tuple[Sequence[str], Floats] | Non
     check_shape(count, count)
     lower, upper = np.tri(count, dtype=bool), np.tri(count, dtype=bool).T
     diagonal = np.eye(count, dtype=bool)
-    shapes = (lower, upper, lower | upper, lower & ~diagonal, upper & ~diagonal, ~diagonal)
+    below, above, off_diagonal = ~upper, ~lower, ~diagonal
+    shapes = (lower, upper, lower | upper, below, above, off_diagonal)
     given = next((shape for shape in shapes if shape.sum(axis=1).tolist() == lengths), None)
     if given is None:
         return None
     values = np.full((count, count), np.nan)
     values[given] = np.concatenate(rows.distances)
+    if given is below and count > 2 and not values.diagonal(-1).any():
+        # Those zeros are the diagonal, and the empty first row is a title.
+        return None
     named_alike = bool(rows.names and rows.header) and _before(rows.names, rows.header) is not None
     if (np.abs(values.diagonal()) > ROUNDING * np.nan_to_num(values).max()).any():
         lacks_diagonal = (given is lower or given is upper) and not rows.counted
@@ -176,7 +186,7 @@ def _square(rows: _Rows, *, certain: bool) -> tuple[Sequence[str], Floats] | Non
     if not (certain or named_alike or given[0, 0]):
         return None
     np.fill_diagonal(values, 0)
-    if given is shapes[-1] and not np.allclose(values, values.T):
+    if given is off_diagonal and not np.allclose(values, values.T):
         return None
     names = rows.names or rows.header or [str(number) for number in range(1, count + 1)]
     return names, np.where(given | diagonal, values, values.T)
@@ -184,6 +194,8 @@ def _square(rows: _Rows, *, certain: bool) -> tuple[Sequence[str], Floats] | Non
 
 def _is_staircase(head: Sequence[str], separator: str | None) -> bool:
     """Each line has one more cell than the one before, or one less. A header may come first."""
+    if len(head) < 3:
+        return False
     for counts in (
         [len(_cells(line, separator)) for line in head],
         [len(_split_at_words(line, separator)[1]) for line in head],
@@ -193,31 +205,51 @@ def _is_staircase(head: Sequence[str], separator: str | None) -> bool:
     return False
 
 
-def _candidates(file: TextIO) -> Iterator[tuple[_Rows, bool]]:
+def _candidates(file: TextIO, decimal: str) -> Iterator[tuple[_Rows, bool]]:
     """The first lines tell which forms are worth trying, so an ordinary table is not read twice."""
     head = list(islice(_lines(file), 6))
     if len(head) < 3:
         return
-    separator = _separator(head)
+    separator = _separator(head[1:])
     if head[0].strip().isdecimal() and len(head[0]) < 20 and not all(is_number(line.strip()) for line in head):
-        yield from ((rows, True) for rows in _as_phylip(list(_lines(file))))
+        yield from ((rows, True) for rows in _as_phylip(list(_lines(file)), decimal))
     if separator is None and head[0][0] == " " and (head[1][0] != " " or _R_INDEX.match(head[1])):
-        yield from ((rows, False) for rows in _as_printed_by_r(list(_lines(file))))
-    if _is_staircase(head, separator):
-        lines = list(_lines(file))
-        # Among a few lines of equal length, gaps can make a staircase by chance.
-        certain = separator is None or len(lines) > 4 or len({line.count(separator) for line in lines}) == len(lines)
-        yield from ((rows, certain and not rows.header) for rows in _as_triangle(lines, separator))
+        yield from ((rows, False) for rows in _as_printed_by_r(list(_lines(file)), decimal))
+    for titles in range(_MOST_TITLES + 1):
+        if _is_staircase(list(islice(_lines(file), titles, titles + 6)), separator):
+            lines = list(_lines(file))[titles:]
+            # Among a few lines of equal length, gaps can make a staircase by chance.
+            striking = separator is None or len(lines) > 4 or len({ln.count(separator) for ln in lines}) == len(lines)
+            for rows in _as_triangle(lines, separator, decimal):
+                yield rows, striking and not (rows.header or titles)
 
 
-def read_matrix(file: TextIO, line_count: int) -> Contents | None:
-    """A table of the points' names and a full square of distances. None if the text is in none of these forms."""
-    if line_count > _MOST_LINES:
-        return None
+def _find(file: TextIO, decimal: str) -> tuple[Sequence[str], Floats] | None:
+    squares = (_square(rows, certain=certain) for rows, certain in _candidates(file, decimal))
     try:
-        points, values = next(filter(None, (_square(rows, certain=certain) for rows, certain in _candidates(file))))
-    except (StopIteration, csv.Error):
+        return next(filter(None, squares), None)
+    except csv.Error:
         return None
+
+
+def _decimal(file: TextIO) -> str:
+    """All the distances share one decimal mark, as the cells of a column do."""
+    separator = _separator(list(islice(_lines(file), 1, 6)))
+    file.seek(0)
+    lines = enumerate(islice(file, 50), 1)
+    cells = [Row(number, [cell]) for number, line in lines for cell in _cells(line.strip(), separator)[:50]]
+    separator_name = next((name for name, mark in SEPARATORS.items() if mark == separator), None)
+    return find_decimals([row for row in cells if is_number(row.cells[0])], {0: "distances"}, separator_name)[0]
+
+
+def read_matrix(file: TextIO, line_count: int, reading: Reading) -> Contents | None:
+    """A table of the points' names and a full square of distances. None if the text is in none of these forms."""
+    found = _find(file, "point") if line_count <= _MOST_LINES else None
+    if found and (reading.decimal or _decimal(file)) == "comma":
+        found = _find(file, "comma")
+    if found is None:
+        return None
+    points, values = found
     corner, *names = Layout(["", *points], len(points) + 1, 1, frozenset()).names()
     columns = [number_column(name, distances) for name, distances in zip(names, values.T, strict=True)]
     return Contents((Column.of_words(corner, names, "id"), *columns), Reading())

@@ -21,7 +21,7 @@ MISSING = _in_any_case(
 # Among numbers these mean "no value" too, but among words they may be real answers.
 _NO_NUMBER = MISSING | _in_any_case(
     "null", "none", "nil", "missing", "n.a.", "n.a", "n.d.", "\\N", "-nan", ".", "..", "...", "-", "--", "–", "—",
-    "∞", "-∞", "na", "nan", "#NV", "#YOK", "#PUUTTUU", "#HIÁNYZIK", "#NENÍ_K_DISPOZICI",
+    ":", "∞", "-∞", "na", "nan", "#NV", "#YOK", "#PUUTTUU", "#HIÁNYZIK", "#NENÍ_K_DISPOZICI",
 )  # fmt: skip
 # A spreadsheet's errors in any language, such as #DIV/0!, #WERT!, #¿NOMBRE? and #N/D, and a cell that was too narrow.
 _ERROR = re.compile(r"#[¡¿]?[^\W\da-z][^a-z]{1,20}[!?]|#[^\W\d]/[^\W\d]|#{3,}|(?:Err|Fehler):5\d\d")

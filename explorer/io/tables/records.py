@@ -11,12 +11,15 @@ from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
-from explorer.io.tables.layout import Layout, Row, find_layout, number_columns
+from explorer.io.tables.headers import find_layout
+from explorer.io.tables.layout import Layout, Row, number_columns
 from explorer.io.tables.limits import MOST_JSON_CHARACTERS, check_shape
 from explorer.io.tables.numbers import Stored
 from explorer.model.reading import Reading
 
 _START = re.compile(r'\s*(\[\s*[\[{\]]|\{\s*("[^"\n]*"\s*:|\}))')
+# What NumPy prints has no commas.
+_PRINTED_ARRAY = re.compile(r"\s*\[(?:\s*\[(?:\s*-?\d++\.?+\d*+(?:e[-+]\d+)?+(?![.\d-]))++\s*\])++\s*\]")
 _SPACE = re.compile(r"\s*")
 _NO_TABLE = 'It is JSON, but no table. A table is a list of records, such as [{"x": 1, "y": 2}, {"x": 3, "y": 4}].'
 
@@ -36,6 +39,8 @@ def _parsed(text: str) -> Any:
     decoder = json.JSONDecoder(parse_float=_number, parse_int=_number, parse_constant=str)
     values, end = [], 0
     text = text.rstrip()
+    if _PRINTED_ARRAY.fullmatch(text):
+        return [list(map(Stored, row.split())) for row in re.findall(r"\[([^][]*)\]", text)]
     while end < len(text):
         space = _SPACE.match(text, end)
         assert space

@@ -9,7 +9,8 @@ from explorer.core.progress import checkpoint
 from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.declared import Arff, is_arff, lrn_layout, orange_layout
-from explorer.io.tables.layout import Row, find_layout
+from explorer.io.tables.headers import find_layout
+from explorer.io.tables.layout import Row
 from explorer.io.tables.limits import SPARE_LINES, check_shape
 from explorer.io.tables.matrices import read_matrix
 from explorer.io.tables.quick import QuickBlocks
@@ -100,6 +101,6 @@ def read_text(file: TextIO, line_count: int, reading: Reading, *, pasted: bool =
     file.seek(0)
     if is_json(file.read(4096)):
         return read_json(file, reading)
-    if matrix := read_matrix(file, line_count):
+    if matrix := read_matrix(file, line_count, reading):
         return matrix
     return with_second_try(lambda words: _Text(file, line_count, reading, pasted).read(words))

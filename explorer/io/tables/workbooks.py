@@ -19,7 +19,8 @@ from explorer.core.progress import checkpoint
 from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.doubts import quoted
-from explorer.io.tables.layout import Row, find_layout
+from explorer.io.tables.headers import find_layout
+from explorer.io.tables.layout import Row
 from explorer.io.tables.limits import MOST_BYTES, check_bytes, check_shape
 from explorer.io.tables.numbers import Stored, is_number
 from explorer.model.reading import Reading

@@ -117,10 +117,18 @@ def test_triangles(separator, shape, named, padded):
     check(text.replace(".", ",") if separator == ";" else text, 7, None if named == "not" else names)
 
 
-@pytest.mark.parametrize("text", [",a,b\nb,2,\nc,6,5", ",b,c\na,2,6\nb,,5", "a\tb\nb\t2\nc\t6\t5"])
+@pytest.mark.parametrize(
+    "text", [",a,b\nb,2,\nc,6,5", ",b,c\na,2,6\nb,,5", "a,b,c\n2\n6,5", "##   a b\n## b 2\n## c 6 5"]
+)
 def test_a_triangle_whose_header_and_rows_each_lack_a_point(text):
     matrix = Dissimilarity.of_table(read_table(text))
     assert (matrix.names, matrix.values.tolist()) == (("a", "b", "c"), [[0, 2, 6], [2, 0, 5], [6, 5, 0]])
+
+
+@pytest.mark.parametrize("above", ["", "sep=;\n", "Road distances\nin km;\n;;\n"])
+def test_a_triangle_from_a_spreadsheet_with_decimal_commas(above):
+    matrix = Dissimilarity.of_table(read_table(above + "a;0\nb;1,234;0\nc;2,5;3,125;0\n"))
+    assert (matrix.names, matrix.values[1].tolist()) == (("a", "b", "c"), [1.234, 0, 3.125])
 
 
 def test_a_first_distance_that_is_whole_is_no_count_of_points():

@@ -36,6 +36,12 @@ SOURCES = {
     ),
     "gapminder": ("country,1799,1800,1801\n" + lines("Land {n},{x},{y},1850"), ("1799", "1800")),
     "latest year first": ("geo;name;2020;2010\n" + lines("l{n};Land {n};{x}0;{y}0"), ("2020", "2010")),
+    "years in any order": ("land,2010,1990,2000\n" + lines("L{n},{x},{y},1.5"), ("2010", "1990")),
+    "years written by r": ("1990 2000\n" + lines('"L {n}" {x} {y}'), ("1990", "2000")),
+    "years in rows": ("land,Year,a,b\n" + lines("L{n},200{k},{x},{y}"), ("a", "b")),
+    "numbered samples": ("gene,1,2,3\n" + lines("g{n},{x},{y},0.5"), ("1", "2")),
+    "orange with roles only": ("k\ta\tb\nclass\t\t\n" + lines("{n}\t{x}\t{y}"), ("a", "b")),
+    "printed by numpy": (str(np.array(POINTS)), ("1", "2")),
     "years under a title": ("Source:,Census\nland,1990,2000\n" + lines("L{n},{x},{y}"), ("1990", "2000")),
     "years under a heading": (",Income,\nland,1990,2000\n" + lines("L{n},{x},{y}"), ("1990", "2000")),
     "years under two headings": (
@@ -84,6 +90,11 @@ def test_incomes_that_look_like_years_and_are_abbreviated(read):
     table = read("country,1800,1801,1802,1803\nA,1810,1820,1830,1990\nB,10.5k,1.2M,2B,603\nC,3k,−4,1900,5k\n")
     assert [table[name].values.tolist() for name in ("1800", "1801")] == [[1810, 10_500, 3000], [1820, 1.2e6, -4]]
     assert read("seat,x\n1B,1\n2B,2\n")["seat"].levels == ("1B", "2B")
+
+
+def test_tickets_after_two_columns_of_codes_raise_no_question(read):
+    tickets = lines("{k},{k},{r},{x},{y}") + "1,1,A/5 21171,1.5,2.5\n" * 3
+    assert Dataset.of(read("alive,deck,ticket,age,fare\n" + tickets)).columns == ("age", "fare")
 
 
 def test_one_year_heads_a_column(read):
