@@ -81,7 +81,7 @@ def looks_like_matrix(table: Table) -> bool:
         return True
     # A corner is enough to tell, however large the table.
     corner = _completed(np.column_stack([column.values[:_CORNER] for column in columns[:_CORNER]]))
-    return bool(np.allclose(corner, corner.T, rtol=1e-3, atol=ROUNDING * np.abs(corner).max()))
+    return bool(np.allclose(corner, corner.T, rtol=1e-3, atol=ROUNDING * np.abs(np.nan_to_num(corner)).max()))
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,7 +44,7 @@ def _contents(source: Path | str, reading: Reading) -> Contents:
         start = file.read(32)
     refuse_foreign(source, start)
     # MATLAB's oldest format has no signature, and starts with a small number.
-    if start.startswith(b"MATLAB 5.0 MAT") or (source.suffix.lower() == ".mat" and start[2:4] == b"\0\0"):
+    if start.startswith(b"MATLAB 5.0 MAT") or (source.suffix.lower() == ".mat" and b"\0\0" in start[:4]):
         return read_matlab(source, reading)
     if start.startswith(b"\x93NUMPY"):
         return read_array(source, reading)

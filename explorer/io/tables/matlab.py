@@ -1,7 +1,5 @@
 """MATLAB's .mat files, whose variables stand where a workbook has sheets."""
 
-import struct
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -11,28 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.core.errors import InputError
+from explorer.core.progress import Cancelled
 from explorer.io.tables.arrays import array_column, with_kinds
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.doubts import quoted
-from explorer.io.tables.limits import check_bytes, check_shape
+from explorer.io.tables.limits import check_shape
+from explorer.io.tables.matlab_check import check_structure
 from explorer.model.reading import Reading
 from explorer.model.words import listed
-
-_HEADER_BYTES = 128
-_COMPRESSED = 15
-
-
-def _check_unpacked(path: Path) -> None:
-    """Each variable starts with its size, also inside its compression."""
-    with path.open("rb") as file:
-        header = file.read(_HEADER_BYTES)
-        tag, total = struct.Struct("<II" if header.endswith(b"IM") else ">II"), 0
-        while header.startswith(b"MATLAB") and len(start := file.read(tag.size)) == tag.size:
-            (kind, size), place = tag.unpack(start), file.tell()
-            inside = zlib.decompressobj().decompress(file.read(1024), tag.size) if kind == _COMPRESSED else start
-            total += tag.unpack(inside)[1]
-            check_bytes(total)
-            file.seek(place + size)
 
 
 def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
@@ -43,6 +27,8 @@ def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             continue
         if hasattr(value, "toarray"):
             check_shape(*value.shape)
+            value = value.tocsc()
+            value.check_format()
             value = value.toarray().squeeze()
         if not isinstance(value, np.ndarray) or value.ndim not in (1, 2) or not value.size:
             continue
@@ -56,15 +42,16 @@ def _loaded(path: Path) -> dict[str, NDArray[Any]]:
     from scipy.io import loadmat
 
     try:
-        _check_unpacked(path)
+        if (content := path.read_bytes()).startswith(b"MATLAB"):
+            check_structure(content)
         with catch_warnings(action="ignore"):
             variables = loadmat(str(path), appendmat=False, simplify_cells=True)
-    except (InputError, MemoryError):
+        return dict(_arrays({name: value for name, value in variables.items() if not name.startswith("__")}))
+    except (InputError, MemoryError, Cancelled):
         raise
     except Exception:
         # SciPy raises a dozen kinds of error for bytes that it cannot follow.
         raise InputError("It is a damaged MATLAB file.") from None
-    return dict(_arrays({name: value for name, value in variables.items() if not name.startswith("__")}))
 
 
 def read_matlab(path: Path, reading: Reading) -> Contents:

@@ -225,6 +225,18 @@ def test_choosing_a_matlab_variable_and_refusing_a_bad_file(tmp_path, monkeypatc
         read_table(path)
 
 
+def test_no_changed_byte_of_a_matlab_file_crashes_the_program(tmp_path):
+    savemat(path := tmp_path / "a.mat", {"X": np.eye(2), "s": np.array(["a", "b"], object)})
+    content, refused = path.read_bytes(), 0
+    for place in range(128, len(content)):
+        path.write_bytes(content[:place] + b"\x08" + content[place + 1 :])
+        try:
+            read_table(path)
+        except InputError:
+            refused += 1
+    assert refused > 50
+
+
 @pytest.mark.parametrize(
     ("name", "content", "said"),
     [
