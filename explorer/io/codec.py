@@ -29,8 +29,16 @@ def _without_gaps(**entries: Any) -> Plain:
     return {name: value for name, value in entries.items() if value is not None}
 
 
+def _spellings_to_plain(spellings: Column) -> Plain:
+    """Without those of rows that were erased or typed over."""
+    values, words = spellings.values, spellings.levels or ()
+    used = np.unique(values[~np.isnan(values)])
+    codes = np.where(np.isnan(values), np.nan, np.searchsorted(used, values))
+    return {"values": codes, "levels": [words[code] for code in used.astype(np.intp).tolist()]}
+
+
 def _column_to_plain(column: Column) -> Plain:
-    spellings = column.spellings and {"values": column.spellings.values, "levels": column.spellings.levels}
+    spellings = column.spellings and _spellings_to_plain(column.spellings)
     return _without_gaps(
         name=column.name, kind=column.kind, values=column.values, levels=column.levels, spellings=spellings
     )

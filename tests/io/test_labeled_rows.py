@@ -97,6 +97,16 @@ def test_a_workbook_number_among_words_gains_no_digit(tmp_path):
     assert [row[2] for row in exported(data)] == ["shelf", "top", "510.123", "low", "71230000000000000"]
 
 
+def test_an_erased_row_leaves_no_spelling_in_a_saved_file():
+    plain = dataset_to_plain(Dataset.of(read_table(PEOPLE)).without(np.array([0])))
+    assert "+15551234567" in str(plain) and "+441234567890" not in str(plain)
+
+
+def test_a_number_keeps_its_value_in_any_dress():
+    data = Dataset.of(read_table("index;price\n1,5;1.200,50 €\n2,25;(3)\n"))
+    assert exported(data)[1:] == [["1.5", "1200.5"], ["2.25", "-3"]]
+
+
 def test_spellings_that_do_not_fit_are_refused():
     plain = dataset_to_plain(Dataset.of(read_table(PEOPLE)))
     plain["table"][0]["spellings"]["values"] = [0]

@@ -23,7 +23,7 @@ _CODE_SPELLING = re.compile(r"0\d{3,}|\+[\d ]{8,}|\d{16,}")
 
 
 def suggests_codes(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in (_ID, _COUNTER, _CODE))
+    return bool(_ID.fullmatch(name) or _CODE.fullmatch(name))
 
 
 def _is_whole(values: Floats) -> bool:
