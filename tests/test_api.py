@@ -34,7 +34,7 @@ def test_kmeans_agrees_with_scikit_learn_and_leaves_the_points_alone():
 @pytest.mark.parametrize("lab", ["kmeans", "em"])
 def test_it_gives_the_command_lines_numbers(answer, lab):
     fit = getattr(api, lab)(open_source("example:faithful").dataset.points, np.int64(3), seed=4, restarts=2)
-    printed = answer("run", lab, "example:faithful", "--k", 3, "--seed", 4, "--restarts", 2, "--init", "kmeans++")
+    printed = answer("run", lab, "example:faithful", "--k", 3, "--seed", 4, "--restarts", 2)
     np.testing.assert_allclose(fit.history, printed["history"])
 
 

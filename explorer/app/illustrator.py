@@ -11,10 +11,9 @@ from explorer.app.exports import Look, describe_data, full_report
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.labs import LAB_TITLES, lab_named
-from explorer.labs.kinds import Choice, ColumnName, Real, Whole
 from explorer.labs.lab import Scene
+from explorer.labs.setting_words import settings_in_words
 from explorer.model.frame import Frame
-from explorer.model.words import number
 from explorer.views.canvas import side_of
 from explorer.views.pictures import Picture, pdf_of, whole_figure
 from explorer.views.theme import THEMES, Style
@@ -92,19 +91,9 @@ class Illustrator:
         lab, settings = lab_named(self.lab), self.scene.settings
         if self.scene.data.standardize:
             yield "Standardized"
-        for name, setting in lab.declared.items():
-            value, kind = getattr(settings, name), setting.kind
-            matters = setting.place == "main" or (setting.place == "more" and value != setting.default)
-            if not matters or value is None or (setting.shown and not setting.shown(settings)):
-                continue
-            if isinstance(kind, Choice):
-                yield f"{setting.label}: {kind.options[value]}"
-            elif isinstance(kind, Real):
-                yield f"{setting.label}: {number(value)}"
-            elif isinstance(kind, Whole | ColumnName):
-                yield f"{setting.label}: {value}"
-            elif value is True:
-                yield setting.label
+        if self.scene.data.sample is not None:
+            yield f"A sample of {len(self.scene.data):,} rows"
+        yield from settings_in_words(lab, settings, lab.frame(self.scene).values)
         if lab.uses_seed(settings):
             yield f"Seed: {self.scene.seed}"
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from explorer import __version__
 from explorer.app.options import Parser, add_data_options, add_lab_options, document_for
 from explorer.app.reading_options import reading_from
+from explorer.app.run_command import matrix_files
 from explorer.io.lessons.catalog import find_script
 from explorer.io.lessons.script import SUFFIX
 from explorer.io.lessons.staging import stage
@@ -61,4 +62,4 @@ def show_window(arguments: Sequence[str]) -> int:
 
     from explorer.app.launch import open_window
 
-    return open_window(document, opened, lesson, options.present)
+    return open_window(document, opened, lesson, options.present, also_from=matrix_files(options, lab))

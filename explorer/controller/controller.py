@@ -21,7 +21,7 @@ from explorer.io.tables import Unclear
 from explorer.labs import LAB_TITLES, lab_named
 from explorer.labs.edits import apply
 from explorer.labs.lab import Lab, NoPoints, Scene
-from explorer.labs.plots import follow_notice
+from explorer.labs.plots import ALL_COLUMNS, ALL_ROWS, STANDARDIZE
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Edit
 from explorer.model.frame import Frame, Gesture
@@ -29,6 +29,9 @@ from explorer.model.marks import Mark
 from explorer.model.table import Table
 
 T = TypeVar("T")
+
+# Principal components that take more multiplications than this are found in the background.
+_QUICK_PRODUCTS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -152,14 +155,58 @@ class Controller:
         self.edit(Edit(f"Switch to {LAB_TITLES[name]}", lab=name))
 
     def react(self, gesture: Gesture) -> None:
-        edit = follow_notice(self.document.dataset, gesture)
-        scene = self._drag.scene if self._drag else self._current_scene()
+        dataset = self.document.dataset
+        if gesture.key == STANDARDIZE:
+            self.choose_data("Standardize", standardize=True)
+        elif gesture.key == ALL_COLUMNS:
+            self.choose_data("Use All Columns", columns=dataset.all_columns)
+        elif gesture.key == ALL_ROWS:
+            self.edit(Edit("Use All Rows", sample=0))
+        elif scene := self._drag.scene if self._drag else self._current_scene():
+            try:
+                edit = self.lab.react(scene, gesture)
+            except InputError as error:
+                self.report(error)
+                return
+            if edit:
+                self.edit(edit)
+
+    def change_data(self, name: str, change: Callable[[Dataset], Dataset]) -> None:
+        """If the lab cannot use the result because it is a distance matrix, one that can takes over."""
         try:
-            edit = edit or (self.lab.react(scene, gesture) if scene else None)
+            dataset, lab = change(self.document.dataset), self.document.lab
+            if dataset.is_matrix and not lab_named(lab).takes_matrix:
+                lab = next(other for other in LAB_TITLES if lab_named(other).takes_matrix)
+            lab_named(lab).admit(dataset)
         except InputError as error:
-            self._refuse(error)
-        if edit:
-            self.edit(edit)
+            self.report(error)
+            return
+        self.edit(Edit(name, dataset=dataset, lab=lab))
+
+    def change_data_slowly(self, name: str, title: str, change: Callable[[Dataset], Dataset]) -> None:
+        before = self.document.dataset
+
+        def then(after: Dataset) -> None:
+            # Whatever was done in the meantime must not be overwritten.
+            if self.document.dataset is before:
+                self.change_data(name, lambda _: after)
+
+        def work() -> Dataset:
+            after = change(before)
+            # The picture is kept once it is computed, which spares the window's thread.
+            _ = after.plane
+            return after
+
+        self.task("table", title, work, then)
+
+    def choose_data(self, name: str, **choices: Any) -> None:
+        """See `Dataset.choose`."""
+        dataset = self.document.dataset
+        width = len(choices.get("columns", dataset.columns))
+        if width > 2 and (len(dataset.table) + width) * width**2 > _QUICK_PRODUCTS:
+            self.change_data_slowly(name, "Projecting", lambda dataset: dataset.choose(**choices))
+        else:
+            self.change_data(name, lambda dataset: dataset.choose(**choices))
 
     def begin_drag(self) -> None:
         self.playback.playing = False

@@ -1,6 +1,6 @@
 """What the data panel can do to the open table. Each is one edit to undo."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,16 +9,11 @@ import numpy as np
 from explorer.controller.controller import Controller
 from explorer.core.errors import InputError
 from explorer.io.tables import as_kind, read_table, with_typed_cell
-from explorer.labs import LAB_TITLES, lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.default_columns import default_columns
 from explorer.model.dissimilarity import ROUNDING, distance_columns
-from explorer.model.document import Edit
 from explorer.model.reading import ColumnKind
 from explorer.model.table import Table
-
-# Principal components that take more multiplications than this are found in the background.
-_QUICK_PRODUCTS = 5_000_000
 
 
 def _carried_over(old: Dataset, table: Table) -> Dataset:
@@ -42,41 +37,8 @@ class TableEdits:
     def dataset(self) -> Dataset:
         return self._controller.document.dataset
 
-    def _edit(self, name: str, change: Callable[[Dataset], Dataset]) -> None:
-        try:
-            self._adopt(name, change(self.dataset))
-        except InputError as error:
-            self._controller.report(error)
-
-    def _edit_slowly(self, name: str, title: str, change: Callable[[Dataset], Dataset]) -> None:
-        before = self.dataset
-
-        def then(after: Dataset) -> None:
-            # Whatever was done in the meantime must not be overwritten.
-            if self.dataset is before:
-                self._edit(name, lambda _: after)
-
-        def work() -> Dataset:
-            after = change(before)
-            # The picture is kept once it is computed, which spares the window's thread.
-            _ = after.plane
-            return after
-
-        self._controller.task("table", title, work, then)
-
-    def _adopt(self, name: str, dataset: Dataset) -> None:
-        lab = self._controller.document.lab
-        if dataset.is_matrix and not lab_named(lab).takes_matrix:
-            lab = next(other for other in LAB_TITLES if lab_named(other).takes_matrix)
-        lab_named(lab).admit(dataset)
-        self._controller.edit(Edit(name, dataset=dataset, lab=lab))
-
     def choose(self, name: str, **choices: Any) -> None:
-        width = len(choices.get("columns", self.dataset.columns))
-        if width > 2 and (len(self.dataset.table) + width) * width**2 > _QUICK_PRODUCTS:
-            self._edit_slowly(name, "Projecting", lambda dataset: dataset.choose(**choices))
-        else:
-            self._edit(name, lambda dataset: dataset.choose(**choices))
+        self._controller.choose_data(name, **choices)
 
     def toggle_standardize(self) -> None:
         self.choose("Standardize", standardize=not self.dataset.standardize)
@@ -108,9 +70,11 @@ class TableEdits:
 
     def toggle_matrix(self) -> None:
         if self.dataset.is_matrix:
-            self._edit("Read as Points", lambda dataset: Dataset.of(dataset.table))
+            self._controller.change_data("Read as Points", lambda dataset: Dataset.of(dataset.table))
         else:
-            self._edit_slowly("Read as Distances", "Reading", lambda old: Dataset(old.table, (), is_matrix=True))
+            self._controller.change_data_slowly(
+                "Read as Distances", "Reading", lambda old: Dataset(old.table, (), is_matrix=True)
+            )
 
     def set_kind(self, name: str, kind: ColumnKind) -> None:
         def change(dataset: Dataset) -> Dataset:
@@ -123,7 +87,7 @@ class TableEdits:
             return _carried_over(dataset, replace(table.with_column(column), origin=origin))
 
         if self.dataset.table[name].kind != kind:
-            self._edit_slowly("Change Kind of Column", "Converting", change)
+            self._controller.change_data_slowly("Change Kind of Column", "Converting", change)
 
     def overrule(self, **how: Any) -> None:
         """Read the source again with these fields of Reading changed."""
@@ -131,7 +95,9 @@ class TableEdits:
         assert origin
         # Anything but the decimal mark may change which columns there are.
         asked = replace(origin.asked, **how, kinds=origin.asked.kinds if "decimal" in how else {})
-        self._edit_slowly("Read Again", "Reading", lambda old: _carried_over(old, read_table(origin.source, asked)))
+        self._controller.change_data_slowly(
+            "Read Again", "Reading", lambda old: _carried_over(old, read_table(origin.source, asked))
+        )
 
     def type_cell(self, row: int, name: str, text: str) -> None:
         def change(dataset: Dataset) -> Dataset:
@@ -141,7 +107,7 @@ class TableEdits:
             return dataset.edited(table)
 
         if text.strip() != self.dataset.table[name].text(row):
-            self._edit("Edit Cell", change)
+            self._controller.change_data("Edit Cell", change)
 
 
 def _mirrored(before: Dataset, table: Table, row: int, name: str) -> Table:

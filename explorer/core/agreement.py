@@ -29,3 +29,13 @@ def adjusted_rand_index(labels: Ints, classes: Ints) -> float:
     chance = in_labels * in_classes
     room = pairs * (in_labels + in_classes) - 2 * chance
     return 2 * (pairs * in_both - chance) / room if room else 1.0
+
+
+def prediction_strength(labels: Ints, predicted: Ints) -> float:
+    """The share of a cluster's pairs that `predicted` keeps together, for the cluster where that is least.
+
+    Tibshirani and Walther (2005). Unlike the Rand index, it notices one doubtful cluster among many sound ones.
+    """
+    members = (predicted[labels == cluster] for cluster in np.unique(labels))
+    shares = (_pairs_together(some) / (len(some) * (len(some) - 1) // 2) for some in members if len(some) > 1)
+    return min(shares, default=0.0)

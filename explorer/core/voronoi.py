@@ -17,17 +17,14 @@ def _clipped(corners: Floats, excess: Floats) -> Floats:
     return np.reshape(kept, (-1, 2))
 
 
-def regions(centers: Floats, heights: Floats, frame: Floats) -> list[Floats]:
-    """For each of (k, 2) centers, the corners of its part of the convex polygon `frame`; none if it has no part.
-
-    heights: (k,) each center's squared distance from the plane, when the plane is a slice of more dimensions.
-    """
+def regions(centers: Floats, frame: Floats) -> list[Floats]:
+    """For each of (k, 2) centers, the corners of its part of the convex polygon `frame`; none if it has no part."""
     found = []
     for index, center in enumerate(centers):
         arms, corners = centers - center, frame - center
-        limits = ((arms**2).sum(axis=1) + heights - heights[index]) / 2
+        limits = (arms**2).sum(axis=1) / 2
         # A twin ties everywhere, and the lower number wins.
-        if ((limits[:index] == 0) & ~arms[:index].any(axis=1)).any():
+        if not arms[:index].any(axis=1).all():
             corners = corners[:0]
         lengths = np.linalg.norm(arms, axis=1)
         waiting = np.ones(len(centers), dtype=bool)

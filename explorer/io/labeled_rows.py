@@ -16,11 +16,13 @@ from explorer.model.table import Column
 
 # What a spreadsheet would take for a formula. A signed number or a bare sign is none.
 _FORMULA = re.compile(r"[\t\r\n]|\s*(?![+-][\d.]*(?:(?<=\d)[eE][+-]?\d+)?\Z)[=+@-]")
+# Digits on both sides of a space make no formula, so a spreadsheet leaves such a phone number as text.
+_SPACED_PHONE = re.compile(r"\+\d+ \(?\d[\d ()/.-]*")
 _CELLS_AT_ONCE = 8_000
 
 
 def _as_text(word: str) -> str:
-    return f"'{word}" if _FORMULA.match(word) else word
+    return f"'{word}" if _FORMULA.match(word) and not _SPACED_PHONE.fullmatch(word) else word
 
 
 def _cells(column: Column, rows: slice) -> list[str]:

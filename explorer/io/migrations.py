@@ -2,15 +2,28 @@
 
 from dataclasses import replace
 
+from explorer.labs import lab_named
 from explorer.model.document import Document, Values
 
 
-def _with_one_start(values: Values) -> Values:
-    return values if values.get("init") or values.get("centers") else {**values, "init": "kmeans++"}
+def _with_old_defaults(lab: str, values: Values) -> Values:
+    if lab == "dbscan":
+        return {"min_points": 5, **values}
+    if lab == "features":
+        compares_forward = values.get("activity") == "compare" and values.get("search") in (None, "filter")
+        return {"holdout": 0.25, **values, **({"search": "forward"} if compares_forward else {})}
+    if lab in ("kmeans", "em") and not (values.get("init") or values.get("centers")):
+        return {**values, "init": "kmeans++"}
+    return values
 
 
 def from_format_1(document: Document) -> Document:
-    """Format 1 left out a start by k-means++, run once, since that was its default."""
-    pinned = {lab: _with_one_start(document.settings.get(lab, {})) for lab in ("kmeans", "em")}
-    settings = {**document.settings, **pinned}
-    return document if settings == document.settings else replace(document, settings=settings)
+    """Writes out what format 1 left to defaults that have since changed."""
+    labs = "kmeans", "em", "dbscan", "features"
+    settings = {lab: _with_old_defaults(lab, document.settings.get(lab, {})) for lab in labs}
+    panes = [
+        pane._replace(values=tuple(_with_old_defaults(pane.lab, dict(pane.values)).items()))
+        for pane in lab_named("compare").settings(replace(document, lab="compare")).panes
+    ]
+    settings["compare"] = {**document.settings.get("compare", {}), "panes": tuple(panes)}
+    return replace(document, settings={**document.settings, **settings})

@@ -14,6 +14,8 @@ from explorer.model.document import Document, Edit, Values
 from explorer.model.reading import AUTOMATIC, Reading
 
 FIRST_EXAMPLE = "example:blobs"
+# An example, a lesson or an old session may have pinned these, and they would spoil the answer on other data.
+_PINNED = ("init", "restarts", "min_points")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,7 @@ class Opened:
     selection: tuple[int, ...] = ()
     whole: Document | None = None
     path: Path | None = None
-    forgets: tuple[str, ...] = ()
+    forgets: tuple[str, ...] = _PINNED
 
     def onto(self, current: Document | None = None) -> Document:
         """The document to work on next. What the source leaves unsaid is kept from `current`."""
@@ -53,7 +55,7 @@ def open_example(example: Example) -> Opened:
     # Imported now, on the worker, or the window would stall when it applies their settings.
     for lab in example.settings:
         lab_named(lab)
-    return Opened(example.dataset(), example.lab, example.settings, forgets=("k",))
+    return Opened(example.dataset(), example.lab, example.settings, forgets=("k", *_PINNED))
 
 
 def open_source(source: str, reading: Reading = AUTOMATIC) -> Opened:

@@ -1,13 +1,15 @@
 """The DBSCAN lab: find the core points, then grow each cluster a wave at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.dbscan import Growth, dbscan, knee, reach_needed
+from explorer.core.dbscan.growth import Growth, dbscan
+from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.reach import USUAL_MIN_POINTS, automatic_reach, automatic_settings
 from explorer.core.rounding import rounded
 from explorer.labs.kinds import Real, Whole
 from explorer.labs.lab import Lab, Scene
@@ -40,10 +42,17 @@ class Settings:
         None,
         Real(1 / LONGEST, LONGEST, span=_reach_span, log=True),
         "Reach ε",
-        "Points this near are neighbors. Left empty, it is taken from the knee of the chart",
+        "Points this near are neighbors. Left empty, it is the one at which the most lasting clusters show",
         lost_with=("source",),
+        pins=("min_points",),
     )
-    min_points: int = setting(5, Whole(1, 200), "Min. points", "Neighbors that make a core point, itself included")
+    min_points: int | None = setting(
+        None,
+        Whole(1, 200),
+        "Min. points",
+        f"Neighbors that make a core point, itself included. Left empty it is {USUAL_MIN_POINTS}, or more if an "
+        "automatic ε needs that",
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +60,7 @@ class Run:
     """needed: (n,) sorted, the reach at which each point becomes a core point."""
 
     reach: float
+    neighbors: Neighbors
     needed: Floats
     growth: Growth
 
@@ -70,7 +80,7 @@ def _joining(scene: DbscanScene) -> Ints:
 
 def _words(scene: DbscanScene) -> tuple[str, str]:
     """The caption, and the name of the next step."""
-    growth, reach, least = scene.record.growth, number(scene.record.reach), scene.settings.min_points
+    growth, reach, least = scene.record.growth, number(scene.record.reach), scene.record.neighbors.min_points
     upcoming = np.flatnonzero(growth.wave == scene.step + 1 - _FIRST_WAVE)
     if scene.step + 1 - _FIRST_WAVE >= growth.waves:
         following = "Mark the noise"
@@ -114,8 +124,11 @@ def _stage(scene: DbscanScene) -> Plot:
             marks.append(Lines(ends, labels[rows], grows=grows, opacity=0.5, name="new links" * grows))
     marks += _circles(scene, joining[growth.core[joining]], int(labels[joining[0]])) if len(joining) else []
     marks += _circles(scene, np.array(scene.selection[-1:], dtype=np.intp), -1)
-    marks.append(data_points(data, lambda rows: labels[rows], growth.core.__getitem__ if scene.step == 1 else None))
+    points = data_points(data, lambda rows: labels[rows], growth.core.__getitem__ if scene.step == 1 else None)
+    marks.append(replace(points, hollow=((labels >= 0) & ~growth.core).__getitem__))
     legend = cluster_legend(np.bincount(labels[labels >= 0])[:100])
+    if border := int(np.count_nonzero(growth.border & (labels >= 0))):
+        legend.insert(0, LegendEntry(f"border: {border:,}", "muted", "hollow"))
     if scene.at_end and (noise := int((labels < 0).sum())) > 0:
         legend.insert(0, LegendEntry(f"noise: {noise:,}", -1))
         marks += [Markers(data.plane[labels < 0], "muted", "cross", 4, name="noise")] if noise <= 300 else []
@@ -131,8 +144,9 @@ def _chart(run: Run) -> Plot:
 
 
 def _why(scene: DbscanScene) -> Page:
-    row, growth, least = scene.selection[-1], scene.record.growth, scene.settings.min_points
-    count, cluster, parent = int(growth.neighbors[row]), growth.labels[row] + 1, int(growth.parent[row])
+    row, growth, least = scene.selection[-1], scene.record.growth, scene.record.neighbors.min_points
+    count = scene.record.neighbors.count_within(row, scene.record.reach)
+    cluster, parent = growth.labels[row] + 1, int(growth.parent[row])
     if growth.core[row]:
         verdict = f"It is a core point of cluster {cluster}."
     elif cluster:
@@ -144,24 +158,40 @@ def _why(scene: DbscanScene) -> Page:
     return Page([why_heading(scene.data.name_of(row)), test, Text(verdict)])
 
 
+def _resolved(data: Dataset, settings: Settings) -> tuple[Neighbors, float]:
+    """The neighbors and the ε to run with, once whatever is left on automatic has been chosen."""
+    if settings.reach is None and settings.min_points is None:
+        proposal = data.memo("automatic DBSCAN", lambda: automatic_settings(data.points))
+        return proposal.neighbors, proposal.reach
+    min_points = settings.min_points or USUAL_MIN_POINTS
+    # Only the latest are kept: they serve a whole drag of ε, and are large.
+    kept: dict[int, Neighbors] = data.memo("DBSCAN's neighbors", dict)
+    if (neighbors := kept.get(min_points)) is None:
+        neighbors = Neighbors.of(data.points, min_points)
+        kept.clear()
+        kept[min_points] = neighbors
+    return neighbors, settings.reach or automatic_reach(neighbors).reach
+
+
 class DbscanLab(Lab[Settings, Run]):
     settings_class = Settings
     about = "Grow clusters from the points that have enough neighbors"
 
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Run]]:
-        least = settings.min_points
-        needed = data.memo(("reach needed", least), lambda: np.sort(reach_needed(data.points, least)))
-        reach = settings.reach or knee(needed)
-        growth = dbscan(data.points, reach, least)
-        yield Trace(Run(reach, needed, growth), _FIRST_WAVE + growth.waves + 1)
+        neighbors, reach = _resolved(data, settings)
+        growth, needed = dbscan(neighbors, reach), np.sort(neighbors.core_distance[neighbors.site_of])
+        yield Trace(Run(reach, neighbors, needed, growth), _FIRST_WAVE + growth.waves + 1)
 
     def frame(self, scene: DbscanScene) -> Frame:
-        why = _why(scene) if scene.selection else None
-        return Frame(_stage(scene), *_words(scene), _chart(scene.record), why, values={"reach": scene.record.reach})
+        run, why = scene.record, _why(scene) if scene.selection else None
+        values = {"reach": run.reach, "min_points": run.neighbors.min_points}
+        return Frame(_stage(scene), *_words(scene), _chart(run), why, values=values)
 
     def react(self, scene: DbscanScene, gesture: Gesture) -> Edit | None:
         if gesture.kind == "drag" and gesture.key == ("reach",):
-            return Edit("Change Reach", {"reach": rounded(max(gesture.at[1], scene.record.reach / 100))})
+            run = scene.record
+            reach = rounded(max(gesture.at[1], run.reach / 100))
+            return Edit("Change Reach", {"reach": reach, "min_points": run.neighbors.min_points})
         return None
 
     def stride(self, scene: DbscanScene) -> int:
@@ -178,6 +208,7 @@ class DbscanLab(Lab[Settings, Run]):
             "clusters": int(growth.labels.max()) + 1,
             "noise": int((growth.labels < 0).sum()),
             "reach": scene.record.reach,
+            "min_points": scene.record.neighbors.min_points,
         }
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.model.dataset import Dataset
+from explorer.model.words import number
 
 Span = Callable[[Dataset], tuple[float, float]]
 
@@ -23,6 +24,13 @@ class Kind:
 
     def parse(self, text: str) -> Any:
         return self.check(text)
+
+    def words(self, value: Any) -> str:
+        """With every digit, so that typing it in gives the same result."""
+        return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+    def words_if_automatic(self, value: Any) -> str:
+        return f"automatic ({number(value) if isinstance(value, float) else self.words(value)})"
 
 
 def require(condition: object) -> None:
@@ -101,6 +109,12 @@ class Choice(Kind):
         require(value in self.options)
         return str(value)
 
+    def words(self, value: Any) -> str:
+        return self.options[value]
+
+    def words_if_automatic(self, value: Any) -> str:
+        return self.words(value)
+
 
 @dataclass(frozen=True)
 class ColumnName(Kind):
@@ -126,19 +140,33 @@ class Rows(Kind):
         rows = text.replace("−", "-").strip("; ").split(";")
         return self.check([[float(cell) for cell in row.split(",")] for row in rows])
 
+    def words(self, value: Any) -> str:
+        return "; ".join(", ".join(Kind.words(self, cell) for cell in row) for row in value)
+
 
 @dataclass(frozen=True)
 class MatrixFile(Rows):
     """A distance matrix, which the command line reads from a file."""
 
+    def words(self, value: Any) -> str:
+        return f"{len(value):,} × {len(value):,} distances from a file"
+
+
+def _listing(value: Any) -> str:
+    return ", ".join(map(str, value))
+
 
 @dataclass(frozen=True)
 class Custom(Kind):
-    """Plain data of a lab's own, such as its hand edits. `clean` checks it and turns its lists into tuples."""
+    """Plain data of a lab's own, such as its hand edits. `clean` checks it and turns its lists into tuples.
+
+    read, spell: from typed text, and to words.
+    """
 
     description: str
     clean: Callable[[Any], Any]
     read: Callable[[str], Any] = json.loads
+    spell: Callable[[Any], str] = _listing
 
     @property
     def wanted(self) -> str:
@@ -149,3 +177,6 @@ class Custom(Kind):
 
     def parse(self, text: str) -> Any:
         return self.check(self.read(text))
+
+    def words(self, value: Any) -> str:
+        return self.spell(value)

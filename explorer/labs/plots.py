@@ -7,16 +7,15 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.dataset import Dataset
-from explorer.model.document import Edit
-from explorer.model.frame import NO_AXIS, Axis, Figure, Gesture, LegendEntry, Notice, Page, Plot, Split
+from explorer.model.frame import NO_AXIS, Axis, Figure, LegendEntry, Notice, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Key, Mark, Points
 from explorer.model.prose import Text
 from explorer.model.words import counted
 
-_STANDARDIZE: Key = ("standardize",)
-_ALL_ROWS: Key = ("all rows",)
-_ALL_COLUMNS: Key = ("all columns",)
+STANDARDIZE: Key = ("standardize",)
+ALL_ROWS: Key = ("all rows",)
+ALL_COLUMNS: Key = ("all columns",)
 
 
 def data_points(
@@ -38,13 +37,7 @@ def _columns_notice(data: Dataset) -> Notice | None:
     total = len({*data.all_columns, *data.columns})
     if data.is_matrix or total == len(data.columns):
         return None
-    text, rows = f"{len(data.columns):,} of {total:,} columns.", len(data.table)
-    # A link is followed on the window's thread. The data panel finds principal components in the background.
-    if total > 1000 or rows * total > 1_000_000 or min(rows, total) > 300:
-        return Notice(f"{text} To use all, open Data ▸ Table and Columns.")
-    if any(data.table[name].range_fault for name in data.all_columns):
-        return Notice(text)
-    return Notice(text, "Use all", _ALL_COLUMNS)
+    return Notice(f"{len(data.columns):,} of {total:,} columns.", "Use all", ALL_COLUMNS)
 
 
 def data_notices(data: Dataset) -> list[Notice]:
@@ -56,22 +49,13 @@ def data_notices(data: Dataset) -> list[Notice]:
         notices.append(Notice(data.projection.note))
     if data.projection.stretched:
         notices.append(
-            Notice("The axes have different scales.", "" if data.standardize else "Standardize", _STANDARDIZE)
+            Notice("The axes have different scales.", "" if data.standardize else "Standardize", STANDARDIZE)
         )
     if data.sample is not None:
-        notices.append(Notice(f"A sample of {len(data):,} from {len(data.complete_rows):,}.", "Use all", _ALL_ROWS))
+        notices.append(Notice(f"A sample of {len(data):,} from {len(data.complete_rows):,}.", "Use all", ALL_ROWS))
     if data.skipped:
         notices.append(Notice(f"{counted(data.skipped, 'row')} with missing values skipped"))
     return notices
-
-
-def follow_notice(dataset: Dataset, gesture: Gesture) -> Edit | None:
-    """The edit that a link from `data_notices` stands for."""
-    if gesture.key == _STANDARDIZE:
-        return Edit("Standardize", dataset=dataset.choose(standardize=True))
-    if gesture.key == _ALL_COLUMNS:
-        return Edit("Use All Columns", dataset=dataset.choose(columns=dataset.all_columns))
-    return Edit("Use All Rows", sample=0) if gesture.key == _ALL_ROWS else None
 
 
 def data_plot(data: Dataset, marks: Sequence[Mark], legend: Sequence[LegendEntry] = ()) -> Plot:

@@ -31,6 +31,8 @@ class Setting:
     implies: Callable[[Any], Values] | None = None
     lost_with: tuple[Loss, ...] = ()
     goes_to: int | None = None
+    clearable: bool = False
+    pins: tuple[str, ...] = ()
 
     @property
     def option(self) -> str:
@@ -62,6 +64,8 @@ def setting(
     implies: Callable[[Any], Values] | None = None,
     lost_with: tuple[Loss, ...] = (),
     goes_to: int | None = None,
+    clearable: bool = False,
+    pins: tuple[str, ...] = (),
 ) -> T:
     """A field of a lab's frozen settings class. A default of None means automatic.
 
@@ -71,6 +75,8 @@ def setting(
     implies: given the new value, other values that must go with it.
     lost_with: it returns to its default with new data or columns, with any edit of the points, or with a new seed.
     goes_to: the place on the timeline to stand at when it is changed in the form.
+    clearable: it has no editor, yet decides the result, so the form shows it while it is set, and can clear it.
+    pins: automatic settings that depend on this one being automatic. When the form sets it, they keep their values.
     """
     declared = Setting(
         "",
@@ -85,6 +91,8 @@ def setting(
         implies,
         lost_with,
         0 if place == "modes" else goes_to,
+        clearable,
+        pins,
     )
     return field(default=default, metadata={"setting": declared})
 

@@ -26,7 +26,7 @@ NO_AXIS = Axis(ticks=())
 class LegendEntry:
     text: str
     ink: Ink
-    symbol: Literal["cluster", "line", "dashed", "box"] = "cluster"
+    symbol: Literal["cluster", "hollow", "line", "dashed", "box"] = "cluster"
 
 
 @dataclass(frozen=True)
@@ -129,6 +129,7 @@ class Frame:
 
     next_step: what the big button does, such as "Move centers".
     values: what settings left on automatic came to, for the form to show.
+    overruled: settings that a hand edit has overruled, with what the form should show for them.
     hidden: settings that mean nothing for this data, for the form to leave out.
     """
 
@@ -140,6 +141,7 @@ class Frame:
     buttons: tuple[Button, ...] = ()
     values: Mapping[str, Any] = field(default_factory=dict)
     hidden: tuple[str, ...] = ()
+    overruled: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

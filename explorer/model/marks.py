@@ -33,6 +33,7 @@ class Points(Mark):
 
     paint: rows → (m,) cluster numbers, or (m, k) shares, drawn as pies when few and as a blend when many.
     ringed: rows → which of them get a ring.
+    hollow: rows → which of them are drawn as outlines, or paler where they are too small for that.
     label: row → its name, written beside it among a few points and shown on hover.
     linked: the rows are the dataset's, so they light up and can be selected together with other views.
     key: the lab hears drags of these points as (*key, row), and the dataset is left alone.
@@ -44,6 +45,7 @@ class Points(Mark):
     label: Callable[[int], str] | None = None
     linked: bool = True
     key: Key | None = None
+    hollow: Callable[[Ints], Bools] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,9 +35,6 @@ class Column:
 
     def __post_init__(self) -> None:
         frozen(self.values)
-        if self.spellings and len(self.spellings.values) != len(self.values):
-            # They belong to other rows than these.
-            object.__setattr__(self, "spellings", None)
 
     @classmethod
     def of_words(cls, name: str, words: Sequence[str | None], kind: ColumnKind = "category") -> Self:

@@ -26,6 +26,8 @@ class Field:
 
 
 def field_for(setting: Setting, controller: Controller, change: Callable[[Any], None]) -> Field:
+    if setting.clearable:
+        return _clearable(setting, change)
     match setting.kind:
         case Flag():
             return _chip(setting, change)
@@ -40,6 +42,19 @@ def field_for(setting: Setting, controller: Controller, change: Callable[[Any], 
         case Whole() | Real() as kind if kind.span:
             return _slider(setting, kind, controller, change)
     return _typed(setting, controller, change)
+
+
+def _clearable(setting: Setting, change: Callable[[Any], None]) -> Field:
+    text = named(QLineEdit(), setting.label, setting.help)
+    text.setReadOnly(True)
+    text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def show(value: Any) -> None:
+        text.setText(setting.kind.words(value))
+        text.setCursorPosition(0)
+
+    clear = icon_button("close", f"Clear {setting.label.lower()}", lambda: change(setting.default))
+    return Field(box(text, 1, clear, gap=2), show)
 
 
 def _chip(setting: Setting, change: Callable[[Any], None]) -> Field:

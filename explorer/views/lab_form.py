@@ -13,7 +13,7 @@ from explorer.controller.controller import Controller
 from explorer.labs.kinds import Flag
 from explorer.labs.lab import Lab
 from explorer.labs.settings import ALGORITHM, SEED, Setting
-from explorer.model.document import Document, Edit
+from explorer.model.document import Document, Edit, Values
 from explorer.model.frame import Button, Frame, Gesture
 from explorer.views.controls import box, button, flow, icon_button, label, literal
 from explorer.views.fields import Field, field_for
@@ -37,6 +37,7 @@ class LabForm(QWidget):
         super().__init__()
         self._controller, self._lab, self._edit = controller, lab, edit
         self._seed_shown = 0
+        self._automatic: Values = {}
         self._rows: list[_Row] = []
         self._form = QFormLayout(self)
         self._form.setContentsMargins(12, 10, 12, 10)
@@ -49,7 +50,7 @@ class LabForm(QWidget):
             self._algorithm = field_for(ALGORITHM, controller, lambda name: edit(Edit("Change Algorithm", lab=name)))
             self._form.addRow(label(ALGORITHM.label, "muted"), self._algorithm.widget)
         declared = lab.declared.values()
-        for setting in (setting for setting in declared if setting.place == "main"):
+        for setting in (setting for setting in declared if setting.place == "main" or setting.clearable):
             self._add(setting)
         self._seed = field_for(SEED, controller, lambda seed: edit(Edit("Change Seed", seed=seed)))
         self._seed_row = box(self._seed.widget, 1, icon_button("dice", "Draw a new seed", self._roll), gap=2)
@@ -78,7 +79,9 @@ class LabForm(QWidget):
         return field.widget
 
     def _change(self, setting: Setting, value: Any) -> None:
-        self._edit(Edit(f"Change {setting.label}", {setting.name: value}, place=setting.goes_to))
+        pinned = {name: self._automatic[name] for name in setting.pins if name in self._automatic}
+        changes = {setting.name: value} | ({} if value is None else pinned)
+        self._edit(Edit(f"Change {setting.label}", changes, place=setting.goes_to))
 
     def _add(self, setting: Setting) -> None:
         is_flag = isinstance(setting.kind, Flag)
@@ -99,13 +102,19 @@ class LabForm(QWidget):
         """frame: None for a nested lab, which has none of its own."""
         automatic, commands, hidden = (frame.values, frame.buttons, frame.hidden) if frame else ({}, (), ())
         settings, has_more, self._seed_shown = self._lab.settings(document), False, document.seed
+        self._automatic = {name: value for name, value in automatic.items() if getattr(settings, name, 0) is None}
         for row in self._rows:
             setting = row.setting
             shown = (setting.shown is None or setting.shown(settings)) and setting.name not in hidden
+            value = getattr(settings, setting.name)
+            at_default = value == setting.default
+            shown &= not (setting.clearable and at_default)
             has_more |= shown and setting.place == "more"
-            self._reveal(row.field.widget, shown and (setting.place != "more" or self._more.isChecked()), row.labelled)
+            # A changed setting that decides the result is never folded away.
+            folded = setting.place == "more" and not self._more.isChecked() and (at_default or not setting.reruns)
+            self._reveal(row.field.widget, shown and not folded, row.labelled)
             if shown:
-                value = getattr(settings, setting.name)
+                value = frame.overruled.get(setting.name, value) if frame else value
                 row.field.show(automatic.get(setting.name) if value is None else value)
         self._reveal(self._more, has_more, whole_row=False)
         self._reveal(self._seed_row, self._lab.uses_seed(settings), whole_row=True)

@@ -30,7 +30,7 @@ def _legend(painter: QPainter, row: QRectF, entries: Sequence[LegendEntry], styl
     theme, unit, font = style.theme, style.scale, style.font()
     x, spare_rows = row.left(), 2 * may_wrap
     for index, entry in enumerate(entries):
-        swatch = (14 if entry.symbol in ("cluster", "box") else 22) * unit
+        swatch = (22 if entry.symbol in ("line", "dashed") else 14) * unit
         width = swatch + text_width(entry.text, font)
         reserve = 0 if spare_rows or index == len(entries) - 1 else 64 * unit
         if index and x + width + reserve > row.right():
@@ -44,6 +44,10 @@ def _legend(painter: QPainter, row: QRectF, entries: Sequence[LegendEntry], styl
             painter.setPen(pen(color, 0))
             painter.setBrush(color)
             draw_symbol(painter, x + 5 * unit, y, entry.ink if entry.symbol == "cluster" else 1, 4.2 * unit)
+        elif entry.symbol == "hollow":
+            painter.setPen(pen(color, style.stroke(1.4)))
+            painter.setBrush(theme.color("paper"))
+            draw_symbol(painter, x + 5 * unit, y, 0, 3.6 * unit)
         else:
             painter.setPen(pen(color, style.stroke(1.8), entry.symbol == "dashed"))
             painter.drawLine(QLineF(x + unit, y, x + swatch - 5 * unit, y))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.arrays import Bools, Floats, Ints, blocks
 from explorer.views.pens import SHAPE_COUNT, draw_symbol, pen
 from explorer.views.viewport import Viewport
 
@@ -66,37 +66,49 @@ class Owners:
         depth = np.log(crowd, dtype=np.float32) / np.log(np.float32(max(2, 3 * self.in_view / max(1, len(crowd)))))
         self._alpha = (140 + 116 * depth.clip(0, 1)).astype(np.uint32)
 
-    def image(self, colors: Pixels) -> QImage:
+    def image(self, colors: Pixels, pale: Bools) -> QImage:
         pixels = np.zeros(self.shape, dtype=np.uint32)
-        pixels.ravel()[self.places] = faded(colors, self._alpha)
+        pixels.ravel()[self.places] = faded(
+            colors, np.where(pale, self._alpha // 3, self._alpha) if pale.any() else self._alpha
+        )
         return to_image(pixels[1:-1, 1:-1])
 
 
+def outline_width(radius: float) -> float:
+    """Of a hollow point."""
+    return 0.33 * radius
+
+
 @lru_cache(maxsize=128)
-def _stamp(shape: int, radius: float, reach: int) -> tuple[Ints, Ints, Pixels]:
+def _stamp(shape: int, hollow: bool, radius: float, reach: int) -> tuple[Ints, Ints, Pixels]:
     """The rows, columns and opacities (1…256) of the pixels that a symbol covers."""
     side = 2 * reach + 1
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen("black", 0))
-        painter.setBrush(Qt.GlobalColor.black)
-        draw_symbol(painter, side / 2, side / 2, shape, radius)
+        width = outline_width(radius) if hollow else 0
+        painter.setPen(pen("black", width))
+        painter.setBrush(Qt.BrushStyle.NoBrush if hollow else Qt.BrushStyle.SolidPattern)
+        draw_symbol(painter, side / 2, side / 2, shape, radius - width / 2)
     alpha = np.frombuffer(image.constBits(), dtype=np.uint32).reshape(side, side) >> 24
     rows, columns = np.nonzero(alpha > 16)
     return rows, columns, alpha[rows, columns] + 1
 
 
-def stamped(spots: Floats, size: tuple[int, int], colors: Pixels, shapes: Ints, radius: float) -> QImage:
-    """An image of (width, height) with an antialiased symbol at each of the (m, 2) pixel positions."""
+def stamped(spots: Floats, size: tuple[int, int], colors: Pixels, shapes: Ints, hollow: Bools, radius: float) -> QImage:
+    """An image of (width, height) with a symbol at each of the (m, 2) pixel positions."""
     width, height = size
     reach = ceil(1.45 * radius)
     stride = width + 2 * reach + 1
     pixels = np.zeros((height + 2 * reach + 1, stride), dtype=np.uint32)
     corners = spots[:, 1].clip(0, height).astype(np.intp) * stride + spots[:, 0].clip(0, width).astype(np.intp)
     shapes = np.where(shapes < 0, 0, shapes % SHAPE_COUNT)
-    groups = [(shapes == shape, *_stamp(shape, radius, reach)) for shape in range(SHAPE_COUNT)]
+    groups = [
+        ((shapes == shape) & (hollow == outlined), *_stamp(shape, outlined, radius, reach))
+        for outlined in np.unique(hollow).tolist()
+        for shape in range(SHAPE_COUNT)
+    ]
     # Soft edges go down first, or they would punch pale holes in the points beneath.
     for low, high in ((0, 110), (110, 220), (220, 256)):
         for members, rows, columns, alpha in groups:

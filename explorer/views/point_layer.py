@@ -9,10 +9,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.marks import Points
 from explorer.views.pens import draw_symbol, pen
-from explorer.views.point_images import Owners, Pixels, packed, stamped
+from explorer.views.point_images import Owners, Pixels, outline_width, packed, stamped
 from explorer.views.theme import Style
 from explorer.views.viewport import Viewport
 
@@ -88,6 +88,11 @@ class PointLayer:
         tints = theme.palette[theme.slots(np.arange(paint.shape[1]))] - theme.palette[-1]
         return packed((paint.astype(np.float32) @ tints + theme.palette[-1]).clip(0, 255))
 
+    @cached_property
+    def _hollow(self) -> Bools:
+        hollow = self.mark.hollow
+        return hollow(self.rows) if hollow else np.zeros(len(self.rows), dtype=bool)
+
     def row_near(self, pixel: QPointF) -> int | None:
         if not len(self.rows):
             return None
@@ -117,7 +122,7 @@ class PointLayer:
     @cached_property
     def _image(self) -> QImage:
         if self._owners:
-            return self._owners.image(self._colors)
+            return self._owners.image(self._colors, self._hollow)
         rect, ratio = self.viewport.rect, self.ratio
         size = ceil(rect.width() * ratio), ceil(rect.height() * ratio)
         drawings: list[Callable[[QPainter], None]] = [self._draw_rings]
@@ -126,7 +131,7 @@ class PointLayer:
             drawings.insert(0, self._draw_shapes)
         else:
             spots = (self.spots - (rect.left(), rect.top())) * ratio
-            image = stamped(spots, size, self._colors, self._clusters, self.radius * ratio)
+            image = stamped(spots, size, self._colors, self._clusters, self._hollow, self.radius * ratio)
             image.setDevicePixelRatio(ratio)
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -143,11 +148,17 @@ class PointLayer:
             return
         # In order of color, since changing the brush costs more than drawing a point.
         order, loaded = np.argsort(self._colors, kind="stable"), None
+        order = order[~self._hollow[order]]
         points = (array[order].tolist() for array in (self.spots, self._colors, self._clusters))
         for (x, y), color, shape in zip(*points, strict=True):
             if color != loaded:
                 painter.setBrush(QColor(loaded := color))
             draw_symbol(painter, x, y, shape, radius)
+        painter.setBrush(theme.color("paper"))
+        outlined = (array[self._hollow].tolist() for array in (self.spots, self._colors, self._clusters))
+        for (x, y), color, shape in zip(*outlined, strict=True):
+            painter.setPen(pen(QColor(color), outline_width(radius)))
+            draw_symbol(painter, x, y, shape, radius - outline_width(radius) / 2)
 
     def _draw_pies(self, painter: QPainter, radius: float) -> None:
         # Qt counts angles in sixteenths of a degree.

@@ -104,7 +104,7 @@ def test_shift_adds_to_the_selection_and_a_click_clears_it(launch):
 
 
 def test_select_all_then_move_or_delete_everything(launch):
-    app = launch(SHEET)
+    app = launch(SHEET, centers=CORNERS[:3].tolist())
     app.key("Ctrl+A")
     draw(app, "V", (5, 5), (5.5, 5))
     np.testing.assert_allclose(app.data.points - SHEET, [[0.5, 0]] * 7, atol=0.05)

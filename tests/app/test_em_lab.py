@@ -63,7 +63,7 @@ def test_the_sigma_slider_hardens_em_into_k_means(launch):
     app.slide("σ slider", 0.85, 0)
     assert (facts(app)["split"], app.scene.at_end) == (0, True)
     assert "as in k-means" in app.caption
-    np.testing.assert_allclose(step_of(app).centers, kmeans(app.data.points).centers, atol=1e-6)
+    np.testing.assert_allclose(step_of(app).centers, kmeans(app.data.points, init="kmeans++").centers, atol=1e-6)
 
 
 def test_a_handle_sets_sigma_in_the_fixed_model(launch):

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests.documents import document_of
 from tests.driver import LEFT, PLAIN
 
 
@@ -59,4 +60,4 @@ def test_a_button_of_a_pane_does_nothing_once_its_lab_is_gone(launch):
     user.send(QTest.mousePress, button, button.rect().center(), LEFT, PLAIN)
     user.key("Ctrl+1")
     user.release(button, button.rect().center())
-    assert (user.controller.document.lab, user.controller.document.settings) == ("kmeans", {})
+    assert (user.controller.document.lab, user.controller.document.settings) == ("kmeans", document_of().settings)

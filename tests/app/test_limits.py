@@ -38,7 +38,7 @@ PAST_A_LIMIT = {
     "linkage --transform rank": ((2_001, 2), "2,000"),
     "axioms": ((20_001, 2), "300"),
     "dbscan": ((100_001, 2), "100,000"),
-    "dbscan --reach 1000": ((20_001, 2), "10,000,000"),
+    "em --all-columns": ((20, 5_000), "1,000"),
     "features --target 3": ((100_001, 3), "100,000"),
     "features --target 1": ((50, 202), "200"),
     "features --target 1 --search exhaustive": ((50, 18), "16"),

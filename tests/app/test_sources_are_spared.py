@@ -122,3 +122,12 @@ def test_a_result_that_is_all_noise_is_written_with_a_note(capsys, table):
     assert main(["run", "dbscan", str(table), "--reach", "0.01", "--export", "out.csv"]) == 0
     assert "cluster column of out.csv is empty" in capsys.readouterr().err
     assert clusters_in(table.with_name("out.csv")) == {""}
+
+
+def test_the_window_is_told_of_the_second_matrix(table, monkeypatch):
+    for name in ("first.csv", "second.csv"):
+        table.with_name(name).write_text("0,1,4\n1,0,4\n4,4,0\n")
+    told = {}
+    monkeypatch.setattr("explorer.app.launch.open_window", lambda *_, **keywords: told.update(keywords) or 0)
+    assert main(["first.csv", "--lab", "axioms", "--matrix", "--against", "second.csv"]) == 0
+    assert told["also_from"] == [table.with_name("second.csv")]

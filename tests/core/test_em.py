@@ -98,7 +98,7 @@ def test_the_objective_never_falls_and_nothing_is_nan(kind, model, hard):
 @given(seeds, st.sampled_from(["fixed", "spherical", "tied", "full"]), st.booleans(), st.integers(1, 3))
 def test_moving_rotating_and_rescaling_keep_the_partition(seed, model, hard, width):
     points = cloud("blobs", 120, width, seed)
-    options = {"covariance": model, "hard": hard, "seed": seed, "max_iter": 10}
+    options = {"covariance": model, "hard": hard, "init": "kmeans++", "seed": seed, "max_iter": 10}
     assert em(points, **options).labels.tolist() == em(moved(points, seed), **options).labels.tolist()
 
 
@@ -139,8 +139,8 @@ def test_the_bound_is_the_textbook_bound(seed, model, hard):
 @given(seeds, st.sampled_from([{"hard": True, "sigma": 1e9}, {"hard": True}, {"sigma": 1e-5}]))
 def test_the_fixed_model_becomes_k_means(seed, options):
     points = cloud("blobs", 80, 2, seed)
-    fit = em(points, 4, covariance="fixed", stop="labels", seed=seed, **options)
-    assert fit.labels.tolist() == kmeans(points, 4, seed=seed).labels.tolist()
+    fit = em(points, 4, covariance="fixed", init="kmeans++", stop="labels", seed=seed, **options)
+    assert fit.labels.tolist() == kmeans(points, 4, init="kmeans++", seed=seed).labels.tolist()
 
 
 def test_one_component_is_the_mean_and_covariance_of_the_data():

@@ -161,7 +161,7 @@ def test_starts_are_distinct_points_and_groups_are_never_empty(seed):
         (STUCK, {"centers": [[1e300, 0]]}, "too far"),
         (STUCK, {"restarts": 0}, "restarts"),
         (STUCK, {"max_iter": 0}, "iterations"),
-        (STUCK, {"init": "best"}, "kmeans\\+\\+"),
+        (STUCK, {"init": "worst"}, "kmeans\\+\\+"),
         (STUCK, {"stop": "never"}, "labels"),
     ],
 )
@@ -191,12 +191,12 @@ def test_one_cluster_has_no_silhouette():
 @given(seeds, st.integers(1, 12))
 def test_regions_tile_the_frame_and_belong_to_their_centers(seed, k):
     rng = np.random.default_rng(seed)
-    centers, heights = rng.integers(-1, 6, (k, 2)).astype(float), rng.integers(2, size=k).astype(float)
-    found, area = regions(centers, heights, np.array([[0.0, 0], [4, 0], [4, 4], [0, 4]])), 0
+    centers = rng.integers(-1, 6, (k, 2)).astype(float)
+    found, area = regions(centers, np.array([[0.0, 0], [4, 0], [4, 4], [0, 4]])), 0
     for index, corners in enumerate(found):
         x, y = corners.T
         area += (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
-        squared = cdist(corners, centers, "sqeuclidean") + heights
+        squared = cdist(corners, centers, "sqeuclidean")
         assert (squared[:, index] <= squared.min(axis=1) + 1e-9).all()
     assert area == pytest.approx(16)
 

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from explorer.io.lessons.authoring import standalone
+from explorer.io.lessons.catalog import find_script
+from explorer.io.lessons.staging import stage
 from explorer.io.sessions import read_session
 
 FIXTURE = Path(__file__).parent / "sessions" / "format-1.cxs"
@@ -41,3 +44,26 @@ def test_the_manuals_example_is_a_session(answer, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.cxs", "w") as archive:
         archive.writestr("session.json", re.search(r"```json(.*?)```", manual, re.DOTALL)[1])
     assert answer("run", "kmeans", tmp_path / "a.cxs")["sse"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("lab", "expected"),
+    [
+        ("kmeans", {"sse": pytest.approx(714.1424423752069), "iterations": 7}),
+        ("em", {"log_likelihood": pytest.approx(-1412.2420951861359), "iterations": 85}),
+        ("compare", {"disagreeing": 238}),
+        ("dbscan", {"min_points": 5}),
+    ],
+)
+def test_what_a_session_left_to_the_old_defaults_keeps_its_result_when_saved_again(answer, tmp_path, lab, expected):
+    old, new = FIXTURE.with_name("format-1-defaults.cxs"), tmp_path / "again.cxs"
+    for found in (answer("run", lab, old, "--save", new), answer("run", lab, new)):
+        assert {key: found[key] for key in expected} == expected
+
+
+def test_what_a_lesson_left_to_the_old_defaults_keeps_its_result_when_edited():
+    lesson = stage(find_script(str(Path(__file__).with_name("format-1-defaults.toml"))))
+    edited = stage(standalone(lesson))
+    assert (lesson.script.format, edited.script.format) == (1, 2)
+    for slides in (lesson.slides, edited.slides):
+        assert [slide.text for slide in slides] == ["628.7 16 1", "238", "959 12 3", "212", "−1,441 2.14", "5"]

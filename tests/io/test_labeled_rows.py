@@ -152,3 +152,12 @@ def test_any_table_comes_back_with_its_ids_and_words(tmp_path, monkeypatch, seed
     for name, cells in kept.items():
         assert back[name] == [f"'{cell}" if cell in FORMULAS else cell for cell in cells], name
     assert np.array([back["x"], back["y"]], float).T.tolist() == points.tolist()
+
+
+def test_a_phone_number_with_spaces_comes_out_as_it_went_in_but_a_sum_stays_text(answer, tmp_path):
+    cells = ["+44 20 7946 0958", "+1 (555) 010-0100", "+1 +2", "+1 2+cmd|x"]
+    rows = "".join(f"{index},{index % 2}.5,{cell}\n" for index, cell in enumerate(cells))
+    (tmp_path / "in.csv").write_text(f"a,b,call\n{rows}")
+    answer("run", "kmeans", tmp_path / "in.csv", "--export", tmp_path / "out.csv")
+    written = [line.split(",")[2] for line in (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1:]]
+    assert written == [*cells[:2], *(f"'{cell}" for cell in cells[2:])]

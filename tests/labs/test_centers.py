@@ -160,7 +160,7 @@ def test_stored_edits_that_do_not_fit_are_refused(lab, edits):
 
 
 def test_new_data_or_a_new_seed_forgets_hand_edits():
-    document = document_of(edits=[[0, [0], [[1, 2]]]])
+    document = document_of("example:uniform", edits=[[0, [0], [[1, 2]]]])
     assert not apply(document, Edit("Dice", seed=1)).settings
     assert not apply(document, Edit("Open", dataset=dataset_of(cloud("blobs", 9)))).settings
 

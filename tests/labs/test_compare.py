@@ -84,7 +84,7 @@ def test_a_pane_that_cannot_run_says_why_and_the_others_go_on(launch):
     ],
 )
 def test_a_pane_is_titled_by_what_decides_its_clusters(lab, settings, title):
-    assert describe(document_of(lab=lab, **settings)) == title
+    assert describe(document_of("example:uniform", lab, **settings)) == title
 
 
 def test_the_first_panes_take_the_examples_k_until_they_are_edited(launch):

@@ -1,31 +1,130 @@
+from decimal import Decimal
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLineEdit
 from sklearn.cluster import DBSCAN
+from sklearn.datasets import make_circles, make_moons
 
-from explorer.core import dbscan as core
-from explorer.core.errors import InputError
+from explorer.core.agreement import adjusted_rand_index
+from explorer.core.dbscan.growth import dbscan
+from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.reach import automatic_settings
+from explorer.core.shapes import generate
+from explorer.model.marks import Points
+from tests.mixtures import separate_blobs
+
+
+def grown(points, reach, min_points):
+    return dbscan(Neighbors.of(points, min_points), reach)
+
+
+def automatic_labels(points):
+    proposal = automatic_settings(points)
+    return dbscan(proposal.neighbors, proposal.reach).labels
 
 
 @given(
-    st.integers(0, 10**6), st.integers(1, 120), st.integers(1, 3), st.floats(0.1, 2.2), st.integers(1, 8), st.booleans()
+    st.integers(0, 10**6),
+    st.integers(1, 120),
+    st.integers(1, 3),
+    st.floats(0.1, 2.2),
+    st.integers(1, 24),
+    st.booleans(),
 )
 def test_labels_and_core_points_are_scikit_learns(seed, count, width, reach, least, on_a_grid):
     points = np.random.default_rng(seed).normal(0, 2, (count, width))
     points = points.round() if on_a_grid else points
-    growth, peer = core.dbscan(points, reach, least), DBSCAN(reach, min_samples=least, algorithm="kd_tree").fit(points)
+    growth, peer = grown(points, reach, least), DBSCAN(reach, min_samples=least, algorithm="kd_tree").fit(points)
     assert growth.labels.tolist() == peer.labels_.tolist()
     assert np.flatnonzero(growth.core).tolist() == peer.core_sample_indices_.tolist()
     reached = growth.parent != np.arange(count)
     assert growth.core[growth.parent[reached]].all()
     assert (growth.wave[growth.parent[reached]] == growth.wave[reached] - 1).all()
 
+    assert (np.linalg.norm(points[growth.parent] - points, axis=1) <= reach + 1e-9).all()
+    assert set(growth.wave[growth.labels >= 0].tolist()) == set(range(growth.waves))
 
-def test_too_many_pairs_are_refused_before_they_are_stored():
-    with pytest.raises(InputError, match="10,000,000 pairs"):
-        core.dbscan(np.random.default_rng(0).random((5_000, 2)), 2, 5)
+
+def test_neither_repeats_nor_a_wide_reach_cost_pairs():
+    stacks = np.repeat([[0.0, 0], [1, 1]], 45_000, axis=0)
+    assert np.bincount(grown(stacks, 0.01, 5).labels).tolist() == [45_000] * 2
+    assert not grown(np.random.default_rng(0).random((20_000, 2)), 2, 5).labels.any()
+
+
+@pytest.mark.parametrize(("first", "step"), [(0, "0.1"), (1000, "0.1"), (-7, "0.003"), (1_700_000, "0.7")])
+def test_a_point_at_exactly_the_reach_counts_for_decimals_too(first, step):
+    points = np.array([[float(first + index * Decimal(step))] for index in range(40)])
+    assert not grown(points, float(step), 3).labels.any()
+    assert (grown(points, float(step) * 0.999, 3).labels == -1).all()
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_automatic_reach_finds_separate_clusters_at_any_size_and_in_any_unit(seed):
+    rng = np.random.default_rng(seed)
+    k, size, width = int(rng.integers(2, 13)), (15, 60, 500)[seed % 3], (1, 2, 2, 8)[seed % 4]
+    points, classes = separate_blobs(k, size, width, seed)
+    labels = automatic_labels(points * 10 ** rng.uniform(-8, 8))
+    assert labels.max() + 1 == k
+    assert adjusted_rand_index(labels, classes) > 0.95
+
+
+@pytest.mark.parametrize("count", [200, 1_500])
+@pytest.mark.parametrize("seed", range(4))
+def test_chance_gaps_along_a_curve_do_not_cut_it(count, seed):
+    moons = make_moons(count, noise=0.05, random_state=seed)
+    for points, classes in (moons, make_circles(count, noise=0.03, factor=0.5, random_state=seed)):
+        assert adjusted_rand_index(automatic_labels(points), classes) > 0.95
+
+
+@pytest.mark.parametrize("count", [240, 2_000, 6_000])
+def test_blobs_that_touch_come_out_without_fragments(count):
+    assert automatic_labels(generate("blobs", count, seed=2)[0]).max() + 1 == 3
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rounding_makes_no_clusters_and_stacks_of_repeats_do(seed):
+    points, classes = separate_blobs(3, 400, 2, seed)
+    assert adjusted_rand_index(automatic_labels((1.5 * points).round()), classes) > 0.95
+    stacks = np.repeat(np.arange(2 + 2 * seed), np.arange(5, 7 + 2 * seed))
+    assert adjusted_rand_index(automatic_labels(1e-5 * points[stacks]), stacks) == 1
+
+
+@pytest.mark.parametrize("width", [2, 5])
+def test_an_even_cloud_is_one_cluster(width):
+    assert not automatic_labels(np.random.default_rng(0).random((800, width))).max()
+
+
+@pytest.mark.parametrize("points", [[[1, 1]], [[1, 1]] * 9, [[0], [1]], [[0, 0], [0, 0], [3, 4]]])
+def test_very_few_points_still_get_a_reach(points):
+    assert 0 < automatic_settings(np.array(points, dtype=float)).reach < np.inf
+
+
+@pytest.mark.parametrize("options", [[], ["--standardize"]])
+def test_old_faithful_has_two_clusters(answer, options):
+    assert answer("run", "dbscan", "example:faithful", *options)["clusters"] == 2
+
+
+def test_a_given_reach_goes_with_five_points(answer):
+    assert answer("run", "dbscan", "example:faithful", "--reach", 2.1)["min_points"] == 5
+
+
+def test_changing_the_reach_keeps_the_min_points_on_the_form(launch):
+    app = launch("example:faithful", "dbscan")
+    shown = app.widget("Min. points", QLineEdit).text()
+    app.type("Reach ε", "2.2")
+    assert app.widget("Min. points", QLineEdit).text() == shown == "10"
+
+
+def test_border_points_are_hollow(launch):
+    app = launch([[0, 0], [1, 0], [1, 1], [2, 0], [9, 6]], "dbscan", reach=1, min_points=3)
+    app.key("End")
+    points = next(mark for mark in app.frame.stage.marks if isinstance(mark, Points))
+    assert points.hollow(np.arange(5)).tolist() == [True, False, True, True, False]
+    assert "border: 3" in [entry.text for entry in app.frame.stage.legend]
 
 
 @pytest.mark.parametrize("example", ["moons", "rings"])

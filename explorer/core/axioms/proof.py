@@ -23,19 +23,38 @@ class Argument:
     """
 
     matrices: tuple[Floats, Floats, Floats, Floats]
-    factor: float
+    largest_of_fine: float
+    least_of_coarse: float
+
+    @property
+    def factor(self) -> float:
+        """Lifts every distance of D1 to at least every distance of D0, whatever those are."""
+        return self.largest_of_fine / self.least_of_coarse
 
 
 def argue(for_fine: Floats, for_coarse: Floats) -> Argument:
     distinct = ~np.eye(len(for_fine), dtype=bool)
-    factor = float(for_fine.max() / for_coarse[distinct].min())
+    largest, least = float(for_fine.max()), float(for_coarse[distinct].min())
+    factor = largest / least
     shrunk = np.where(together(FINE) & distinct, for_fine[distinct].min() / factor, for_coarse)
-    return Argument((for_fine, for_coarse, shrunk, factor * shrunk), factor)
+    return Argument((for_fine, for_coarse, shrunk, factor * shrunk), largest, least)
 
 
 def in_round_numbers() -> Argument:
     distinct = 1 - np.eye(len(FINE))
     return argue(np.where(together(FINE), 1, 4) * distinct, np.where(together(COARSE), 2, 6) * distinct)
+
+
+def at_random(seed: int) -> Argument:
+    """On whole numbers that look like no clusters at all, as an unknown function's matrices well might."""
+    rng, count = np.random.default_rng(seed), len(FINE)
+
+    def matrix(least: int) -> Floats:
+        upper = np.zeros((count, count))
+        upper[np.triu_indices(count, 1)] = rng.choice(np.arange(least, 13), count * (count - 1) // 2, replace=False)
+        return upper + upper.T
+
+    return argue(matrix(3), matrix(1))
 
 
 def against(function: Function) -> tuple[Argument, list[Ints]]:

@@ -1,6 +1,6 @@
 """EM for a mixture of Gaussians. `plain` is the definition, and `steps` records its half-steps on any data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,9 +11,10 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.center_checks import check_options, check_points, given_centers
 from explorer.core.em.mixture import Model
 from explorer.core.em.quadratic import expecter_for
-from explorer.core.em.steps import EMStep, Stop, em_steps, first_mixture, usual_sigma
-from explorer.core.restarts import best_attempt
-from explorer.core.starts import Init, draw_start
+from explorer.core.em.solver import EMSolver
+from explorer.core.em.steps import EMStep, Stop
+from explorer.core.restarts import best_start
+from explorer.core.starts import Init, Start
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,29 +64,25 @@ def em(
     covariance: Model = "full",
     sigma: float | None = None,
     hard: bool = False,
-    init: Init = "kmeans++",
+    init: Init = "best",
     centers: ArrayLike | None = None,
-    restarts: int = 1,
+    restarts: int | None = None,
     stop: Stop = "likelihood",
     tol: float = 1e-6,
     max_iter: int = 300,
     seed: int = 0,
 ) -> EMFit:
-    """Fit a mixture to (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k."""
+    """Fit a mixture to (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k.
+
+    Without `restarts`, the default start tries several and any other runs once.
+    """
     cloud = np.asarray(points, dtype=float, order="F")
     check_options(max_iter, covariance=(covariance, Model), init=(init, Init), stop=(stop, Stop))
     given = None if centers is None else given_centers(cloud, centers)
     if given is None:
         check_points(cloud, k)
-    expecter = expecter_for(cloud)
-
-    def start(attempt: int) -> Floats:
-        return draw_start(cloud, k, init, seed, attempt).centers if given is None else given
-
-    def run(attempt: int) -> Iterator[EMStep]:
-        return em_steps(expecter, first_mixture(expecter, start(attempt), covariance, sigma), hard, stop, tol, max_iter)
-
-    if covariance == "fixed" and sigma is None:
-        # One σ for all the restarts, or their likelihoods could not be compared.
-        sigma = usual_sigma(expecter, start(0))
-    return EMFit.of(cloud, list(run(best_attempt(restarts if given is None else 1, run))))
+    solver = EMSolver(expecter_for(cloud), covariance, sigma, hard, stop, tol, max_iter)
+    if given is not None:
+        return EMFit.of(cloud, list(solver.steps(Start(given))))
+    solver = solver.for_starts(k, init, seed)
+    return EMFit.of(cloud, list(solver.steps(best_start(solver, k, init, restarts, seed)[1])))

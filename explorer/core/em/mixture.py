@@ -31,7 +31,7 @@ class Mixture:
 
     roots, whiteners: (k, d, d) R with covariance R Rᵀ, and its inverse. Densities come from these, because a
         collapsed covariance is too near singular to factor again.
-    log_volumes: (k,) ln det R. floored: (k,) the component has collapsed, and the floor holds it open.
+    log_volumes: (k,) ln det R. flat_directions: (k,) in how many the floor holds each component open.
     """
 
     model: Model
@@ -41,7 +41,7 @@ class Mixture:
     roots: Floats
     whiteners: Floats
     log_volumes: Floats
-    floored: Bools
+    flat_directions: Ints
 
     @classmethod
     def shaped(cls, model: Model, weights: Floats, means: Floats, scatters: Floats, units: Floats) -> Self:
@@ -69,8 +69,18 @@ class Mixture:
             frozen(units[:, None] * axes * spreads),
             frozen((axes / spreads / units[:, None]).swapaxes(1, 2)),
             frozen(np.log(spreads * units).sum(axis=(1, 2))),
-            frozen(variances.min(axis=1) <= 1.001 * floor),
+            frozen((variances <= 1.001 * floor).sum(axis=1)),
         )
+
+    @property
+    def floored(self) -> Bools:
+        """(k,) the components that have collapsed."""
+        return self.flat_directions > 0
+
+    @property
+    def sigma(self) -> float:
+        """Of the fixed model."""
+        return float(self.roots[0, 0, 0])
 
     @property
     def covariances(self) -> Floats:

@@ -6,11 +6,12 @@ directly, from a place of their own.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.arrays import Bools, Floats
+from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.em.expectation import NOTHING, SURE, Expectation, Expecter, wholly
 from explorer.core.em.mixture import FLOOR, Mixture
 from explorer.core.nearest import row_blocks
@@ -34,7 +35,10 @@ class Quadratic(Expecter):
         super().__init__(points)
         spread_out = np.sort(self.points[:: len(points) // 1_000 + 1], axis=0)
         self._origin = spread_out[len(spread_out) // 2]
-        self._pairs = np.triu_indices(points.shape[1])
+
+    @cached_property
+    def _pairs(self) -> tuple[Ints, ...]:
+        return np.triu_indices(self.points.shape[1])
 
     def __call__(self, mixture: Mixture, hard: bool, labelled: bool) -> Expectation:
         direct = self._too_narrow(mixture)

@@ -9,10 +9,10 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints, blocks, frozen
 from explorer.core.em.expectation import NOTHING, Expectation, Expecter, wholly
 from explorer.core.em.mixture import FLOOR, Mixture, Model
-from explorer.core.em.quadratic import expecter_for
 from explorer.core.errors import Cure, InputError
 from explorer.core.nearest import nearest_centers
 from explorer.core.progress import checkpoint
+from explorer.core.starts import Start
 
 Stop = Literal["likelihood", "labels", "centers", "iterations"]
 
@@ -53,8 +53,8 @@ class EMStep:
         return -self.objective
 
     @property
-    def collapsed(self) -> bool:
-        return bool(self.mixture.floored.any())
+    def collapsed(self) -> int:
+        return int(self.mixture.flat_directions.max())
 
     def labels(self, points: Floats) -> Ints:
         return self.shared_by.labels(points)
@@ -64,8 +64,8 @@ class EMStep:
             return wholly(self.labels(points), len(self.shared_by.means)).T
         return self.shared_by.responsibilities(points)
 
-    def loss_on(self, points: Floats) -> float:
-        return -expecter_for(points)(self.mixture, False, False).log_likelihood
+    def as_start(self) -> Start:
+        return Start(self.centers, weights=self.mixture.weights, covariances=self.mixture.covariances)
 
 
 def _pooled_scatter(points: Floats, centers: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """k-means. `plain` is the definition, `steps` records its half-steps, and `cells` and `products` assign sooner."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.center_checks import check_options, check_points, given_centers
-from explorer.core.kmeans.steps import HalfStep, Stop, assigner_for, lloyd
-from explorer.core.restarts import best_attempt
-from explorer.core.starts import Init, draw_start
+from explorer.core.kmeans.solver import KMeansSolver
+from explorer.core.kmeans.steps import HalfStep, Stop
+from explorer.core.restarts import best_start
+from explorer.core.starts import KMeansInit, Start
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,23 +37,21 @@ def kmeans(
     points: ArrayLike,
     k: int = 3,
     *,
-    init: Init = "kmeans++",
+    init: KMeansInit = "best",
     centers: ArrayLike | None = None,
-    restarts: int = 1,
+    restarts: int | None = None,
     stop: Stop = "labels",
     max_iter: int = 300,
     seed: int = 0,
 ) -> KMeansFit:
-    """Cluster (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k."""
+    """Cluster (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k.
+
+    Without `restarts`, the default start tries several and any other runs once.
+    """
     cloud = np.asarray(points, dtype=float, order="F")
-    check_options(max_iter, init=(init, Init), stop=(stop, Stop))
-    if centers is not None:
-        start = given_centers(cloud, centers)
-        return KMeansFit.of(cloud, list(lloyd(assigner_for(cloud), start, stop, max_iter)))
-    check_points(cloud, k)
-    assigner = assigner_for(cloud)
-
-    def run(attempt: int) -> Iterator[HalfStep]:
-        return lloyd(assigner, draw_start(cloud, k, init, seed, attempt).centers, stop, max_iter)
-
-    return KMeansFit.of(cloud, list(run(best_attempt(restarts, run))))
+    check_options(max_iter, init=(init, KMeansInit), stop=(stop, Stop))
+    given = None if centers is None else Start(given_centers(cloud, centers))
+    if given is None:
+        check_points(cloud, k)
+    solver = KMeansSolver.of(cloud, stop, max_iter)
+    return KMeansFit.of(cloud, list(solver.steps(given or best_start(solver, k, init, restarts, seed)[1])))

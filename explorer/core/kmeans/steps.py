@@ -9,8 +9,9 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints, frozen
 from explorer.core.kmeans.cells import Cells
 from explorer.core.kmeans.products import Products
-from explorer.core.nearest import Assigner, Assignment, assign, nearest_centers, tally
+from explorer.core.nearest import Assigner, Assignment, nearest_centers, tally
 from explorer.core.progress import checkpoint
+from explorer.core.starts import Start
 
 Stop = Literal["labels", "centers", "iterations"]
 
@@ -37,9 +38,9 @@ class HalfStep:
     ending: Stop | None = None
 
     @property
-    def collapsed(self) -> bool:
+    def collapsed(self) -> int:
         """Only a Gaussian can collapse."""
-        return False
+        return 0
 
     @property
     def loss(self) -> float:
@@ -48,8 +49,8 @@ class HalfStep:
     def labels(self, points: Floats) -> Ints:
         return nearest_centers(points, self.assigned_to)
 
-    def loss_on(self, points: Floats) -> float:
-        return assign(points, self.centers).sse
+    def as_start(self) -> Start:
+        return Start(self.centers)
 
 
 def assigner_for(points: Floats) -> Assigner:

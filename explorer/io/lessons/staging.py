@@ -12,6 +12,7 @@ from explorer.io.codec import dataset_from_plain, entry, settings_from_plain
 from explorer.io.lessons.facts import Facts
 from explorer.io.lessons.questions import Question, question_of
 from explorer.io.lessons.script import Script, Table, at
+from explorer.io.migrations import from_format_1
 from explorer.io.sources import FIRST_EXAMPLE, Opened, open_source
 from explorer.labs import lab_named
 from explorer.labs.edits import apply
@@ -108,8 +109,7 @@ def _place(state: Table, default: int) -> int:
     return _PLACES[place] if isinstance(place, str) else int(place)
 
 
-def _stage(state: Table, opener: Opener, before: Slide | None, *, revealing: bool) -> tuple[Document, Scene[Any, Any]]:
-    document = _document(state, opener, before.document if before else None)
+def _stage(state: Table, document: Document, before: Slide | None, *, revealing: bool) -> Scene[Any, Any]:
     lab = lab_named(document.lab)
     place = lab.first_place
     if before and not state.keys() & {"data", "example"} and before.document.lab == document.lab:
@@ -121,16 +121,22 @@ def _stage(state: Table, opener: Opener, before: Slide | None, *, revealing: boo
     rows = tuple(state.get("select", ()))
     if not all(type(row) is int and 0 <= row < len(scene.data) for row in rows):
         raise InputError(f'key "select": It must list rows from 0 to {len(scene.data) - 1}.')
-    return document, replace(scene, selection=rows)
+    return replace(scene, selection=rows)
 
 
 def stage(script: Script) -> Lesson:
     slides: list[Slide] = []
     facts: list[Facts] = []
     opener = _opener(script)
+    # Each step builds on the document as its own format means it, and only what is shown is converted.
+    written: Document | None = None
+    converted = cache(from_format_1)
 
     def add(index: int, state: Table, *, revealing: bool) -> None:
-        document, scene = _stage(state, opener, slides[-1] if slides else None, revealing=revealing)
+        nonlocal written
+        written = _document(state, opener, written)
+        document = converted(written) if script.format == 1 else written
+        scene = _stage(state, document, slides[-1] if slides else None, revealing=revealing)
         facts.append(Facts(lab_named(document.lab), scene, facts[-1] if facts else None))
         words = []
         for key, table, known in (

@@ -8,13 +8,14 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.functions import Function
-from explorer.core.axioms.proof import COARSE, FINE, PROMISED, Argument, against, in_round_numbers
+from explorer.core.axioms.proof import COARSE, FINE, PROMISED, Argument, against, at_random, in_round_numbers
 from explorer.labs.axioms.claims import AXIOMS, all_statements, called, spelled
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
-from explorer.model.frame import Frame, LegendEntry, Page, Plot, Split
+from explorer.model.document import Edit
+from explorer.model.frame import Button, Frame, Gesture, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Labels
 from explorer.model.prose import Text
@@ -33,8 +34,8 @@ _NEXT_STEPS = (
     "Try a real function",
     "Done",
 )
-_LOOK_BACK, _CONTRADICTION, _REAL = 5, 6, 7
-_ORIGINS = "by richness", "by richness", "D1, with ab shrunk", "D2 × {factor}"
+_SHRINK, _SCALE, _LOOK_BACK, _CONTRADICTION, _REAL = 3, 4, 5, 6, 7
+_ORIGINS = "unknown; suppose this", "unknown; suppose this", "D1, with ab shrunk", "D2 × {factor}"
 _LEANS_ON = "richness", "richness", "consistency", "scale"
 # The largest distance of the round matrices, for an automatic r to follow.
 _LARGEST = 12.0
@@ -77,14 +78,20 @@ def _panel(scene: ProofScene, index: int) -> Plot:
         return _waiting(index)
     argument = proof.own if step == _REAL else proof.argument
     matrices, labels = argument.matrices, proof.given[index] if step == _REAL else PROMISED[index]
-    notes = [LegendEntry(_ORIGINS[index].format(factor=number(argument.factor)), "faint", "line")]
-    title, outlined = f"D{index} gives {spelled(_NAMES, labels)}", []
+    origin = "by richness" if step == _REAL and index < 2 else _ORIGINS[index].format(factor=number(argument.factor))
+    notes = [LegendEntry(origin, "faint", "line")]
+    title = f"D{index} gives {spelled(_NAMES, labels)}"
+    outlined: list[tuple[int, int, Ink]] = []
     border: Ink | None = "accent" if index == step - 1 or (step == _LOOK_BACK and index in (0, 3)) else None
+    if index < 2 and step in (_SHRINK, _SCALE):
+        extreme = argument.largest_of_fine if index == 0 else argument.least_of_coarse
+        notes = [LegendEntry(f"{'largest' if index == 0 else 'least'}: {number(extreme)}", "warn", "line")]
+        outlined = [(row, column, "warn") for row, column in np.argwhere(matrices[index] == extreme).tolist()]
     if index == 2:
         outlined = _changed_cells(matrices[1], matrices[2], "warn")
     if index == 3 and step in (_LOOK_BACK, _CONTRADICTION):
         title, labels = f"D3 gives {_FINE}", FINE
-        notes.append(LegendEntry("D0, stretched between", "warn", "line"))
+        notes.append(LegendEntry("a legal change of D0", "warn", "line"))
         outlined = _changed_cells(matrices[0], matrices[3], "warn")
     if index == 3 and step == _CONTRADICTION:
         title, border = f"D3 gives {_COARSE} and {_FINE}", "bad"
@@ -109,15 +116,20 @@ def _gives_way(proof: Proof) -> str:
 
 
 def _captions(proof: Proof) -> tuple[str, ...]:
-    (_, coarse, shrunk, _), factor = proof.argument.matrices, number(proof.argument.factor)
-    was, now = number(coarse[0, 1]), number(shrunk[0, 1])
+    argument = proof.argument
+    factor, shrunk = number(argument.factor), number(argument.matrices[2][0, 1])
+    largest, least = number(argument.largest_of_fine), number(argument.least_of_coarse)
     return (
         "Assume that some function is rich, consistent and scale-invariant. Four points are enough to catch it out.",
-        f"Richness · Every partition comes from some distances, so some matrix gives {_FINE}. Call it D0.",
-        f"Richness · Some other matrix, D1, gives {_COARSE}: the same partition, with c joined to a and b.",
-        f"Consistency · Shrink ab from {was} to {now}. That is within a cluster, so D2 must still give {_COARSE}.",
-        f"Scale-invariance · Multiply every distance by {factor}. Only the units changed, so D3 must give {_COARSE}.",
-        f"Consistency · Compare D3 with D0: ab is no longer, and no other pair is shorter. So D3 must give {_FINE}.",
+        f"Richness · Some matrix D0 gives {_FINE}. Richness does not say which, so the proof must work for any "
+        "numbers. Suppose that it is this one.",
+        f"Richness · Some other matrix, D1, gives {_COARSE}, with c joined to a and b. Its numbers are not ours to "
+        "choose either.",
+        f"Consistency · Fit a factor to the two: D0's largest ÷ D1's least = {largest} ÷ {least} = {factor}. Shrink ab "
+        f"to D0's least ÷ {factor} = {shrunk}. That is within a cluster, so D2 still gives {_COARSE}.",
+        f"Scale-invariance · Multiply by {factor}. By its choice, ab lands on D0's least, and every other pair at or "
+        f"above D0's largest. Only the units changed, so D3 gives {_COARSE}.",
+        f"Consistency · So whatever D0 was, in D3 ab is no longer, and no other pair is shorter. D3 must give {_FINE}.",
         f"Contradiction · D3 cannot give both {_COARSE} and {_FINE}. So no function can have all three axioms.",
         _gives_way(proof),
     )
@@ -127,10 +139,10 @@ def _outline(scene: ProofScene) -> Page:
     if not scene.step:
         return Page([Text("Assume all three", size="title", bold=True), *all_statements()])
     lines = (
-        f"Richness: D0 gives {_FINE}.",
-        f"Richness: D1 gives {_COARSE}.",
-        f"Consistency from D1: D2 gives {_COARSE}.",
-        f"Scale-invariance from D2: D3 gives {_COARSE}.",
+        f"Richness: some unknown D0 gives {_FINE}.",
+        f"Richness: some unknown D1 gives {_COARSE}.",
+        f"Choose the factor max D0 ÷ min D1, and shrink ab to min D0 ÷ factor. Consistency: D2 gives {_COARSE}.",
+        f"Scale-invariance: D3 = factor × D2 gives {_COARSE}.",
         f"Consistency from D0: D3 gives {_FINE}.",
         "Steps 4 and 5 contradict each other.",
     )
@@ -147,13 +159,22 @@ def _outline(scene: ProofScene) -> Page:
 class Impossibility(Lab[Settings, Proof]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Proof]]:
         function = replace(settings, k=min(settings.k, len(FINE))).function(_LARGEST, seed)
-        yield Trace(Proof(in_round_numbers(), function, *against(function)), len(_NEXT_STEPS))
+        argument = at_random(settings.matrices) if settings.matrices else in_round_numbers()
+        yield Trace(Proof(argument, function, *against(function)), len(_NEXT_STEPS))
 
     def frame(self, scene: ProofScene) -> Frame:
         # Clockwise, so that the argument ends beside where it began.
         rows = [Split("row", [_panel(scene, index) for index in pair]) for pair in ((0, 1), (3, 2))]
         caption, values = _captions(scene.record)[scene.step], {"distance": scene.record.function.value}
-        return Frame(Split("column", rows), caption, _NEXT_STEPS[scene.step], _outline(scene), values=values)
+        tip = "Richness could have given any D0 and D1. See the same argument on others"
+        other = Button("Try other matrices", ("other matrices",), tip, 0 < scene.step < _REAL)
+        stage = Split("column", rows)
+        return Frame(stage, caption, _NEXT_STEPS[scene.step], _outline(scene), buttons=(other,), values=values)
+
+    def react(self, scene: ProofScene, gesture: Gesture) -> Edit | None:
+        if gesture.key == ("other matrices",):
+            return Edit("Try Other Matrices", {"matrices": scene.settings.matrices % 10**6 + 1})
+        return None
 
     def summary(self, scene: ProofScene) -> str:
         return "\n".join(_captions(scene.record))

@@ -172,6 +172,13 @@ class Settings(Stopping, _Heading):
     question: int = setting(
         0, Whole(0, 1000), "Question", "The cell to come back to from an experiment", place="stored"
     )
+    matrices: int = setting(
+        0,
+        Whole(0, 10**6),
+        "Matrices",
+        "For the proof: 0 for round numbers, or the number of a random pair of matrices",
+        place="stored",
+    )
 
     @property
     def has_change(self) -> bool:

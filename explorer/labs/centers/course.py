@@ -1,6 +1,5 @@
 """The course of one run on the timeline: its seeding, its start, and its half-steps between hand edits."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -10,20 +9,12 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, frozen
 from explorer.core.center_checks import check_points, given_centers
-from explorer.core.restarts import StepT, best_attempt
-from explorer.core.starts import Start, draw_start
+from explorer.core.restarts import Solver, StepT, best_start
+from explorer.core.starts import Start
 from explorer.labs.centers.settings import CenterSettings, Placement
 from explorer.labs.lab import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.trace import Trace
-
-
-class Solver(ABC, Generic[StepT]):
-    """One algorithm with its settings, ready to run on one set of points."""
-
-    @abstractmethod
-    def steps(self, centers: Floats, placement: Placement | None = None) -> Iterator[StepT]:
-        """Half-steps that alternate between assigning the points and updating the centers."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,6 +53,7 @@ class Course(Generic[StepT]):
     """log: only ever grows, and is shared by the traces of one run; the first `count` moments belong to this one.
 
     start, attempt: what was drawn, and which of the seed's starts it is. None for centers placed by hand.
+    tried: how many starts it is the best of.
     """
 
     log: list[Moment[StepT]]
@@ -69,6 +61,7 @@ class Course(Generic[StepT]):
     opening: int = 0
     start: Start | None = None
     attempt: int | None = None
+    tried: int = 1
 
     @property
     def trace(self) -> "Trace[Course[StepT]]":
@@ -105,30 +98,35 @@ def is_blank(settings: CenterSettings) -> bool:
 
 
 def _seeding(data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT]) -> Course[StepT]:
-    points, k = data.points, settings.k
-
-    def start(attempt: int) -> Start:
-        return draw_start(points, k, settings.rule, seed, attempt)
-
-    check_points(points, k)
-    attempt = settings.attempt
-    if attempt is None:
-        attempt = best_attempt(settings.restarts, lambda attempt: solver.steps(start(attempt).centers))
-    drawn = start(attempt)
-    placed = range(k) if drawn.groups is None else (0, 0)
+    k, rule = settings.k, settings.rule
+    check_points(data.points, k)
+    if settings.attempt is None:
+        attempt, drawn = best_start(solver, k, rule, settings.restarts, seed)
+        tried = solver.restarts_for(k, rule, settings.restarts)
+    else:
+        attempt, drawn, tried = settings.attempt, solver.starts(k, rule, seed)(settings.attempt), 1
+    placed = range(len(drawn.rows)) if drawn.groups is None else (0, 0)
     log: list[Moment[StepT]] = [Moment("seed", drawn.centers[:count], np.arange(count)) for count in placed]
-    return Course(log, len(log), len(log), drawn, attempt)
+    return Course(log, len(log), len(log), drawn, attempt, tried)
+
+
+def _start_by_hand(points: Floats, edit: Placement) -> Start:
+    centers = given_centers(points, edit.centers)
+    if not edit.weights:
+        return Start(centers)
+    covariances = np.reshape(edit.covariances, (*centers.shape, -1))
+    return Start(centers, weights=np.array(edit.weights), covariances=covariances)
 
 
 def _stretch(
-    solver: Solver[StepT], centers: Floats, edit: Placement | None, last: Moment[StepT] | None
+    solver: Solver[StepT], start: Start, edit: Placement | None, last: Moment[StepT] | None
 ) -> Iterator[Moment[StepT]]:
     """The moments from the start, or from a hand edit made after `last`, to the end."""
-    inks = frozen(np.array(edit.inks) if edit else np.arange(len(centers)))
+    inks = frozen(np.array(edit.inks) if edit else np.arange(len(start.centers)))
     iteration, updates = (last.iteration, last.updates) if last else (0, 0)
-    for index, step in enumerate(solver.steps(centers, edit)):
+    for index, step in enumerate(solver.steps(start)):
         if not (index or last):
-            yield Moment("start", centers, inks, step, edit=edit)
+            yield Moment("start", start.centers, inks, step, edit=edit)
         assigns = index % 2 == 0
         iteration, updates = (iteration + 1, updates) if assigns else (iteration, updates + 1)
         shown = edit if last and not index else None
@@ -163,11 +161,11 @@ def follow(data: Dataset, settings: CenterSettings, seed: int, solver: Solver[St
     latest[recipe], log = course, course.log
 
     for edit, following in zip(stretches, [*stretches[1:], None], strict=True):
-        if edit or not course.start:
-            centers = given_centers(points, edit.centers if edit else settings.centers or ())
+        if edit:
+            start = _start_by_hand(points, edit)
         else:
-            centers = course.start.centers
-        moments = _stretch(solver, centers, edit, log[-1] if edit and edit.place else None)
+            start = course.start or Start(given_centers(points, settings.centers or ()))
+        moments = _stretch(solver, start, edit, log[-1] if edit and edit.place else None)
         until_next_edit = course.opening + following.place - len(log) if following else None
         for moment in islice(moments, until_next_edit):
             log.append(moment)

@@ -8,18 +8,25 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from explorer.core.agreement import adjusted_rand_index
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Ints
 from explorer.core.center_checks import check_points
 from explorer.core.errors import InputError, TooManyPoints
 from explorer.core.restarts import StepT
-from explorer.core.sampling import sampled_points
-from explorer.labs.centers.choosing import Choices, Series, Trial, ks_around, try_each_k
-from explorer.labs.centers.course import Course, Moment, Solver, follow, is_blank, now
+from explorer.labs.centers.course import Course, Moment, follow, is_blank, now
 from explorer.labs.centers.hands import Layout, hand_edit, loneliest_point
 from explorer.labs.centers.pictures import center_marks, histogram
-from explorer.labs.centers.restarts import Restarts, Score, find_outcomes, runs_wanted
-from explorer.labs.centers.seeding import seeding_action, seeding_caption, seeding_paint, start_caption
+from explorer.labs.centers.restarts import runs_wanted
+from explorer.labs.centers.seeding import (
+    drawn_by,
+    seeding_action,
+    seeding_caption,
+    seeding_paint,
+    start_caption,
+    start_in_words,
+)
 from explorer.labs.centers.settings import CenterSettings
+from explorer.labs.centers.studies import Algorithm, Studies, default_start
+from explorer.labs.known_classes import comparable_classes
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.plots import data_plot, data_points, remark
 from explorer.model.dataset import Dataset
@@ -35,23 +42,15 @@ S = TypeVar("S", bound=CenterSettings)
 MOST_POINTS = 5_000_000
 # Up to this many distances are measured while a frame is built; more wait for a worker.
 _AT_ONCE = 60_000
-_OWN_START = ("centers", "attempt", "edits", "restarts", "sample_at")
 
 
 class CenterLab(Lab[S, Course[StepT]]):
-    """noun: what a center is called. most_studied: the gallery and choosing k use a sample of more points than this."""
+    """noun: what a center is called."""
 
     noun: ClassVar[str]
-    most_studied: ClassVar[int]
+    algorithm: Algorithm[S, StepT]
 
-    # What each algorithm supplies
-
-    @abstractmethod
-    def solver(self, data: Dataset, points: Floats, settings: S, seed: int) -> Solver[StepT]:
-        """For `points`, which are the data's or some of them."""
-
-    @abstractmethod
-    def score(self, settings: S) -> Score: ...
+    # What each lab supplies
 
     @abstractmethod
     def stage(self, scene: Scene[S, Course[StepT]], step: StepT) -> Plot:
@@ -69,13 +68,6 @@ class CenterLab(Lab[S, Course[StepT]]):
 
     @abstractmethod
     def why(self, scene: Scene[S, Course[StepT]], step: StepT, row: int) -> Page: ...
-
-    @abstractmethod
-    def sketch(self, data: Dataset, step: StepT) -> Sequence[Mark]: ...
-
-    @abstractmethod
-    def compare(self, points: Floats, trials: Sequence[Trial[StepT]]) -> tuple[list[list[Series]], str]:
-        """The curves over k, and a sentence on how to read them."""
 
     def layout(self, moment: Moment[StepT]) -> Layout:
         return Layout(moment.inks, moment.centers)
@@ -96,7 +88,7 @@ class CenterLab(Lab[S, Course[StepT]]):
         if is_blank(settings):
             yield Course[StepT]([Moment("seed", data.points[:0], np.arange(0))], 1).trace
             return
-        for course in follow(data, settings, seed, self.solver(data, data.points, settings, seed)):
+        for course in follow(data, settings, seed, self.algorithm.solver_for_run(data, settings, seed)):
             yield course.trace
 
     def half_steps(self, scene: Scene[S, Course[StepT]]) -> list[StepT]:
@@ -111,8 +103,8 @@ class CenterLab(Lab[S, Course[StepT]]):
 
     def agreement(self, scene: Scene[S, Course[StepT]]) -> float | None:
         """The adjusted Rand index against the known classes, if there are any and it is ready."""
-        step, classes = now(scene).done, scene.data.classes
-        if step is None or classes is None or not (classes >= 0).any():
+        step, classes = now(scene).done, comparable_classes(scene.data)
+        if step is None or classes is None:
             return None
 
         def measure() -> float:
@@ -129,43 +121,25 @@ class CenterLab(Lab[S, Course[StepT]]):
         return [(Cell("ARI", "muted", tip=tip), Cell("–" if value is None else number(value, 3), tip=tip))]
 
     def facts(self, scene: Scene[S, Course[StepT]]) -> dict[str, Any]:
-        moment, chart = now(scene), scene.settings.chart
-        study = self._restarts(scene) if chart == "restarts" else self._choices(scene) if chart == "k" else None
+        moment, chart, studies = now(scene), scene.settings.chart, Studies(self.algorithm, scene)
         facts = {"k": len(moment.inks), "iteration": moment.iteration, "ari_now": self.agreement(scene)}
-        return facts | (study.facts if study else {})
+        facts["restarts"] = scene.record.tried
+        if chart == "restarts" and (restarts := studies.restarts()):
+            return facts | restarts.facts
+        if chart == "k" and (choices := studies.choices()[0]):
+            return facts | {"ks": list(choices.ks)} | choices.facts
+        return facts
 
-    # Studies
+    def best_k(self, scene: Scene[S, Course[StepT]]) -> dict[str, int | None]:
+        """For a report, if the chart is Choose k."""
+        choices = Studies(self.algorithm, scene).choices()[0] if scene.settings.chart == "k" else None
+        return {"best_k": choices.best} if choices else {}
 
-    def _studied(self, data: Dataset) -> tuple[Floats, int | None]:
-        sample = sampled_points(data.points, self.most_studied)
-        return sample, None if sample is data.points else len(sample)
-
-    def _restarts(self, scene: Scene[S, Course[StepT]]) -> Restarts[StepT] | None:
-        data, seed, score = scene.data, scene.seed, self.score(scene.settings)
-        settings = replace(scene.settings, centers=None, edits=())
-
-        def study() -> Restarts[StepT]:
-            sample, sampled = self._studied(data)
-            solver = self.solver(data, sample, settings, seed)
-            outcomes = find_outcomes(data.points, sample, settings, seed, solver, score)
-            return Restarts(data, outcomes, score, sampled, self.sketch)
-
-        return scene.later((settings.recipe("init", *_OWN_START), settings.rule, runs_wanted(settings), seed), study)
-
-    def _choices(self, scene: Scene[S, Course[StepT]]) -> Choices | None:
-        data, seed, ks = scene.data, scene.seed, ks_around(scene.settings.k)
-        settings = replace(scene.settings, centers=None, edits=())
-
-        def solver_for(points: Floats, k: int) -> Solver[StepT]:
-            return self.solver(data, points, replace(settings, k=k), seed)
-
-        def study() -> Choices:
-            check_points(data.points, ks[0])
-            sample, sampled = self._studied(data)
-            trials = try_each_k(data.points, sample, ks, settings.rule, seed, solver_for, self.score(settings))
-            return Choices({trial.k: trial.attempt for trial in trials}, *self.compare(sample, trials), sampled)
-
-        return scene.later((settings.recipe("k", "init", *_OWN_START), settings.rule, ks, seed), study)
+    def summary(self, scene: Scene[S, Course[StepT]]) -> str:
+        lines = [f"Start · {start_in_words(scene, self.noun)}", super().summary(scene)]
+        if scene.settings.chart == "k" and (choices := Studies(self.algorithm, scene).choices()[0]):
+            lines.append(choices.advice)
+        return "\n".join(lines)
 
     # Showing
 
@@ -186,7 +160,7 @@ class CenterLab(Lab[S, Course[StepT]]):
         return replace(plot, key=("plot",), notices=[*plot.notices, *self.notices(scene)])
 
     def frame(self, scene: Scene[S, Course[StepT]]) -> Frame:
-        moment, settings = now(scene), scene.settings
+        moment = now(scene)
         step, why = moment.step, None
         if step is None:
             stage = self.plot(scene, (), data_points(scene.data, lambda rows: seeding_paint(scene, rows)))
@@ -195,18 +169,31 @@ class CenterLab(Lab[S, Course[StepT]]):
             stage, action = self.stage(scene, step), self.action(moment)
             caption = self.narrate(scene, step) if moment.done else start_caption(scene, self.noun)
             why = self.why(scene, step, scene.selection[-1]) if scene.selection else None
-        values = {"init": "hand" if scene.record.attempt is None else settings.rule}
-        return Frame(stage, caption, action, self._chart(scene), why, self.buttons(scene), values)
+        chart, buttons = self._chart(scene), self.buttons(scene)
+        if better := Studies(self.algorithm, scene).better_run():
+            caption = f"{caption} {better.sentence}"
+            buttons = (Button("Show the better run", ("better",), better.sentence), *buttons)
+        values = {"init": self._start_shown(scene), "restarts": scene.record.tried}
+        overruled = {"init": "hand"} if scene.record.attempt is None else {}
+        return Frame(stage, caption, action, chart, why, buttons, values, overruled=overruled)
+
+    def _start_shown(self, scene: Scene[S, Course[StepT]]) -> str:
+        """What the form calls a start that was left on automatic."""
+        if scene.record.attempt is None:
+            return "hand"
+        return "best" if scene.settings.attempt is None else drawn_by(scene)
 
     def _chart(self, scene: Scene[S, Course[StepT]]) -> Figure:
-        settings = scene.settings
+        settings, studies = scene.settings, Studies(self.algorithm, scene)
         if settings.chart == "restarts":
-            if restarts := self._restarts(scene):
+            if restarts := studies.restarts():
                 return restarts.figure(None if settings.edits else scene.record.attempt)
             return remark(f"Running {runs_wanted(settings)} starts…")
         if settings.chart == "k":
-            choices = self._choices(scene)
-            return choices.figure(settings.k) if choices else remark("Fitting each k…")
+            choices, growing = studies.choices()
+            if choices:
+                return choices.figure(settings.k, studies.sampled, growing=growing)
+            return remark("Fitting each k…")
         return self.progress(scene)
 
     def _editable(self, scene: Scene[S, Course[StepT]]) -> bool:
@@ -234,12 +221,15 @@ class CenterLab(Lab[S, Course[StepT]]):
         return hand_edit(scene, name, layout, self.layout(scene.record.log[scene.record.opening]), **also)
 
     def react(self, scene: Scene[S, Course[StepT]], gesture: Gesture) -> Edit | None:
-        drawn = {"init": None if scene.settings.init == "hand" else scene.settings.init}
+        studies = Studies(self.algorithm, scene)
         match gesture.key:
             case ("attempt", attempt):
-                return Edit("Open a Restart", drawn | {"attempt": attempt}, place=END)
-            case ("k", k, attempt):
-                return Edit("Choose k", drawn | {"k": k, "attempt": attempt}, place=END)
+                return Edit("Open a Restart", studies.numbered_start(attempt), place=END)
+            case ("k", k):
+                return Edit("Choose k", default_start(k), place=END)
+            case ("better",):
+                better = studies.better_run()
+                return Edit("Show the Better Run", better.settings, place=END) if better else None
             case ("step", step):
                 return Edit("Go to Step", place=scene.place_of(step))
             case ("seeding",):

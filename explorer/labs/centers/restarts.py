@@ -5,13 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from explorer.core.agreement import adjusted_rand_index
-from explorer.core.arrays import Floats, Ints, seeded_rows
-from explorer.core.center_checks import check_points
-from explorer.core.progress import checkpoint
-from explorer.core.restarts import StepT
+from explorer.core.arrays import Ints, seeded_rows
+from explorer.core.progress import in_parts
+from explorer.core.restarts import Solver, Starts, StepT, standing
 from explorer.core.runs import last_of
-from explorer.core.starts import draw_start
-from explorer.labs.centers.course import Solver
 from explorer.labs.centers.settings import CenterSettings
 from explorer.labs.plots import data_bounds
 from explorer.model.dataset import Dataset
@@ -28,14 +25,14 @@ _MOST_TILE_POINTS = 600
 class Score:
     """How a lab speaks of its loss. sign: −1 where the score is the loss negated, so that higher is better.
 
-    slack, agreement: two runs are one outcome if their losses are within `slack(loss, n)` and their adjusted Rand
-        index is at least `agreement`.
+    agreement: two runs are one outcome if their losses are close and their adjusted Rand index is at least this.
+    optimum: what a run that is stuck has reached.
     """
 
     name: str
     sign: int
-    slack: Callable[[float, int], float]
     agreement: float
+    optimum: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,24 +47,16 @@ class Outcome(Generic[StepT]):
 
 
 def runs_wanted(settings: CenterSettings) -> int:
-    return min(max(_FEWEST_RUNS, settings.restarts), _MOST_RUNS)
+    return min(max(_FEWEST_RUNS, settings.restarts or 1), _MOST_RUNS)
 
 
-def find_outcomes(
-    points: Floats, sample: Floats, settings: CenterSettings, seed: int, solver: Solver[StepT], score: Score
-) -> list[Outcome[StepT]]:
-    """Starts are drawn from all the points, so that a click opens the very same one. They are run on `sample`."""
-    check_points(points, settings.k)
-    ends, count = [], runs_wanted(settings)
-    for attempt in range(count):
-        checkpoint(attempt / count)
-        ends.append(last_of(solver.steps(draw_start(points, settings.k, settings.rule, seed, attempt).centers)))
+def find_outcomes(solver: Solver[StepT], starts: Starts, count: int, score: Score) -> list[Outcome[StepT]]:
+    ends = [last_of(solver.steps(starts(attempt))) for attempt in in_parts(range(count))]
     groups: list[tuple[Outcome[StepT], Ints]] = []
-    for attempt, end in sorted(enumerate(ends), key=lambda entry: entry[1].loss):
-        labels = end.labels(sample)
+    for attempt, end in sorted(enumerate(ends), key=lambda entry: standing(entry[1])):
+        labels = end.labels(solver.points)
         for outcome, known in groups:
-            near = end.loss - outcome.last.loss <= score.slack(end.loss, len(sample))
-            if near and adjusted_rand_index(labels, known) >= score.agreement:
+            if not solver.beats(outcome.last, end) and adjusted_rand_index(labels, known) >= score.agreement:
                 outcome.ends[attempt] = end
                 break
         else:
@@ -121,7 +110,7 @@ class Restarts(Generic[StepT]):
         shown = seeded_rows(len(data), _MOST_TILE_POINTS)
         points = Points(data.plane[shown], lambda rows: last.labels(data.points[shown[rows]]), linked=False)
         score = number(self.score.sign * outcome.last.loss, digits)
-        warning = " A component collapsed, so this score only reflects the floor." * last.collapsed
+        warning = " A component collapsed, so this score only reflects the floor." if last.collapsed else ""
         return Tile(
             [points, *self.sketch(data, last)],
             data_bounds(data),

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.greedy_starts import draws_per_center, trial_size
 from explorer.core.nearest import squared_distances
 from explorer.labs.centers.course import Course, now
 from explorer.labs.centers.settings import STARTS
@@ -18,7 +19,25 @@ _NEXT_DRAW = {
     "kmeans++": "The stronger a point's color, the likelier it is next: the odds go with the squared distance to the "
     "nearest center.",
     "farthest": "The stronger a point's color, the farther it is from every center. The farthest is next.",
+    "greedy": "The stronger a point's color, the likelier it is to be drawn. Of {draws} drawn, the one that lowers the "
+    "error most is next.",
 }
+_PLACED = {
+    "greedy": "by greedy k-means++",
+    "kmeans++": "by k-means++",
+    "random": "at random points",
+    "farthest": "farthest first",
+    "partition": "at the means of random groups",
+    "kmeans": "on the clusters of a k-means run",
+}
+
+
+def drawn_by(scene: SeedScene) -> str:
+    """The rule that gave this run its start. The default is the best of several by one of the others."""
+    rule, start = scene.settings.rule, scene.record.start
+    if rule not in ("best", "kmeans"):
+        return str(rule)
+    return "greedy" if start and start.rows else "kmeans"
 
 
 def seeding_paint(scene: SeedScene, rows: Ints) -> Ints | Floats:
@@ -39,7 +58,7 @@ def seeding_paint(scene: SeedScene, rows: Ints) -> Ints | Floats:
 
 
 def seeding_caption(scene: SeedScene, noun: str) -> str:
-    start, rule, placed = scene.record.start, scene.settings.rule, scene.step
+    start, rule, placed = scene.record.start, drawn_by(scene), scene.step
     if start is None:
         return f"By hand · Click the plot to place the first {noun}."
     k, heading = len(start.centers), f"Seeding: {STARTS[rule]}"
@@ -53,7 +72,8 @@ def seeding_caption(scene: SeedScene, noun: str) -> str:
     if rule == "kmeans++" and placed > 1:
         how = f", which had a {percent(start.chances[placed - 1], 2)} chance"
     point = scene.data.name_of(start.rows[placed - 1])
-    return f"{heading} · {noun.capitalize()} {placed} is point {point}{how}. {_NEXT_DRAW[rule]}"
+    next_draw = _NEXT_DRAW[rule].format(draws=draws_per_center(k))
+    return f"{heading} · {noun.capitalize()} {placed} is point {point}{how}. {next_draw}"
 
 
 def seeding_action(scene: SeedScene, noun: str) -> str:
@@ -65,18 +85,24 @@ def seeding_action(scene: SeedScene, noun: str) -> str:
     return f"Pick {noun} {scene.step + 1}"
 
 
+def start_in_words(scene: SeedScene, noun: str) -> str:
+    """Such as "The best of 20 starts: 3 centers placed by greedy k-means++."."""
+    course, settings = scene.record, scene.settings
+    centers = counted(len(course.log[course.opening].centers), noun)
+    if course.attempt is None:
+        return f"{centers} placed by hand."
+    placed = f"{centers} placed {_PLACED[drawn_by(scene)]}."
+    if course.tried == 1:
+        return placed
+    sampled = settings.rule == "best" and len(scene.data) > trial_size(settings.k)
+    return f"The best of {course.tried:,} starts{', tried on a sample' if sampled else ''}: {placed}"
+
+
 def start_caption(scene: SeedScene, noun: str) -> str:
     course, settings = scene.record, scene.settings
-    centers = counted(len(now(scene).centers), noun)
-    if course.attempt is None:
-        if settings.init == "hand":
-            return f"By hand · {centers} so far. Click to place another, drag one, or take the first step."
-        return f"Start · {centers} placed by hand. Drag one, double-click to add or remove one, or take the first step."
-    which = ""
-    if settings.attempt is not None:
-        which = f" {course.attempt + 1}"
-    elif settings.restarts > 1:
-        which = f" {course.attempt + 1}, the best of {settings.restarts:,}"
-    how = {"kmeans++": "by k-means++", "random": "at random points", "farthest": "farthest first"}
-    placed = f"{centers} placed {how.get(settings.rule, 'at the means of random groups')}"
-    return f"Start{which} · {placed}. Drag one, double-click to add or remove one, or take the first step."
+    if course.attempt is None and settings.init == "hand":
+        centers = counted(len(now(scene).centers), noun)
+        return f"By hand · {centers} so far. Click to place another, drag one, or take the first step."
+    heading = "Start" if None in (course.attempt, settings.attempt) else f"Start number {course.attempt}"
+    invitation = "Drag one, double-click to add or remove one, or take the first step."
+    return f"{heading} · {start_in_words(scene, noun)} {invitation}"

@@ -9,16 +9,22 @@ from explorer.core.center_checks import MOST_CLUSTERS
 from explorer.core.starts import Init
 from explorer.labs.kinds import Choice, Custom, Flag, Rows, Whole, finite, require
 from explorer.labs.settings import setting
+from explorer.model.words import position
 
 Numbers = tuple[tuple[float, ...], ...]
 
 STARTS = {
+    "best": "Best of several",
+    "kmeans": "A k-means result",
+    "greedy": "Greedy k-means++",
     "kmeans++": "k-means++",
     "random": "Random points",
     "farthest": "Farthest first",
     "partition": "Random partition",
     "hand": "By hand",
 }
+# Together, these say how a run begins.
+START_SETTINGS = ("init", "restarts", "attempt", "centers", "edits")
 STOPS = {"labels": "Labels unchanged", "centers": "Centers unchanged", "iterations": "Fixed iterations"}
 _MOST_RESTARTS = 10_000
 _CLUSTER = Whole(0, MOST_CLUSTERS - 1)
@@ -56,6 +62,25 @@ def _placements(value: Any) -> tuple[Placement, ...]:
     return placements
 
 
+def start_setting(*left_out: str) -> Any:
+    return setting(
+        None,
+        Choice({name: title for name, title in STARTS.items() if name not in left_out}),
+        "Start",
+        "How the first centers are chosen, unless they are given. The default tries several starts and shows the "
+        "best; any other runs once",
+        resets=("centers", "attempt", "edits"),
+    )
+
+
+def _placements_in_words(placements: tuple[Placement, ...]) -> str:
+    def words(placement: Placement) -> str:
+        when = f"step {placement.place}" if placement.place else "start"
+        return f"{when} {', '.join(position(center, 6) for center in placement.centers)}"
+
+    return "; ".join(map(words, placements))
+
+
 @dataclass(frozen=True)
 class CenterSettings:
     k: int = setting(
@@ -66,30 +91,25 @@ class CenterSettings:
         shown=lambda settings: settings.init != "hand",
         resets=("centers", "attempt", "edits"),
     )
-    init: Init | Literal["hand"] | None = setting(
-        None,
-        Choice(STARTS),
-        "Start",
-        "How the first centers are chosen: by k-means++ unless they are given",
-        resets=("centers", "attempt", "edits"),
-    )
+    init: Init | Literal["hand"] | None = start_setting()  # noqa: RUF009 - it makes a field
     centers: Numbers | None = setting(
         None,
         Rows(),
         "Centers",
         'Starting centers, such as "1,2;3,4". They also set k',
         place="command",
+        clearable=True,
         resets=("init", "attempt", "edits"),
         implies=lambda centers: {"k": len(centers)},
         lost_with=("source", "seed"),
     )
-    restarts: int = setting(
-        1,
+    restarts: int | None = setting(
+        None,
         Whole(1, _MOST_RESTARTS),
         "Best of",
         "Try this many starts, and show the run that ends best",
         place="more",
-        shown=lambda settings: settings.init != "hand",
+        shown=lambda settings: settings.draws_start and settings.attempt is None,
         resets=("centers", "attempt", "edits"),
     )
     attempt: int | None = setting(
@@ -97,16 +117,17 @@ class CenterSettings:
         Whole(0, _MOST_RESTARTS),
         "Start number",
         "Show this one of the seed's starts, counted from 0, whether or not it ends best",
-        place="command",
+        shown=lambda settings: settings.draws_start and settings.attempt is not None,
         resets=("centers", "edits"),
         lost_with=("source", "seed"),
     )
     edits: tuple[Placement, ...] = setting(
         (),
-        Custom("a list of [place, center numbers, centers], in order of place", _placements),
+        Custom("a list of [place, center numbers, centers], in order", _placements, spell=_placements_in_words),
         "Hand edits",
         "Centers moved, added or removed by hand",
         place="stored",
+        clearable=True,
         lost_with=("source", "seed"),
     )
     max_iter: int = setting(300, Whole(1, 10_000), "Most iterations", "Stop after this many updates", place="more")
@@ -116,9 +137,15 @@ class CenterSettings:
     chart: str = "progress"
 
     @property
+    def draws_start(self) -> bool:
+        return self.init != "hand" and self.centers is None
+
+    @property
     def rule(self) -> Init:
-        """How starts are drawn, whenever they are."""
-        return "kmeans++" if self.init is None or self.init == "hand" else self.init
+        """How starts are drawn, whenever they are. Beside centers that a person chose, the gallery shows plain ones."""
+        if self.init == "hand" or (self.init is None and self.centers is not None):
+            return "kmeans++"
+        return self.init or "best"
 
     def recipe(self, *ignored: str) -> tuple[Any, ...]:
         """Everything that decides a run, to tell whether a kept result still holds."""

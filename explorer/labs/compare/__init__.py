@@ -12,6 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.matching import disagreeing
 from explorer.labs import lab_named
 from explorer.labs.compare.panes import LETTERS, MOST_PANES, Settings, describe, first_panes, stored, with_pane_edited
+from explorer.labs.known_classes import comparable_classes, unclassified_note
 from explorer.labs.lab import Lab, Scene
 from explorer.labs.plots import data_notices, data_plot, data_points
 from explorer.model.dataset import Dataset
@@ -75,7 +76,7 @@ def _agreement(scene: CompareScene) -> Agreement:
         own = lab_named(run.document.lab).labels(pane) if pane else None
         labels.append(np.full(len(scene.data), -1) if own is None else own)
     apart = list(map(each_alone, labels))
-    classes = scene.data.classes
+    classes = comparable_classes(scene.data)
     return Agreement(
         labels,
         [[adjusted_rand_index(first, second) for second in apart] for first in apart],
@@ -139,6 +140,7 @@ class CompareLab(Lab[Settings, tuple[PaneRun, ...]]):
         blocks: list[Block] = []
         if agreement:
             blocks += [Text("Agreement: adjusted Rand index", bold=True), _agreement_sheet(agreement)]
+            blocks += unclassified_note(scene.data)
         blocks += [Text(notice.text, "warn", "small") for notice in data_notices(scene.data)]
         blocks += [
             Text(f"{letter} · {text}", "muted", "small") for letter, text in zip(LETTERS, captions, strict=False)

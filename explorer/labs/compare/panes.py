@@ -1,11 +1,12 @@
 """What the Compare lab stores: for each pane an algorithm, a seed and that algorithm's own settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from explorer.labs import ALGORITHMS, lab_named
 from explorer.labs.edits import apply
 from explorer.labs.kinds import Choice, Custom, Flag, Whole, require
+from explorer.labs.setting_words import deciding, settings_in_words
 from explorer.labs.settings import SEED, checked, setting
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit
@@ -30,7 +31,27 @@ def _clean(stored: Any) -> tuple[Pane, ...]:
     return tuple(panes)
 
 
-_PANES = Custom(f"2 to {MOST_PANES} panes, each [lab, seed, settings]", _clean)
+def _panes_in_words(panes: tuple[Pane, ...]) -> str:
+    def words(letter: str, pane: Pane) -> str:
+        lab = lab_named(pane.lab)
+        settings = lab.settings_class(**dict(pane.values))
+        seed = [f"Seed: {pane.seed}"] if lab.uses_seed(settings) else []
+        return f"{letter}, {ALGORITHMS[pane.lab]} ({' · '.join([*settings_in_words(lab, settings, {}), *seed])})"
+
+    return "; ".join(map(words, LETTERS, panes))
+
+
+def _hand_edits_in_words(panes: tuple[Pane, ...]) -> str:
+    phrases = []
+    for letter, pane in zip(LETTERS, panes, strict=False):
+        for name, value in pane.values:
+            declared = lab_named(pane.lab).declared[name]
+            phrases.append(f"{letter}, {declared.label}: {declared.kind.words(value)}")
+    return " · ".join(phrases)
+
+
+_PANES = Custom(f"2 to {MOST_PANES} panes, each [lab, seed, settings]", _clean, spell=_panes_in_words)
+_HAND_EDITS = replace(_PANES, spell=_hand_edits_in_words)
 
 
 @dataclass(frozen=True)
@@ -44,7 +65,7 @@ class Settings:
         place="command",
     )
     by_hand: tuple[Pane, ...] | None = setting(
-        None, _PANES, "Hand edits", "Settings tied to these points", place="stored", lost_with=("source",)
+        None, _HAND_EDITS, "Hand edits", "Settings tied to these points", place="stored", lost_with=("source",)
     )
     disagreement: bool = setting(
         False, Flag(), "Mark disagreement", "Ring the points on which the panes differ", place="chips", reruns=False
@@ -95,16 +116,12 @@ def describe(document: Document) -> str:
     """The algorithm, and the settings that set this pane apart."""
     lab = lab_named(document.lab)
     settings, words = lab.settings(document), [ALGORITHMS[document.lab]]
-    chosen = [
-        s
-        for s in lab.declared.values()
-        if (s.place == "main" or (s.reruns and s.place in ("more", "chips"))) and (s.shown is None or s.shown(settings))
-    ]
-    for declared in chosen:
-        value = getattr(settings, declared.name)
-        if value is None or (value == declared.default and declared is not chosen[0]):
+    for index, (declared, value) in enumerate(deciding(lab, settings)):
+        if value is None or (index > 0 and value == declared.default):
             continue
-        if isinstance(declared.kind, Choice):
+        if declared.clearable:
+            words += [] if "by hand" in words else ["by hand"]
+        elif isinstance(declared.kind, Choice):
             words.append(declared.kind.options[value])
         elif isinstance(declared.kind, Flag):
             words.append(declared.label if value else f"no {declared.label}")

@@ -43,7 +43,7 @@ def _remark(scene: EMScene, step: EMStep) -> str:
         flat = "a point" if len(scene.data.columns) == 1 or mixture.model == "spherical" else "a point or a line"
         return (
             f"{named('Component', inks[mixture.floored])} collapsed onto {flat}: "
-            "only a floor on the variance keeps the likelihood finite."
+            "only a variance floor keeps the likelihood finite."
         )
     if (empty := mixture.weights * len(scene.data) < NOTHING).any():
         return f"No points are left for {named('component', inks[empty])}."

@@ -80,7 +80,7 @@ def add_noise(scene: FeatureScene[Any]) -> Edit:
     rng = np.random.default_rng([scene.seed, len(table.columns)])
     if task.is_population and (2 * len(table) <= MOST_TRUTH_TABLE_ROWS):
         # Random tosses would agree with the class a little. Each row once with 0 and once with 1 is exactly fair.
-        table = replace(table, columns=tuple(replace(c, values=c.values.repeat(2)) for c in table.columns))
+        table = replace(table, columns=tuple(c.rearranged(lambda values: values.repeat(2)) for c in table.columns))
         values = (np.arange(len(table)) % 2).astype(float)
     elif task.source.is_discrete:
         values = rng.integers(2, size=len(table)).astype(float)

@@ -34,10 +34,8 @@ def just_changed(scene: KMeansScene, rows: Ints) -> Bools:
 
 
 def region_marks(data: Dataset, moment: Moment[HalfStep]) -> Adaptive:
-    projection = data.projection
-    flat = projection.to_plane(moment.centers)
-    hidden = moment.centers - projection.lift(flat)
-    heights = (hidden**2).sum(axis=1) * (len(data.columns) > 2)
+    """For one or two columns."""
+    flat = data.projection.to_plane(moment.centers)
     glides = len(flat) <= MANY
 
     def build(window: Window) -> list[Mark]:
@@ -45,7 +43,7 @@ def region_marks(data: Dataset, moment: Moment[HalfStep]) -> Adaptive:
         # A little larger than the view, so that no outline runs along its edge.
         frame += 0.02 * (frame - frame.mean(axis=0))
         marks: list[Mark] = []
-        for ink, corners in zip(moment.inks.tolist(), regions(flat, heights, frame), strict=True):
+        for ink, corners in zip(moment.inks.tolist(), regions(flat, frame), strict=True):
             if len(corners):
                 order = np.array([*range(len(corners)), 0])
                 if glides:

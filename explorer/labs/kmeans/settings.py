@@ -1,10 +1,12 @@
 """The settings of the k-means lab."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from explorer.core.kmeans.steps import HalfStep, Stop
+from explorer.core.starts import KMeansInit
 from explorer.labs.centers.course import Course
-from explorer.labs.centers.settings import STOPS, CenterSettings, chart_setting, overlay
+from explorer.labs.centers.settings import STOPS, CenterSettings, chart_setting, overlay, start_setting
 from explorer.labs.kinds import Choice, Flag
 from explorer.labs.lab import Scene
 from explorer.labs.settings import setting
@@ -12,6 +14,7 @@ from explorer.labs.settings import setting
 
 @dataclass(frozen=True)
 class Settings(CenterSettings):
+    init: KMeansInit | Literal["hand"] | None = start_setting("kmeans")  # noqa: RUF009 - it makes a field
     stop: Stop = setting("labels", Choice(STOPS), "Stop", "The rule that ends the run", place="more")
     regions: bool = overlay(True, "Regions", "Shade the part of the plane that is nearest to each center")
     trails: bool = overlay(True, "Trails", "Show where each center has been")

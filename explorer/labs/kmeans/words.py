@@ -48,6 +48,15 @@ def caption(scene: KMeansScene, step: HalfStep) -> str:
     return f"{heading} · {' '.join(sentences)}"
 
 
+def error_and_within(step: HalfStep | None) -> str:
+    """The error is measured from the centers, and within from the means, so they differ after an assignment."""
+    if step is None:
+        return "Within + between is always the total."
+    if number(step.sse) == number(step.within):
+        return "Within is the error: the centers are at the means."
+    return f"Error = within + {number(step.sse - step.within)}: the centers are off the means."
+
+
 def why(scene: KMeansScene, step: HalfStep, row: int) -> Page:
     moment, point = now(scene), scene.data.points[row]
     squared = squared_distances(point[None], moment.centers)[:, 0]

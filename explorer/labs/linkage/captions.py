@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.ties import CLEARLY
 from explorer.labs.linkage.dendrogram import transform_verdict
 from explorer.labs.linkage.evidence import MOST_PAIRS_DRAWN
 from explorer.labs.linkage.moment import Moment
 from explorer.model.words import counted, listed, number, told_apart
 
+_MOST_MEASURED = 3_000
 _PAIRS = {"single": "closest", "complete": "farthest", "median": "median"}
 _NEAREST = {
     "single": "whose closest points are nearest",
@@ -39,14 +40,26 @@ def _reason(moment: Moment, merge: int, pair: Ints | None) -> str:
     return f", the distance of their {_PAIRS[method]} pair{names}"
 
 
+def _radius(points: Floats, rows: Ints) -> float:
+    """The root mean square distance of these points from their mean."""
+    some = points[rows[:: len(rows) // _MOST_MEASURED + 1]]
+    return float(np.hypot.reduce((some - some[0]).std(axis=0)))
+
+
 def chained(moment: Moment, merge: int) -> float | None:
-    """If single linkage joined two large groups through one short link, how far apart their means are."""
+    """If single linkage joined two large groups through a thin bridge of points, how far apart their means are."""
     scene, tree = moment.scene, moment.tree
     parts, flat = tree.parts[merge], scene.record.space.matrix is None and scene.data.points.shape[1] <= 2
     if (scene.settings.method, scene.settings.metric, flat) != ("single", "euclidean", True):
         return None
-    apart = float(np.hypot.reduce(np.subtract(*moment.centroids(parts))))
-    return apart if tree.size[parts[1]] >= max(8, 0.2 * len(tree)) and apart > 6 * tree.heights[merge] else None
+    if tree.size[parts[1]] < max(8, 0.2 * len(tree)):
+        return None
+    points, apart = scene.data.points, float(np.hypot.reduce(np.subtract(*moment.centroids(parts))))
+    ends = points[scene.record.pairs[merge]]
+    if apart <= 6 * np.hypot.reduce(ends[0] - ends[1]):
+        return None
+    # Any two pieces of one even band or ring lie at most √3 times their summed radii apart. Two lumps lie farther.
+    return apart if apart > 1.85 * sum(_radius(points, tree.rows(part)) for part in parts) else None
 
 
 def _remark(moment: Moment, merge: int) -> str:

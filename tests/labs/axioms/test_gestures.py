@@ -210,3 +210,19 @@ def test_too_many_points_offer_a_sample(launch):
     assert "limit of 300" in app.banner
     app.press("Use a sample of 300")
     assert len(app.scene.record.subject.objects) == 300
+
+
+def test_the_proof_fits_its_factor_to_whatever_matrices_richness_gives(launch):
+    app = launch(lab="axioms", axiom="proof")
+    app.key("Right", "Right", "Right")
+    factors = set()
+    for _ in range(8):
+        app.press("Try other matrices")
+        argument = app.scene.record.argument
+        first, second, shrunk, scaled = (matrix[np.triu_indices(4, 1)] for matrix in argument.matrices)
+        assert f"{first.max():g} ÷ {second.min():g} = {argument.factor:.4g}" in app.caption
+        assert shrunk[0] <= second[0]
+        assert scaled[0] == pytest.approx(first.min())
+        assert (scaled[1:] >= first.max() - 1e-12).all()
+        factors.add(argument.factor)
+    assert len(factors) > 2

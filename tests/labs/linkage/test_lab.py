@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF
 from explorer.core.distances import pairwise
 from explorer.core.errors import InputError
 from explorer.core.linkage.points import METHOD_TITLES
+from explorer.core.shapes import generate
 from explorer.labs.linkage import LAB
 from explorer.labs.linkage.moment import Moment
 from explorer.labs.linkage.table import table_page
@@ -223,3 +224,12 @@ def test_a_bad_matrix_is_refused_by_its_cell(refusal, tmp_path, cells, cause):
     message = refusal("run", "linkage", path, "--matrix", "--k", "1")
     assert cause in message
     assert "row 1, column 2" in message
+
+
+@pytest.mark.parametrize(("shape", "count", "seed", "chains"), [("bridge", 150, 24, True), *(
+    (shape, 260, seed, False) for shape in ("rings", "moons", "spirals") for seed in range(3)
+)])  # fmt: skip
+def test_only_a_bridge_between_two_lumps_is_called_chaining(shape, count, seed, chains):
+    scene = scene_of(generate(shape, count, seed=seed)[0], "linkage", k=1)
+    last_steps = (replace(scene, step=step) for step in range(count - 40, scene.trace.length))
+    assert any("chaining" in LAB.frame(step).caption for step in last_steps) == chains

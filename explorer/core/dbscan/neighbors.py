@@ -1,0 +1,65 @@
+"""Each point's nearest neighbors. They do not depend on ε, so they are found once."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.errors import TooManyPoints
+from explorer.core.progress import checkpoint
+
+MOST_POINTS = 100_000
+_LISTED = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbors:
+    """Repeats of a point share one *site*, so that they cost nothing. Sites are in the order of their first rows.
+
+    sites: (m, d). first_row, copies: (m,). site_of: (n,).
+    nearest, distances: (m, up to 16) each site's nearest sites, itself first.
+    core_distance: (m,) the least ε that makes the site a core point; with too few points, the ε that reaches all.
+    """
+
+    min_points: int
+    sites: Floats
+    first_row: Ints
+    copies: Ints
+    site_of: Ints
+    nearest: Ints
+    distances: Floats
+    core_distance: Floats
+
+    @classmethod
+    def of(cls, points: Floats, min_points: int) -> Self:
+        from scipy.spatial import KDTree
+
+        if len(points) > MOST_POINTS:
+            raise TooManyPoints("DBSCAN", len(points), MOST_POINTS)
+        _, first_of_each, which = np.unique(points, axis=0, return_index=True, return_inverse=True)
+        first_row, site_of = np.unique(first_of_each[which.ravel()], return_inverse=True)
+        sites, copies = points[first_row], np.bincount(site_of)
+
+        tree, count = KDTree(sites), len(sites)
+        listed, searched = min(_LISTED, count), min(max(_LISTED, min_points), count)
+        nearest, distances = np.empty((count, listed), dtype=np.intp), np.empty((count, listed))
+        core_distance = np.empty(count)
+        # With many columns a query is slow, so fewer go between two chances to cancel.
+        for block in blocks(count, max(16, 16_384 // points.shape[1] ** 2)):
+            checkpoint(block.start / count)
+            lengths, found = map(np.asarray, tree.query(sites[block], range(1, searched + 1)))
+            nearest[block], distances[block] = found[:, :listed], lengths[:, :listed]
+            enough = (copies[found].cumsum(axis=1) >= min(min_points, len(points))).argmax(axis=1)
+            core_distance[block] = lengths[np.arange(len(enough)), enough]
+        return cls(min_points, sites, first_row, copies, site_of, nearest, distances, core_distance)
+
+    def with_rounding(self, reach: float) -> float:
+        """A little more than ε, so that 0.3 − 0.2 is within 0.1. The larger the values, the coarser they are stored."""
+        stored_to = 4 * float(np.spacing(np.abs(self.sites).max()))
+        return reach + min(1e-12 * reach + stored_to, 1e-5 * reach)
+
+    def count_within(self, row: int, reach: float) -> int:
+        """The point itself included."""
+        lengths = np.linalg.norm(self.sites - self.sites[self.site_of[row]], axis=1)
+        return int(self.copies[lengths <= self.with_rounding(reach)].sum())

@@ -1,0 +1,71 @@
+"""Choosing k for EM: by BIC, and by the likelihood of points that the fit has not seen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.choosing_k import KSearch
+from explorer.core.em.mixture import FLOOR, normalized
+from explorer.core.em.solver import EMSolver
+from explorer.core.em.steps import EMStep
+
+
+class EMSearch(KSearch[EMStep]):
+    """The likelihood of a collapsed fit says only where the floor is, so every figure for one is None."""
+
+    restarts_for_a_half = 4
+
+    def __init__(self, solver: EMSolver, seed: int) -> None:
+        super().__init__(solver, seed)
+        self._fits_sigma = solver.needs_sigma
+        self._least_sigma = float(np.sqrt(1.001 * FLOOR * np.mean(solver.expecter.units**2)))
+        self._held_out: dict[int, Floats | None] = {}
+
+    def _is_sound(self, fit: EMStep) -> bool:
+        if self._fits_sigma and len(fit.centers) > 1 and fit.mixture.sigma <= self._least_sigma:
+            return False
+        # A constant column, or one that is the sum of others, flattens every fit alike. They can still be compared.
+        return fit.collapsed <= self.fit(1).collapsed
+
+    def log_likelihood(self, k: int) -> float | None:
+        return self.fit(k).log_likelihood if self._is_sound(self.fit(k)) else None
+
+    def bic(self, k: int) -> float | None:
+        if (log_likelihood := self.log_likelihood(k)) is None:
+            return None
+        price_of_sigma = float(np.log(len(self.points))) if self._fits_sigma else 0.0
+        return self.fit(k).mixture.bic(log_likelihood, len(self.points)) + price_of_sigma
+
+    def held_out(self, k: int) -> Floats | None:
+        """(n,) each point's log-likelihood under a fit to the half that it is not in."""
+        if k not in self._held_out:
+            self._held_out[k] = self._measure_held_out(k) if self._is_sound(self.fit(k)) else None
+        return self._held_out[k]
+
+    def _measure_held_out(self, k: int) -> Floats | None:
+        fits = list(self.fits_to_halves(k, 0))
+        if not (fits and all(map(self._is_sound, fits))):
+            return None
+        pairs = zip(fits, reversed(self.halves(0)), strict=True)
+        return np.concatenate([normalized(fit.mixture.log_joint(unseen))[1] for fit, unseen in pairs])
+
+    def best_by_bic(self, ks: Sequence[int]) -> int | None:
+        known = {k: value for k in ks if (value := self.bic(k)) is not None}
+        return min(known, key=known.__getitem__, default=None)
+
+    def best_by_held_out(self, ks: Sequence[int]) -> int | None:
+        """The least k within one standard error of the best, since a spare component often gains a little by chance."""
+        known = {k: values for k in ks if (values := self.held_out(k)) is not None}
+        if not known:
+            return None
+        best = max(known.values(), key=lambda values: float(values.sum()))
+        for k, values in known.items():
+            shortfalls = best - values
+            # A few points far from a fit make its standard error huge, which must not excuse it.
+            if shortfalls.sum() <= min(shortfalls.std() * np.sqrt(len(shortfalls)), np.sqrt(len(shortfalls))):
+                return k
+        return None
+
+    def favorites(self, ks: Sequence[int]) -> list[int]:
+        return [k for k in (self.best_by_bic(ks), self.best_by_held_out(ks)) if k]

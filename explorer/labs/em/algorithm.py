@@ -1,0 +1,55 @@
+"""How the EM lab runs its algorithm, for the timeline and for its studies."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from explorer.core.center_checks import check_points
+from explorer.core.em.choosing import EMSearch
+from explorer.core.em.quadratic import expecter_for
+from explorer.core.em.solver import EMSolver
+from explorer.core.em.steps import EMStep
+from explorer.labs.centers.choosing import Choices
+from explorer.labs.centers.course import own_centers
+from explorer.labs.centers.restarts import Score
+from explorer.labs.centers.studies import Algorithm
+from explorer.labs.em.charts import objective_name
+from explorer.labs.em.choices import em_choices
+from explorer.labs.em.settings import Settings
+from explorer.labs.em.shapes import Shadow
+from explorer.model.dataset import Dataset
+from explorer.model.document import Values
+from explorer.model.marks import Mark, Path
+
+
+class EMAlgorithm(Algorithm[Settings, EMStep]):
+    most_studied = 3_000
+    default_rule = "kmeans"
+
+    def solver(self, data: Dataset, settings: Settings) -> EMSolver:
+        expecter = data.memo("expecter", lambda: expecter_for(data.points))
+        options = settings.covariance, settings.sigma, settings.hard, settings.stop, settings.tol, settings.max_iter
+        return EMSolver(expecter, *options)
+
+    def solver_for_run(self, data: Dataset, settings: Settings, seed: int) -> EMSolver:
+        solver = self.solver(data, settings)
+        if not solver.needs_sigma:
+            return solver
+        if (centers := own_centers(data.points, settings)) is not None:
+            return solver.for_centers(centers)
+        check_points(data.points, settings.k)
+        return solver.for_starts(settings.k, settings.rule, seed)
+
+    def settled(self, settings: Settings, step: EMStep) -> Values:
+        return {"sigma": step.mixture.sigma} if settings.covariance == "fixed" and settings.sigma is None else {}
+
+    def score(self, settings: Settings) -> Score:
+        # Soft runs that stop short of the same maximum may differ in a few borderline labels.
+        return Score(objective_name(settings.hard), -1, 1 if settings.hard else 0.9, "local maximum")
+
+    def sketch(self, data: Dataset, step: EMStep) -> Sequence[Mark]:
+        shadow = Shadow.of(data, step.mixture)
+        return [Path(shadow.outline(index, 2), index, 1.2) for index in range(len(step.centers))]
+
+    def k_search(self, solver: EMSolver, seed: int) -> tuple[EMSearch, Callable[[Sequence[int]], Choices]]:
+        search = EMSearch(solver, seed)
+        return search, partial(em_choices, search)

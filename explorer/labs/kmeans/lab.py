@@ -1,0 +1,176 @@
+"""The k-means lab: assign and move, half a step at a time."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, blocks
+from explorer.core.kmeans import KMeansFit
+from explorer.core.kmeans.steps import HalfStep
+from explorer.core.sampling import sampled_points
+from explorer.core.silhouette import MOST_EXACT, silhouette
+from explorer.labs.centers.course import Moment, before, focused, now
+from explorer.labs.centers.lab import CenterLab
+from explorer.labs.centers.pictures import curve_through, legend_of, progress_plot, step_dots, trail_marks
+from explorer.labs.kmeans import words
+from explorer.labs.kmeans.algorithm import KMeansAlgorithm
+from explorer.labs.kmeans.overlays import (
+    MOST_MAPPED,
+    MOST_SPOKES,
+    ErrorMap,
+    just_changed,
+    region_marks,
+    spoke_marks,
+)
+from explorer.labs.kmeans.settings import KMeansScene, Settings
+from explorer.labs.known_classes import unclassified_note
+from explorer.labs.plots import data_points
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.frame import Button, Figure, Frame, Gesture, Notice, Page, Plot, Split
+from explorer.model.marks import Mark, Path
+from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.words import counted, number, position
+
+
+def _summed_variance(points: Floats) -> float:
+    groups = (points[:, some] for some in blocks(points.shape[1], 1 + 500_000 // len(points)))
+    return float(sum((columns - columns[0]).var(axis=0).sum() for columns in groups))
+
+
+def _total_spread(data: Dataset) -> float:
+    """The summed squared distance from the mean of all the points."""
+    return data.memo("total spread", lambda: _summed_variance(data.points) * len(data))
+
+
+def _between(data: Dataset, step: HalfStep) -> float:
+    between = _total_spread(data) - step.within
+    return between if between > 1e-12 * step.within else 0.0
+
+
+class KMeansLab(CenterLab[Settings, HalfStep]):
+    settings_class = Settings
+    about = "Assign points to centers, and move the centers to their means"
+    noun = "center"
+    algorithm = KMeansAlgorithm()
+
+    def stage(self, scene: KMeansScene, step: HalfStep) -> Plot:
+        data, settings, moment = scene.data, scene.settings, now(scene)
+        under: list[Mark] = []
+        over = trail_marks(scene) if settings.trails and not data.projection.is_line else []
+        if settings.error_map:
+            relief, lowest = ErrorMap.of(scene).marks()
+            under.append(relief)
+            over.append(lowest)
+        elif settings.regions and len(data.columns) <= 2:
+            under.append(region_marks(data, moment))
+        if settings.spokes and moment.done:
+            under.append(spoke_marks(data, moment))
+        rings = settings.rings and moment.kind == "assign" and before(scene).done
+        ringed = partial(just_changed, scene) if rings else None
+        points = data_points(data, lambda rows: moment.clusters(data.points[rows]), ringed)
+        return self.plot(scene, under, points, over, legend_of(moment.inks, step.sizes) if moment.done else ())
+
+    def notices(self, scene: KMeansScene) -> list[Notice]:
+        data, settings, inks = scene.data, scene.settings, now(scene).inks
+        texts = []
+        if settings.error_map:
+            shade = "Curve: the error" if data.projection.is_line else "Stronger color: lower error"
+            sample = f", from {MOST_MAPPED:,} points" * (len(data) > MOST_MAPPED)
+            ink = inks[focused(scene)] if len(inks) else 0
+            texts.append(f"{shade} as center {ink + 1} moves{sample}. Click a center to map it.")
+        if settings.spokes and len(data) > MOST_SPOKES:
+            texts.append(f"Spokes for at most {MOST_SPOKES:,} points")
+        return list(map(Notice, texts))
+
+    def frame(self, scene: KMeansScene) -> Frame:
+        # No borders on a flat picture of more columns could put every point in its own cluster's region.
+        return replace(super().frame(scene), hidden=("regions",) if len(scene.data.columns) > 2 else ())
+
+    def narrate(self, scene: KMeansScene, step: HalfStep) -> str:
+        return words.caption(scene, step)
+
+    def action(self, moment: Moment[HalfStep]) -> str:
+        return "Move centers" if moment.kind == "assign" else "Assign points"
+
+    def why(self, scene: KMeansScene, step: HalfStep, row: int) -> Page:
+        return words.why(scene, step, row)
+
+    def progress(self, scene: KMeansScene) -> Figure:
+        course = scene.record
+        past = course.until(scene.step)[course.opening + 1 :]
+        errors = [moment.step.sse for moment in past if moment.step]
+        dots = np.column_stack([[moment.time for moment in past], errors])
+
+        def tip(index: int) -> str:
+            return f"After {'assigning' if past[index].kind == 'assign' else 'moving'}: {number(errors[index])}"
+
+        marks = [Path(curve_through(past, errors), name="curve"), *step_dots(course.opening + 1, dots, tip)]
+        first = course.log[course.opening].step
+        highest = max(errors, default=first.sse if first else 0)
+        curve = progress_plot(scene, marks, 0, highest, "Sum of squared distances")
+        return Split("column", [curve]) if scene.selection else Split("column", [curve, self._spreads(scene)], [1, 0])
+
+    def _spreads(self, scene: KMeansScene) -> Page:
+        step, data = now(scene).done, scene.data
+        figures = {
+            "Within": (step.within if step else None, "Squared distances from the points to their own cluster's mean"),
+            "Between": (
+                _between(data, step) if step else None,
+                "From those means to the overall mean, once for each point",
+            ),
+            "Total": (_total_spread(data), "Within + between. It is fixed, so lowering one raises the other"),
+        }
+        heads = [Cell(name, "muted", tip=tip) for name, (_, tip) in figures.items()]
+        cells = [Cell("–" if value is None else number(value), tip=tip) for value, tip in figures.values()]
+        for head, cell in self.agreement_cells(scene):
+            heads, cells = [*heads, head], [*cells, cell]
+        note = Text(words.error_and_within(step), "muted", "small")
+        return Page([Sheet([heads, cells], "c"), note, *unclassified_note(data)])
+
+    def buttons(self, scene: KMeansScene) -> tuple[Button, ...]:
+        stuck = Button("Get stuck", ("stuck",), "Open six points on which a bad start ends far from the best")
+        return (*super().buttons(scene), stuck)
+
+    def has_focus(self, scene: KMeansScene) -> bool:
+        return scene.settings.error_map
+
+    def react(self, scene: KMeansScene, gesture: Gesture) -> Edit | None:
+        return Edit("Get Stuck", source="example:stuck") if gesture.key == ("stuck",) else super().react(scene, gesture)
+
+    def facts(self, scene: KMeansScene) -> dict[str, Any]:
+        facts = super().facts(scene) | {"total": _total_spread(scene.data)}
+        if step := now(scene).done:
+            facts |= {"error": step.sse, "changed": step.changed, "ties": step.ties, "sizes": step.sizes.tolist()}
+            facts |= {"within": step.within, "between": _between(scene.data, step)}
+        return facts
+
+    def report(self, scene: KMeansScene) -> dict[str, Any]:
+        steps = self.half_steps(scene)
+        report = vars(KMeansFit.of(scene.data.points, steps)) | {"stopped_by": steps[-1].ending}
+        return report | self._silhouette(scene) | self.best_k(scene)
+
+    def summary(self, scene: KMeansScene) -> str:
+        step = self.half_steps(scene)[-1]
+        lines = [super().summary(scene)]
+        for ink, center, size in zip(now(scene).inks, step.centers, step.sizes, strict=False):
+            lines.append(f"Center {ink + 1} at {position(center)}: {counted(size, 'point')}")
+        if measured := self._silhouette(scene):
+            value, sample = measured["silhouette"], measured.get("silhouette_sample")
+            lines.append(
+                f"Silhouette{f' of a sample of {sample:,}' if sample else ''}: "
+                + ("needs two clusters" if value is None else number(value))
+            )
+        return "\n".join(lines)
+
+    def _silhouette(self, scene: KMeansScene) -> dict[str, Any]:
+        if not scene.settings.silhouette:
+            return {}
+        points = sampled_points(scene.data.points, MOST_EXACT)
+        sample = {} if points is scene.data.points else {"silhouette_sample": len(points)}
+        return {"silhouette": silhouette(points, self.half_steps(scene)[-1].labels(points))} | sample
+
+
+LAB = KMeansLab()
