@@ -32,8 +32,9 @@ _FIRST_WAVE = 2
 
 
 def _reach_span(data: Dataset) -> tuple[float, float]:
-    width = data_bounds(data).width
-    return width / 300, width / 2
+    bounds = data_bounds(data)
+    extent = bounds.width if data.projection.is_line else max(bounds.width, bounds.height)
+    return extent / 300, extent / 2
 
 
 @dataclass(frozen=True)

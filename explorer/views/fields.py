@@ -1,6 +1,7 @@
 """One editor for each kind of setting."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -93,6 +94,12 @@ def _dropdown(setting: Setting, options: Callable[[], dict[str, str]], change: C
     return Field(dropdown, show)
 
 
+def _short(value: float) -> str:
+    if isinstance(value, int) or 1_000 <= value < 10**6:
+        return str(round(value))
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.4g}")
+
+
 def _typed(setting: Setting, controller: Controller, change: Callable[[Any], None]) -> Field:
     edit = named(QLineEdit(), setting.label, setting.help)
     edit.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -110,7 +117,8 @@ def _typed(setting: Setting, controller: Controller, change: Callable[[Any], Non
 
     def show(value: float | None) -> None:
         if not edit.isModified():
-            edit.setText("" if value is None else str(value) if isinstance(value, int) else f"{value:.4g}")
+            edit.setText("" if value is None else _short(value))
+            edit.setCursorPosition(0)
 
     edit.editingFinished.connect(commit)
     edit.returnPressed.connect(edit.clearFocus)

@@ -172,7 +172,10 @@ class CenterLab(Lab[S, Course[StepT]]):
         chart, buttons = self._chart(scene), self.buttons(scene)
         if better := Studies(self.algorithm, scene).better_run():
             caption = f"{caption} {better.sentence}"
-            buttons = (Button("Show the better run", ("better",), better.sentence), *buttons)
+            # The form has room for one row of buttons.
+            first, *others = buttons
+            folded = replace(first, menu=(*first.menu, *others))
+            buttons = Button("Show the better run", ("better",), better.sentence), folded
         values = {"init": self._start_shown(scene), "restarts": scene.record.tried}
         overruled = {"init": "hand"} if scene.record.attempt is None else {}
         return Frame(stage, caption, action, chart, why, buttons, values, overruled=overruled)
