@@ -5,14 +5,14 @@ from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
-from explorer.app.cli import main
 from explorer.app.launch import application
-from explorer.app.lessons import Lessons
-from explorer.app.presenter import Presenter
+from explorer.app.teaching.lessons import Lessons
+from explorer.app.teaching.presenter import Presenter
 from explorer.app.window import MainWindow
-from explorer.io.lessons.catalog import find_script
-from explorer.io.lessons.staging import stage
+from explorer.cli.main import main
 from explorer.io.sources import open_source
+from explorer.teaching.catalog import find_script
+from explorer.teaching.staging import stage
 from tests.documents import document_of
 from tests.driver import Driver
 

@@ -1,3 +1,3 @@
-from explorer.app.cli import main
+from explorer.cli.main import main
 
 raise SystemExit(main())

@@ -15,14 +15,14 @@ from numpy.typing import ArrayLike
 
 from explorer.core import agreement
 from explorer.core.arrays import Floats, Ints
-from explorer.core.em import em as _em
+from explorer.core.em.fit import em as _em
 from explorer.core.errors import InputError
-from explorer.core.kmeans import kmeans as _kmeans
+from explorer.core.kmeans.fit import kmeans as _kmeans
 from explorer.core.linkage.cuts import labels_after, made_for_k, made_within
 from explorer.core.linkage.points import link
 from explorer.io.python_data import column_of, dataset_of, plain
-from explorer.labs import lab_named
-from explorer.labs.settings import SEED, checked
+from explorer.labs.base.settings import SEED, checked
+from explorer.labs.registry import lab_named
 
 __all__ = ["InputError", "Tree", "adjusted_rand_index", "em", "kmeans", "linkage"]
 

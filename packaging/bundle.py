@@ -12,7 +12,7 @@ from pathlib import Path
 from contents import HOST_LIBRARIES
 from dev import ROOT, install_packages, run
 from explorer import __version__ as VERSION
-from explorer.assets import ASSETS
+from explorer.asset_folder import ASSETS
 from slimming import slim
 
 NAME, TITLE = "cluster-explorer", "Cluster Explorer"

@@ -30,7 +30,7 @@ analysis = Analysis(
     pathex=[str(ROOT)],
     hiddenimports=[*contents.own_modules(), *sorted(name for name in loaded if name.startswith(("scipy.", "PIL.")))],
     excludes=contents.unused_modules(loaded),
-    datas=[(str(ROOT / "explorer" / "assets"), "explorer/assets")],
+    datas=[(str(ROOT / "assets"), "explorer/assets")],
 )
 binaries = contents.needed_binaries(analysis.binaries, links_of)
 datas = contents.needed_data(analysis.datas, set(analysis.binaries) - set(binaries))

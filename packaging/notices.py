@@ -39,7 +39,7 @@ def _of_system_library(path: str) -> Iterator[tuple[Path, Path]]:
 def _texts(entries: list[Entry]) -> Iterator[tuple[Path, Path]]:
     yield from ((Path(path.name), path) for path in (ROOT / "packaging" / "licenses").iterdir())
     yield Path("cluster-explorer", "LICENSE"), ROOT / "LICENSE"
-    yield Path("Inter", "OFL.txt"), ROOT / "explorer" / "assets" / "fonts" / "OFL.txt"
+    yield Path("Inter", "OFL.txt"), ROOT / "assets" / "fonts" / "OFL.txt"
     python = sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib")
     yield Path("Python", "LICENSE.txt"), Path(python, "LICENSE.txt")
 

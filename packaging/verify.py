@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from bundle import DIST, NAME, STEM, SYSTEM, TITLE
 from dev import PROGRAMS, ROOT, run
 from explorer import __version__
-from explorer.assets import ASSETS
+from explorer.asset_folder import ASSETS
 
 
 def _installed(requirement: str | Path, folder: Path) -> Path:
@@ -32,7 +32,7 @@ def _installed(requirement: str | Path, folder: Path) -> Path:
 def wheel(folder: Path) -> Path:
     run(sys.executable, "-m", "build", "--quiet", "--outdir", DIST)
     built = DIST / f"cluster_explorer-{__version__}-py3-none-any.whl"
-    assets = {path.relative_to(ROOT).as_posix() for path in ASSETS.rglob("*.*") if path.suffix != ".pyc"}
+    assets = {f"explorer/{path.relative_to(ROOT).as_posix()}" for path in ASSETS.rglob("*.*")}
     with zipfile.ZipFile(built) as archive:
         if missing := assets - set(archive.namelist()):
             raise SystemExit(f"The wheel lacks {', '.join(sorted(missing))}.")

@@ -14,9 +14,9 @@ from hypothesis import settings
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from explorer.app.cli import main
-from explorer.app.preferences import HOME_VARIABLE
+from explorer.app.files.preferences import HOME_VARIABLE
 from explorer.app.window import MainWindow
+from explorer.cli.main import main
 from tests.documents import document_of
 from tests.driver import Driver
 

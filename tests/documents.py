@@ -3,8 +3,8 @@
 import numpy as np
 
 from explorer.io.sources import Opened, open_source
-from explorer.labs import lab_named
 from explorer.labs.edits import apply
+from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
 from explorer.model.table import Table

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.app.files import Files
+from explorer.app.files.file_menu import Files
 from explorer.io.sources import Opened
 
 

@@ -27,16 +27,16 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from explorer.app.exports import FORMATS
-from explorer.app.presenter import Presenter
-from explorer.controller.tools import TOOLS
+from explorer.app.teaching.presenter import Presenter
+from explorer.controller.tools.toolbar import TOOLS
+from explorer.export.formats import FORMATS
 from explorer.io.examples import examples
 from explorer.io.sessions import Session, write_session
-from explorer.labs import LAB_TITLES
+from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document
 from explorer.model.table import Table
-from explorer.views.canvas import Canvas
+from explorer.views.plot.canvas import Canvas
 from tests.documents import document_of
 from tests.driver import LEFT, PLAIN
 

@@ -1,1 +1,1 @@
-"""The entry point, the command line and the main window."""
+"""The main window and its parts."""

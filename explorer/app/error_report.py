@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from explorer import __version__
 from explorer.app.dialogs import framed, present
-from explorer.views.controls import box, button, label
+from explorer.views.widgets.controls import box, button, label
 
 # One for each window of this process. The newest has the hook, and they may close in any order.
 _listening: list["ErrorReports"] = []

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QThread
 
-from explorer.app.files import Files
+from explorer.app.files.file_menu import Files
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
 from explorer.core.errors import InputError
 from explorer.io.python_data import column_of, dataset_of, plain
 from explorer.io.sources import Opened
-from explorer.labs import lab_named
+from explorer.labs.base.settings import SEED
 from explorer.labs.edits import apply
-from explorer.labs.settings import SEED
+from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit
 

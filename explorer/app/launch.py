@@ -10,17 +10,17 @@ from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from explorer.app.files import Files
-from explorer.app.lessons import Lessons
-from explorer.app.presenter import Presenter
+from explorer.app.files.file_menu import Files
 from explorer.app.signals import on_ending_signal
+from explorer.app.teaching.lessons import Lessons
+from explorer.app.teaching.presenter import Presenter
 from explorer.app.window import MainWindow
-from explorer.assets import ASSETS
+from explorer.asset_folder import ASSETS
 from explorer.core.errors import InputError
-from explorer.io.lessons.staging import Lesson
 from explorer.io.provenance import files_behind
 from explorer.io.sources import Opened
 from explorer.model.document import Document
+from explorer.teaching.staging import Lesson
 
 _NO_DISPLAY = "There is no display to open a window on. `cluster-explorer run` needs none."
 _NO_PLATFORM = "Qt cannot open a window here. On Linux it needs a display, and system libraries such as libxcb-cursor0."

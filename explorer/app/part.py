@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from explorer.app.actions import Action
+from explorer.app.menus.actions import Action
 
 if TYPE_CHECKING:
     from explorer.app.window import MainWindow

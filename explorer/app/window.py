@@ -8,30 +8,31 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter
 
-from explorer.app.actions import edit_actions, run_actions, view_actions
-from explorer.app.authoring import Authoring
 from explorer.app.clock import Clock, Waker
-from explorer.app.data_choices import DataChoices
-from explorer.app.drawing import Drawing
-from explorer.app.files import Files
-from explorer.app.help import Help
-from explorer.app.lessons import Lessons
-from explorer.app.menus import Menus
+from explorer.app.data.data_choices import DataChoices
+from explorer.app.data.drawing import Drawing
+from explorer.app.files.file_menu import Files
+from explorer.app.menus.actions import edit_actions, run_actions, view_actions
+from explorer.app.menus.help import Help
+from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
-from explorer.app.presenter import Presenter
+from explorer.app.teaching.authoring import Authoring
+from explorer.app.teaching.lessons import Lessons
+from explorer.app.teaching.presenter import Presenter
 from explorer.controller.controller import Controller
 from explorer.controller.runner import Runner
-from explorer.controller.tools import TOOLS
-from explorer.labs import LAB_TITLES, lab_named
+from explorer.controller.tools.toolbar import TOOLS
+from explorer.labs.base.titles import LAB_TITLES
+from explorer.labs.registry import lab_named
 from explorer.model.document import Document
 from explorer.model.words import counted
-from explorer.views.canvas import Canvas, side_of, stage_of
-from explorer.views.controls import action_button, box, button, ink_icons, label
-from explorer.views.side_panel import SidePanel
-from explorer.views.status import Banner, Progress
+from explorer.views.panels.side_panel import SidePanel
+from explorer.views.panels.status import Banner, Progress
+from explorer.views.panels.timeline_bar import TimelineBar
+from explorer.views.plot.canvas import Canvas, side_of, stage_of
 from explorer.views.stylesheet import palette, stylesheet
 from explorer.views.theme import THEMES, Style, Theme
-from explorer.views.timeline_bar import TimelineBar
+from explorer.views.widgets.controls import action_button, box, button, ink_icons, label
 
 _PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices, Lessons, Authoring, Presenter, Help)
 _USUAL_SIZE = QSize(1280, 800)

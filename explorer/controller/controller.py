@@ -12,16 +12,17 @@ from explorer.controller.history import History, Moment
 from explorer.controller.live_run import LiveRun
 from explorer.controller.runner import Job, Runner
 from explorer.controller.timeline import Timeline
-from explorer.controller.tools import TOOLS, Tool
+from explorer.controller.tools.toolbar import TOOLS, Tool
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.io.provenance import file_of, files_behind
 from explorer.io.sources import Opened, open_source
-from explorer.io.tables import Unclear
-from explorer.labs import LAB_TITLES, lab_named
+from explorer.io.tables.doubts import Unclear
+from explorer.labs.base.lab import Lab, NoPoints, Scene
+from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.edits import apply
-from explorer.labs.lab import Lab, NoPoints, Scene
-from explorer.labs.plots import ALL_COLUMNS, ALL_ROWS, STANDARDIZE
+from explorer.labs.registry import lab_named
+from explorer.labs.shared.plots import ALL_COLUMNS, ALL_ROWS, STANDARDIZE
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Edit
 from explorer.model.frame import Frame, Gesture

@@ -8,9 +8,9 @@ from typing import Any
 from explorer.controller.runner import Job, Runner
 from explorer.controller.studies import Studies
 from explorer.core.errors import InputError
-from explorer.labs import lab_named
-from explorer.labs.lab import NoPoints, Scene
-from explorer.labs.plots import data_plot, data_points, with_current_points
+from explorer.labs.base.lab import NoPoints, Scene
+from explorer.labs.registry import lab_named
+from explorer.labs.shared.plots import data_plot, data_points, with_current_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document
 from explorer.model.frame import Frame

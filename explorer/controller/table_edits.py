@@ -8,7 +8,9 @@ import numpy as np
 
 from explorer.controller.controller import Controller
 from explorer.core.errors import InputError
-from explorer.io.tables import as_kind, read_table, with_typed_cell
+from explorer.io.tables.columns import as_kind
+from explorer.io.tables.reader import read_table
+from explorer.io.tables.typed import with_typed_cell
 from explorer.model.dataset import Dataset
 from explorer.model.default_columns import default_columns
 from explorer.model.dissimilarity import ROUNDING, distance_columns

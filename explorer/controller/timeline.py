@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from explorer.controller.live_run import LiveRun
 from explorer.controller.playback import Playback
-from explorer.labs import lab_named
+from explorer.labs.registry import lab_named
 from explorer.model.document import END
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explorer.io.atomic import Stamp, stamp_of
 from explorer.io.sessions import Session
-from explorer.labs import lab_named
+from explorer.labs.registry import lab_named
 from explorer.model.document import Document
 from explorer.model.table import Table
 

@@ -11,8 +11,9 @@ import numpy as np
 from explorer.core.arrays import Floats, frozen
 from explorer.core.errors import InputError
 from explorer.io.tables.limits import check_shape
-from explorer.labs import LAB_TITLES, lab_named
-from explorer.labs.settings import SEED, checked
+from explorer.labs.base.settings import SEED, checked
+from explorer.labs.base.titles import LAB_TITLES
+from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Values
 from explorer.model.projection import Projection

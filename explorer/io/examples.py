@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from explorer.assets import ASSETS
+from explorer.asset_folder import ASSETS
 from explorer.core.errors import InputError
 from explorer.core.shapes import generate
-from explorer.io.tables import read_table
-from explorer.labs import LAB_TITLES
+from explorer.io.tables.reader import read_table
+from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Values
 from explorer.model.table import Column, Table

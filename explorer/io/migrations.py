@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explorer.labs import lab_named
+from explorer.labs.registry import lab_named
 from explorer.model.document import Document, Values
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from explorer.io.examples import Example, example_named
 from explorer.io.sessions import is_session, read_session
-from explorer.io.tables import read_table
-from explorer.labs import lab_named
+from explorer.io.tables.reader import read_table
 from explorer.labs.edits import apply
+from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit, Values
 from explorer.model.reading import AUTOMATIC, Reading

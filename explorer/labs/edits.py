@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from explorer.labs import lab_named
-from explorer.labs.settings import Loss, changed
+from explorer.labs.base.settings import Loss, changed
+from explorer.labs.registry import lab_named
 from explorer.model.document import Document, Edit
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor, QPalette
 
-from explorer.assets import ASSETS
+from explorer.asset_folder import ASSETS
 from explorer.views.theme import THEMES, TYPE_SIZES, Theme, font_family
 
 

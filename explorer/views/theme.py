@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 
-from explorer.assets import ASSETS
+from explorer.asset_folder import ASSETS
 from explorer.model.marks import Ink
 
 GAP = 8

@@ -5,15 +5,15 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QPlainTextEdit
 
-from explorer.app import recovery
-from explorer.app.authoring import Authoring
-from explorer.app.lessons import Lessons
-from explorer.io.lessons import script
-from explorer.io.lessons.authoring import standalone
-from explorer.io.lessons.catalog import bundled_titles, find_script
-from explorer.io.lessons.sharing import table_uses, write_lesson
-from explorer.io.lessons.staging import stage
+from explorer.app.files import recovery
+from explorer.app.teaching.authoring import Authoring
+from explorer.app.teaching.lessons import Lessons
 from explorer.model.document import Edit
+from explorer.teaching import script
+from explorer.teaching.authoring import standalone
+from explorer.teaching.catalog import bundled_titles, find_script
+from explorer.teaching.sharing import table_uses, write_lesson
+from explorer.teaching.staging import stage
 from tests.dialogs import choose_file, open_dialog, reply
 from tests.documents import document_of
 from tests.hands import begun

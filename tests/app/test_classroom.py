@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit, QTextBrowser
 
-from explorer.app.lessons import Lessons
-from explorer.app.presenter import Presenter
-from explorer.io.lessons.catalog import bundled_titles, find_script
-from explorer.io.lessons.staging import stage
+from explorer.app.teaching.lessons import Lessons
+from explorer.app.teaching.presenter import Presenter
+from explorer.teaching.catalog import bundled_titles, find_script
+from explorer.teaching.staging import stage
 from tests.dialogs import choose_file, reply
 
 # What the mathematics says, question by question. None: asked aloud, or a place that other tests check.

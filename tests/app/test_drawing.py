@@ -151,7 +151,7 @@ def test_drawing_on_principal_components_leaves_the_other_points_still(launch):
 
 
 def test_large_data_changes_on_release_and_stops_at_the_limit(launch, monkeypatch):
-    monkeypatch.setattr("explorer.views.drags._MOST_LIVE_CELLS", 0)
+    monkeypatch.setattr("explorer.views.plot.drags._MOST_LIVE_CELLS", 0)
     monkeypatch.setattr("explorer.controller.tools.adding.MOST_ROWS", 30)
     app = launch(SHEET)
     for key, count in (("J", 7), ("E", 5), ("S", 30)):

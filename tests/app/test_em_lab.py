@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.core.kmeans import kmeans
+from explorer.core.kmeans.fit import kmeans
 from explorer.labs.em.shapes import Shadow
 from explorer.model.marks import Points
 from tests.clouds import cloud

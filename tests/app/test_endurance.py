@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
-from explorer.labs import LAB_TITLES
+from explorer.labs.base.titles import LAB_TITLES
 from tests.hands import begun, draw_point
 
 

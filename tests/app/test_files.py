@@ -10,9 +10,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
 
-from explorer.app import saving
+from explorer.app.files import saving
 from explorer.io.sessions import read_session
-from explorer.labs import LAB_TITLES
+from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.document import Edit
 from tests.dialogs import choose_file, open_dialog, question, reply
 from tests.hands import begun, draw_point, pick_from_file_menu

@@ -15,13 +15,13 @@ import pytest
 from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from explorer.app.files import Files
-from explorer.app.lessons import Lessons
-from explorer.app.presenter import Presenter
+from explorer.app.files.file_menu import Files
+from explorer.app.teaching.lessons import Lessons
+from explorer.app.teaching.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.controller.controller import Controller
 from explorer.io.sources import open_source
-from explorer.labs import LAB_TITLES
+from explorer.labs.base.titles import LAB_TITLES
 from tests.driver import Driver
 from tests.monkey import Monkey
 

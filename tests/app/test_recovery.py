@@ -9,8 +9,8 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from explorer.app import recovery
-from explorer.app.presenter import Presenter
+from explorer.app.files import recovery
+from explorer.app.teaching.presenter import Presenter
 from explorer.core.errors import InputError
 from explorer.io.sessions import read_session
 from explorer.model.document import Edit
@@ -20,8 +20,8 @@ from tests.hands import begun, draw_point, pick_from_file_menu
 WORKER = """
 import sys
 from PySide6.QtCore import QTimer
-from explorer.app import recovery
-from explorer.app.cli import main
+from explorer.app.files import recovery
+from explorer.cli.main import main
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
 from tests.driver import Driver

@@ -8,9 +8,9 @@ import sys
 import pytest
 from PySide6.QtWidgets import QComboBox
 
-from explorer.app.cli import main
-from explorer.app.files import Files
-from explorer.assets import ASSETS
+from explorer.app.files.file_menu import Files
+from explorer.asset_folder import ASSETS
+from explorer.cli.main import main
 from tests.dialogs import choose_file, replace_file, reply
 from tests.hands import draw_point
 

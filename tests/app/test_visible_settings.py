@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from explorer.app.cli import main
+from explorer.cli.main import main
 from explorer.model.marks import Adaptive
 from explorer.model.table import Column
 from tests.clouds import cloud

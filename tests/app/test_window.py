@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
-from explorer.labs import LAB_TITLES
+from explorer.labs.base.titles import LAB_TITLES
 
 
 def test_arrow_keys_step_and_going_back_is_exact(launch):

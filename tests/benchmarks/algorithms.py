@@ -31,7 +31,7 @@ def _start(xy, k):
 
 def _ours(lab, settings, xy):
     """A function to time, and one that reads the answer from its result."""
-    from explorer.labs import lab_named
+    from explorer.labs.registry import lab_named
     from tests.documents import scene_of
 
     if lab != "linkage":

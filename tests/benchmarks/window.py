@@ -12,11 +12,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
-from explorer.app.exports import FORMATS, Look, export
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
+from explorer.export.formats import FORMATS, Look, export
 from explorer.io.sessions import Session, write_session
-from explorer.labs.lab import AtOnce
+from explorer.labs.base.lab import AtOnce
 from explorer.model.dataset import Dataset
 from explorer.model.table import Column, Table
 from tests.benchmarks.inputs import points

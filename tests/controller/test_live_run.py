@@ -6,7 +6,7 @@ from explorer.controller import live_run
 from explorer.controller.controller import Controller
 from explorer.controller.runner import Runner
 from explorer.core.progress import checkpoint
-from explorer.labs import lab_named
+from explorer.labs.registry import lab_named
 from explorer.model.document import Edit
 from tests.documents import document_of
 

@@ -6,10 +6,10 @@ from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
-from explorer.core.em import em
+from explorer.core.em.fit import em
 from explorer.core.em.merging import merged_to
 from explorer.core.errors import InputError
-from explorer.core.kmeans import kmeans
+from explorer.core.kmeans.fit import kmeans
 from explorer.core.shapes import generate
 from tests.mixtures import mixture, separate_blobs
 

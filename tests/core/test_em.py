@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from scipy.special import xlogy
 from sklearn.mixture import GaussianMixture
 
-from explorer.core.em import em
 from explorer.core.em.expectation import Expecter
+from explorer.core.em.fit import em
 from explorer.core.em.plain import Gaussian, em_plainly
 from explorer.core.em.quadratic import Quadratic
 from explorer.core.em.steps import em_steps, first_mixture
 from explorer.core.errors import InputError
-from explorer.core.kmeans import kmeans
+from explorer.core.kmeans.fit import kmeans
 from explorer.core.starts import draw_start
 from explorer.io.examples import example_named
 from tests.clouds import AWKWARD, cloud, moved

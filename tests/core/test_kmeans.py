@@ -11,8 +11,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.contours import contours
 from explorer.core.errors import InputError, TooFewPoints
-from explorer.core.kmeans import kmeans
 from explorer.core.kmeans.cells import Cells
+from explorer.core.kmeans.fit import kmeans
 from explorer.core.kmeans.plain import kmeans_plainly
 from explorer.core.kmeans.products import Products
 from explorer.core.kmeans.steps import lloyd

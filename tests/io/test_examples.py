@@ -7,7 +7,7 @@ from explorer.core.agreement import adjusted_rand_index
 from explorer.core.shapes import SHAPES
 from explorer.io.examples import example_groups, example_named, examples
 from explorer.io.sources import open_source
-from explorer.labs import lab_named
+from explorer.labs.registry import lab_named
 from tests.documents import scene_of
 
 

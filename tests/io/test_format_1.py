@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from explorer.io.lessons.authoring import standalone
-from explorer.io.lessons.catalog import find_script
-from explorer.io.lessons.staging import stage
 from explorer.io.sessions import read_session
+from explorer.teaching.authoring import standalone
+from explorer.teaching.catalog import find_script
+from explorer.teaching.staging import stage
 
 FIXTURE = Path(__file__).parent / "sessions" / "format-1.cxs"
 

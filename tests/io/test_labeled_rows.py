@@ -11,7 +11,9 @@ from explorer.io.codec import dataset_from_plain, dataset_to_plain
 from explorer.io.labeled_rows import write_labeled_rows
 from explorer.io.python_data import dataset_of
 from explorer.io.sessions import Session, read_session, write_session
-from explorer.io.tables import as_kind, read_table, with_typed_cell
+from explorer.io.tables.columns import as_kind
+from explorer.io.tables.reader import read_table
+from explorer.io.tables.typed import with_typed_cell
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document
 from tests.io.tables.workbooks import write_xlsx

@@ -12,7 +12,7 @@ from explorer.core.errors import InputError
 from explorer.io import sessions
 from explorer.io.codec import document_from_plain, document_to_plain
 from explorer.io.sessions import Session, read_session, write_session
-from explorer.labs import lab_named
+from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document
 from explorer.model.table import Column, Table

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from explorer.core.errors import InputError
 from explorer.io import sessions, size_checks
-from explorer.io.lessons.catalog import find_script
-from explorer.io.lessons.staging import stage
 from explorer.io.sessions import Session, read_session, write_session
 from explorer.io.tables import limits
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document
 from explorer.model.table import Column, Table
+from explorer.teaching.catalog import find_script
+from explorer.teaching.staging import stage
 
 LESSON = 'title = "Mine"\n[[steps]]\nexample = "stuck"\n'
 LARGE_TABLE = f"[data.a]\ntable = [{{ name = 'x', values = {[0] * 110_000} }}]"

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.core.em import em
+from explorer.core.em.fit import em
 from explorer.core.errors import InputError
-from explorer.core.kmeans import kmeans
-from explorer.labs import lab_named
+from explorer.core.kmeans.fit import kmeans
 from explorer.labs.edits import apply
 from explorer.labs.kmeans.overlays import ErrorMap
+from explorer.labs.registry import lab_named
 from explorer.model.document import Edit
 from explorer.model.frame import Gesture
 from explorer.model.geometry import Window

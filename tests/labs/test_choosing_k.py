@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from explorer.labs import lab_named
+from explorer.labs.registry import lab_named
 from tests.documents import scene_of
 from tests.mixtures import separate_blobs
 

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint
 from sklearn.metrics import adjusted_rand_score
 
-from explorer.io.lessons.authoring import with_view
-from explorer.io.lessons.script import Script
-from explorer.io.lessons.staging import stage
 from explorer.labs.compare.panes import describe
+from explorer.teaching.authoring import with_view
+from explorer.teaching.script import Script
+from explorer.teaching.staging import stage
 from tests.documents import document_of
 
 PANES = [["kmeans", 0, {"k": 2}], ["linkage", 0, {"k": 2}]]

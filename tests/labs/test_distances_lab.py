@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from scipy.spatial.distance import cdist
 
 from explorer.core.distances import METRIC_TITLES
-from explorer.labs.distances import LAB
+from explorer.labs.distances.lab import LAB
 from explorer.labs.distances.nearness import nearest_center, unit_ball
 from explorer.model.marks import Labels, Path
 from tests.documents import document_of, scene_of

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.labs.matrix_plot import MatrixPicture
+from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Labels
 

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import pytest
 
-from explorer.app.cli import main
+from explorer.cli.main import main
 from explorer.core.errors import InputError
 from explorer.io.sessions import Session, write_session
-from explorer.labs import ALGORITHMS, LAB_TITLES, lab_named
-from explorer.labs.kinds import Choice, ColumnName, Flag, MatrixFile, Real, Rows, Whole
+from explorer.labs.base.kinds import Choice, ColumnName, Flag, MatrixFile, Real, Rows, Whole
+from explorer.labs.base.titles import ALGORITHMS, LAB_TITLES
+from explorer.labs.registry import lab_named
 from tests.documents import document_of
 from tests.monkey import awkward_tables
 

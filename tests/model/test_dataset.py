@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.io.tables import read_table
+from explorer.io.tables.reader import read_table
 from explorer.model.dataset import Dataset
 from explorer.model.projection import Projection
 from explorer.model.wide_projection import fit_wide

@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.io.tables import read_table
+from explorer.io.tables.reader import read_table
 from explorer.model.dissimilarity import Dissimilarity, looks_like_matrix
 
 DISTANCES = [[0, 2, 6], [2, 0, 5], [6, 5, 0]]

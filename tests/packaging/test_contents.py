@@ -8,12 +8,12 @@ import pytest
 
 import contents
 import slimming
-from explorer.labs import LAB_TITLES
+from explorer.labs.base.titles import LAB_TITLES
 from notices import license_files
 
 
 def test_modules_imported_by_name_are_included():
-    by_name = {f"explorer.labs.{lab}" for lab in LAB_TITLES} | {"explorer.app.run_command"}
+    by_name = {f"explorer.labs.{lab}" for lab in LAB_TITLES} | {"explorer.cli.run_command"}
     assert by_name <= set(contents.own_modules())
 
 

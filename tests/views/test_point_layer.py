@@ -5,9 +5,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Points
-from explorer.views.point_layer import PointLayer
+from explorer.views.plot.point_layer import PointLayer
+from explorer.views.plot.viewport import Viewport
 from explorer.views.theme import THEMES, Style
-from explorer.views.viewport import Viewport
 
 STYLE = Style(THEMES["light"])
 VIEW = Viewport(QRectF(0, 0, 400, 400), Bounds(0, 0, 1, 1))

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton
 
-from explorer.app.authoring import Authoring
+from explorer.app.teaching.authoring import Authoring
 from explorer.app.window import MainWindow
-from explorer.io.lessons.staging import stage
-from explorer.io.lessons.worksheet import tasks_of
+from explorer.teaching.staging import stage
+from explorer.teaching.worksheet import tasks_of
 from explorer.views.theme import THEMES
 from tests.documents import document_of
 

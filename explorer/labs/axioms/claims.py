@@ -11,7 +11,7 @@ from explorer.core.axioms.least_error import RESTARTS
 from explorer.core.axioms.partitions import cluster_count
 from explorer.core.axioms.trials import Verdict
 from explorer.labs.axioms.settings import METHODS, Settings
-from explorer.labs.stopping import RULES
+from explorer.labs.shared.stopping import RULES
 from explorer.model.marks import Role
 from explorer.model.prose import Block, Text
 from explorer.model.words import counted, number

@@ -25,8 +25,8 @@ from explorer.labs.axioms.objects import subject_of
 from explorer.labs.axioms.pair_chart import PairChart, legal_range
 from explorer.labs.axioms.settings import CHANGES, Settings
 from explorer.labs.axioms.witnesses import witness_menu
-from explorer.labs.lab import Lab
-from explorer.labs.matrix_plot import MatrixPicture
+from explorer.labs.base.lab import Lab
+from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture, Page, Split

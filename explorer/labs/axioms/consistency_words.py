@@ -5,7 +5,7 @@ from explorer.labs.axioms.changes import SAMPLE_SHRINK, Change, Experiment, chos
 from explorer.labs.axioms.claims import called, is_secret, spelled
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.axioms.stage import what_changed
-from explorer.labs.lab import Scene
+from explorer.labs.base.lab import Scene
 from explorer.model.prose import Cell, Sheet
 from explorer.model.words import counted, listed, number, told_apart
 

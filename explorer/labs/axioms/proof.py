@@ -11,8 +11,8 @@ from explorer.core.axioms.functions import Function
 from explorer.core.axioms.proof import COARSE, FINE, PROMISED, Argument, against, at_random, in_round_numbers
 from explorer.labs.axioms.claims import AXIOMS, all_statements, called, spelled
 from explorer.labs.axioms.settings import Settings
-from explorer.labs.lab import Lab, Scene
-from explorer.labs.matrix_plot import MatrixPicture
+from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Frame, Gesture, LegendEntry, Page, Plot, Split

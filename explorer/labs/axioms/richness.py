@@ -26,7 +26,7 @@ from explorer.labs.axioms.claims import called, exactness, is_secret, ruling, sp
 from explorer.labs.axioms.gallery import MOST_IN_GALLERY, Reach, reach_of
 from explorer.labs.axioms.objects import Objects, Subject, subject_of
 from explorer.labs.axioms.settings import Settings
-from explorer.labs.lab import Lab, Scene
+from explorer.labs.base.lab import Lab, Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
 from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Page, Split

@@ -16,7 +16,7 @@ from explorer.labs.axioms import stage
 from explorer.labs.axioms.claims import called, exactness, is_secret, ruling, statement
 from explorer.labs.axioms.objects import Subject, subject_of
 from explorer.labs.axioms.settings import FACTORS, Settings
-from explorer.labs.lab import Lab, Scene
+from explorer.labs.base.lab import Lab, Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
 from explorer.model.frame import Axis, Button, Figure, Frame, Gesture, Page, Plot, Split

@@ -19,8 +19,8 @@ from explorer.labs.axioms.objects import objects_of
 from explorer.labs.axioms.scores import Scores, experiment, scores
 from explorer.labs.axioms.settings import METHODS, Settings
 from explorer.labs.axioms.stage import remarks, under
-from explorer.labs.lab import Lab, Scene
-from explorer.labs.stopping import RULES
+from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.shared.stopping import RULES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture, Page

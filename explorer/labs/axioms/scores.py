@@ -17,7 +17,7 @@ from explorer.labs.axioms.richness import Richness
 from explorer.labs.axioms.scale import Scale
 from explorer.labs.axioms.settings import CHANGES, Settings, choosing
 from explorer.labs.axioms.witnesses import known_witness
-from explorer.labs.lab import Lab
+from explorer.labs.base.lab import Lab
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit, Values
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from explorer.core.axioms.functions import Function
 from explorer.core.errors import Cure, InputError
-from explorer.labs.kinds import Choice, Custom, Flag, MatrixFile, Real, Rows, Whole, require
-from explorer.labs.settings import setting
-from explorer.labs.stopping import LONGEST, Stopping
+from explorer.labs.base.kinds import Choice, Custom, Flag, MatrixFile, Real, Rows, Whole, require
+from explorer.labs.base.settings import setting
+from explorer.labs.shared.stopping import LONGEST, Stopping
 from explorer.model.document import END, Values
 
 MOST_POINTS = 300

@@ -10,8 +10,8 @@ from explorer.core.axioms.geometry import Layout
 from explorer.core.axioms.partitions import recolored
 from explorer.labs.axioms.claims import spelled
 from explorer.labs.axioms.objects import Objects, Subject
-from explorer.labs.matrix_plot import MatrixPicture
-from explorer.labs.plots import data_notices, data_plot
+from explorer.labs.shared.matrix_plot import MatrixPicture
+from explorer.labs.shared.plots import data_notices, data_plot
 from explorer.model.dataset import Dataset
 from explorer.model.frame import NO_AXIS, Axis, Figure, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from explorer.assets import ASSETS
+from explorer.asset_folder import ASSETS
 from explorer.labs.axioms.settings import Settings
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit, Values

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from explorer.labs import ALGORITHMS, lab_named
+from explorer.labs.base.kinds import Choice, Custom, Flag, Whole, require
+from explorer.labs.base.setting_words import deciding, settings_in_words
+from explorer.labs.base.settings import SEED, checked, setting
+from explorer.labs.base.titles import ALGORITHMS
 from explorer.labs.edits import apply
-from explorer.labs.kinds import Choice, Custom, Flag, Whole, require
-from explorer.labs.setting_words import deciding, settings_in_words
-from explorer.labs.settings import SEED, checked, setting
+from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit
 from explorer.model.words import number

@@ -8,7 +8,7 @@ from explorer.labs.distances.formulas import GENERAL, coordinates, filled_in
 from explorer.labs.distances.probes import Group, pair_of
 from explorer.labs.distances.stage import origin_of, stage_plot, whole_matrix
 from explorer.labs.distances.state import INKS, DistancesScene
-from explorer.labs.plots import data_points, remark
+from explorer.labs.shared.plots import data_points, remark
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Frame, LegendEntry, Page, Split
 from explorer.model.marks import Ink, Labels, Lines, Mark, Markers, Path

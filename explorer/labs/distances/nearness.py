@@ -11,7 +11,7 @@ from explorer.labs.distances.measures import origin_marks
 from explorer.labs.distances.probes import Group, distances_from, pair_of, placed, share_of
 from explorer.labs.distances.stage import field, stage_plot
 from explorer.labs.distances.state import INKS, DistancesScene
-from explorer.labs.plots import data_bounds, data_points
+from explorer.labs.shared.plots import data_bounds, data_points
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Axis, Frame, Gallery, LegendEntry, Page, Plot, Split, Tile
 from explorer.model.geometry import Bounds, ellipse

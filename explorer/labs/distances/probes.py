@@ -9,7 +9,7 @@ from explorer.core.arrays import Floats
 from explorer.core.distances import measure, prepared
 from explorer.core.errors import Cure, InputError
 from explorer.labs.distances.state import DistancesScene
-from explorer.labs.plots import data_bounds
+from explorer.labs.shared.plots import data_bounds
 from explorer.model.document import Edit
 from explorer.model.frame import Gesture
 from explorer.model.marks import Ink, Labels, Mark, Markers

@@ -8,8 +8,8 @@ from explorer.labs.distances.measures import SHADOW, origin_marks, tag
 from explorer.labs.distances.probes import Group, detour_of, of_rows, pair_of
 from explorer.labs.distances.stage import origin_of, stage_plot, whole_matrix
 from explorer.labs.distances.state import DistancesScene
-from explorer.labs.matrix_plot import MatrixPicture
-from explorer.labs.plots import data_points
+from explorer.labs.shared.matrix_plot import MatrixPicture
+from explorer.labs.shared.plots import data_points
 from explorer.model.frame import Frame, LegendEntry, Page, Plot, Split
 from explorer.model.marks import Ink, Lines, Mark, Path
 from explorer.model.prose import Cell, Sheet, Text

@@ -10,7 +10,7 @@ from explorer.labs.distances.measures import tag
 from explorer.labs.distances.probes import distances_from, pair_of
 from explorer.labs.distances.stage import field, stage_plot, whole_matrix
 from explorer.labs.distances.state import DistancesScene
-from explorer.labs.plots import data_points
+from explorer.labs.shared.plots import data_points
 from explorer.model.frame import Axis, Figure, Frame, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Mark, Markers, Path

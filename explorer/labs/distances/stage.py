@@ -7,8 +7,8 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.labs.distances.state import DistancesScene
-from explorer.labs.matrix_plot import MatrixPicture
-from explorer.labs.plots import data_plot
+from explorer.labs.shared.matrix_plot import MatrixPicture
+from explorer.labs.shared.plots import data_plot
 from explorer.model.dataset import Dataset
 from explorer.model.frame import LegendEntry, Notice, Plot
 from explorer.model.geometry import Bounds, Window

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from explorer.core.arrays import Floats
 from explorer.core.distances import METRIC_TITLES
 from explorer.core.metric_properties import Verdict
-from explorer.labs.kinds import Choice, Rows, Whole
-from explorer.labs.lab import Scene
-from explorer.labs.settings import setting
+from explorer.labs.base.kinds import Choice, Rows, Whole
+from explorer.labs.base.lab import Scene
+from explorer.labs.base.settings import setting
 
 INKS = {"euclidean": 0, "manhattan": 1, "chebyshev": 2, "cosine": 6, "sqeuclidean": 3}
 SIMILARITIES = {"reciprocal": "1 / (1 + d)", "bell": "Bell curve", "complement": "1 − d"}

@@ -8,14 +8,14 @@ from explorer.core.em.choosing import EMSearch
 from explorer.core.em.quadratic import expecter_for
 from explorer.core.em.solver import EMSolver
 from explorer.core.em.steps import EMStep
-from explorer.labs.centers.choosing import Choices
-from explorer.labs.centers.course import own_centers
-from explorer.labs.centers.restarts import Score
-from explorer.labs.centers.studies import Algorithm
 from explorer.labs.em.charts import objective_name
 from explorer.labs.em.choices import em_choices
 from explorer.labs.em.settings import Settings
 from explorer.labs.em.shapes import Shadow
+from explorer.labs.shared.centers.choosing import Choices
+from explorer.labs.shared.centers.restarts import Score
+from explorer.labs.shared.centers.run import own_centers
+from explorer.labs.shared.centers.studies import Algorithm
 from explorer.model.dataset import Dataset
 from explorer.model.document import Values
 from explorer.model.marks import Mark, Path

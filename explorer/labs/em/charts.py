@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.labs.centers.pictures import curve_through, progress_plot, step_dots
 from explorer.labs.em.settings import EMScene
-from explorer.labs.plots import remark
+from explorer.labs.shared.centers.pictures import curve_through, progress_plot, step_dots
+from explorer.labs.shared.plots import remark
 from explorer.model.frame import Axis, Figure, LegendEntry, Plot
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Labels, Lines, Mark, Markers, Path

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from explorer.core.em.choosing import EMSearch
-from explorer.labs.centers.choosing import Choices, Series
+from explorer.labs.shared.centers.choosing import Choices, Series
 
 
 def em_choices(search: EMSearch, ks: Sequence[int]) -> Choices:

@@ -8,22 +8,22 @@ from typing import Any, cast
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.em import EMFit
+from explorer.core.em.fit import EMFit
 from explorer.core.em.quadratic import Quadratic
 from explorer.core.em.steps import EMStep
 from explorer.core.rounding import rounded
-from explorer.labs.centers.course import Course, Moment, focused, now
-from explorer.labs.centers.hands import Layout
-from explorer.labs.centers.lab import CenterLab
-from explorer.labs.centers.pictures import trail_marks
 from explorer.labs.em import words
 from explorer.labs.em.algorithm import EMAlgorithm
 from explorer.labs.em.charts import gap_plot, likelihood_plot, weights_plot
 from explorer.labs.em.sampling import SAMPLING_STEPS, Draws
 from explorer.labs.em.settings import EMScene, Settings
 from explorer.labs.em.shapes import Shadow
-from explorer.labs.known_classes import unclassified_note
-from explorer.labs.plots import data_points
+from explorer.labs.shared.centers.hand_edits import Layout
+from explorer.labs.shared.centers.lab import CenterLab
+from explorer.labs.shared.centers.pictures import trail_marks
+from explorer.labs.shared.centers.run import Course, Moment, focused, now
+from explorer.labs.shared.known_classes import unclassified_note
+from explorer.labs.shared.plots import data_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture, LegendEntry, Page, Plot, Split

@@ -7,8 +7,8 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.em.mixture import Mixture
-from explorer.labs.centers.course import now
 from explorer.labs.em.settings import EMScene
+from explorer.labs.shared.centers.run import now
 from explorer.model.marks import Lines, Mark, Markers, Points
 from explorer.model.words import listed, percent
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from explorer.core.em.mixture import Model, column_units
 from explorer.core.em.steps import EMStep, Stop
-from explorer.labs.centers.course import Course
-from explorer.labs.centers.settings import STOPS, CenterSettings, chart_setting, overlay
-from explorer.labs.kinds import Choice, Flag, Real, Whole
-from explorer.labs.lab import Scene
-from explorer.labs.settings import setting
+from explorer.labs.base.kinds import Choice, Flag, Real, Whole
+from explorer.labs.base.lab import Scene
+from explorer.labs.base.settings import setting
+from explorer.labs.shared.centers.run import Course
+from explorer.labs.shared.centers.settings import STOPS, CenterSettings, chart_setting, overlay
 from explorer.model.dataset import Dataset
 
 _MODELS = {"fixed": "Fixed σ", "spherical": "Spherical", "diagonal": "Diagonal", "tied": "Tied", "full": "Full"}

@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.em.mixture import Mixture
-from explorer.labs.centers.pictures import MANY, histogram, relief
-from explorer.labs.plots import data_bounds
+from explorer.labs.shared.centers.pictures import MANY, histogram, relief
+from explorer.labs.shared.plots import data_bounds
 from explorer.model.dataset import Dataset
 from explorer.model.geometry import Window, ellipse
 from explorer.model.marks import Adaptive, Labels, Mark, Markers, Path

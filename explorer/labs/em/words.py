@@ -7,12 +7,12 @@ import numpy as np
 from explorer.core.em.expectation import NOTHING, SURE
 from explorer.core.em.mixture import normalized
 from explorer.core.em.steps import EMStep
-from explorer.labs.centers.course import before, now
-from explorer.labs.centers.endings import at_limit, at_rest
-from explorer.labs.centers.hands import named, what_was_done
-from explorer.labs.centers.pictures import ranking
 from explorer.labs.em.charts import objective_name
 from explorer.labs.em.settings import EMScene
+from explorer.labs.shared.centers.endings import at_limit, at_rest
+from explorer.labs.shared.centers.hand_edits import named, what_was_done
+from explorer.labs.shared.centers.pictures import ranking
+from explorer.labs.shared.centers.run import before, now
 from explorer.model.frame import Page
 from explorer.model.prose import Formula, Fraction, Inked, Math, Sub, Sup, Var, why_heading
 from explorer.model.words import change, counted, number, percent, position

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from explorer.core.selection.problem import Subset
+from explorer.labs.base.lab import Scene
 from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task
-from explorer.labs.lab import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Frame
 from explorer.model.trace import Trace

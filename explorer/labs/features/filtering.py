@@ -14,7 +14,7 @@ from explorer.labs.features.outcome import Outcome, filter_outcome, kept_by_filt
 from explorer.labs.features.regions import class_plot
 from explorer.labs.features.settings import LEARNERS, SCORES, Settings
 from explorer.labs.features.task import Task, check_keep
-from explorer.labs.matrix_plot import MatrixPicture
+from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Axis, Frame, Page, Plot, Split

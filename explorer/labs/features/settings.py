@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorer.core.selection.curse import MOST_NOISE
-from explorer.labs.kinds import Choice, ColumnName, Custom, Flag, Real, Whole, require
-from explorer.labs.settings import setting
+from explorer.labs.base.kinds import Choice, ColumnName, Custom, Flag, Real, Whole, require
+from explorer.labs.base.settings import setting
 
 MOST_FEATURES = 200
 

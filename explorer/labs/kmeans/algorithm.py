@@ -6,12 +6,12 @@ from functools import partial
 from explorer.core.kmeans.choosing import KMeansSearch
 from explorer.core.kmeans.solver import KMeansSolver
 from explorer.core.kmeans.steps import HalfStep, assigner_for
-from explorer.labs.centers.choosing import Choices
-from explorer.labs.centers.pictures import spots
-from explorer.labs.centers.restarts import Score
-from explorer.labs.centers.studies import Algorithm
 from explorer.labs.kmeans.choices import kmeans_choices
 from explorer.labs.kmeans.settings import Settings
+from explorer.labs.shared.centers.choosing import Choices
+from explorer.labs.shared.centers.pictures import spots
+from explorer.labs.shared.centers.restarts import Score
+from explorer.labs.shared.centers.studies import Algorithm
 from explorer.model.dataset import Dataset
 from explorer.model.marks import Mark, Markers
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from explorer.core.kmeans.choosing import KMeansSearch
-from explorer.labs.centers.choosing import Choices, Series
+from explorer.labs.shared.centers.choosing import Choices, Series
 
 # Tibshirani and Walther advise a prediction strength of 0.8 to 0.9.
 _AGREEING = 0.85

@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, blocks
-from explorer.core.kmeans import KMeansFit
+from explorer.core.kmeans.fit import KMeansFit
 from explorer.core.kmeans.steps import HalfStep
 from explorer.core.sampling import sampled_points
 from explorer.core.silhouette import MOST_EXACT, silhouette
-from explorer.labs.centers.course import Moment, before, focused, now
-from explorer.labs.centers.lab import CenterLab
-from explorer.labs.centers.pictures import curve_through, legend_of, progress_plot, step_dots, trail_marks
 from explorer.labs.kmeans import words
 from explorer.labs.kmeans.algorithm import KMeansAlgorithm
 from explorer.labs.kmeans.overlays import (
@@ -25,8 +22,11 @@ from explorer.labs.kmeans.overlays import (
     spoke_marks,
 )
 from explorer.labs.kmeans.settings import KMeansScene, Settings
-from explorer.labs.known_classes import unclassified_note
-from explorer.labs.plots import data_points
+from explorer.labs.shared.centers.lab import CenterLab
+from explorer.labs.shared.centers.pictures import curve_through, legend_of, progress_plot, step_dots, trail_marks
+from explorer.labs.shared.centers.run import Moment, before, focused, now
+from explorer.labs.shared.known_classes import unclassified_note
+from explorer.labs.shared.plots import data_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture, Notice, Page, Plot, Split

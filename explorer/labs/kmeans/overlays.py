@@ -11,9 +11,9 @@ from explorer.core.kmeans.steps import HalfStep
 from explorer.core.nearest import squared_distances
 from explorer.core.sampling import sampled_points
 from explorer.core.voronoi import regions
-from explorer.labs.centers.course import Moment, before, focused, now
-from explorer.labs.centers.pictures import MANY, relief, spots
 from explorer.labs.kmeans.settings import KMeansScene
+from explorer.labs.shared.centers.pictures import MANY, relief, spots
+from explorer.labs.shared.centers.run import Moment, before, focused, now
 from explorer.model.dataset import Dataset
 from explorer.model.geometry import Window
 from explorer.model.marks import Adaptive, Labels, Lines, Mark, Markers, Path

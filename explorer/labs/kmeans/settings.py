@@ -5,16 +5,16 @@ from typing import Literal
 
 from explorer.core.kmeans.steps import HalfStep, Stop
 from explorer.core.starts import KMeansInit
-from explorer.labs.centers.course import Course
-from explorer.labs.centers.settings import STOPS, CenterSettings, chart_setting, overlay, start_setting
-from explorer.labs.kinds import Choice, Flag
-from explorer.labs.lab import Scene
-from explorer.labs.settings import setting
+from explorer.labs.base.kinds import Choice, Flag
+from explorer.labs.base.lab import Scene
+from explorer.labs.base.settings import setting
+from explorer.labs.shared.centers.run import Course
+from explorer.labs.shared.centers.settings import STOPS, CenterSettings, chart_setting, overlay, start_setting
 
 
 @dataclass(frozen=True)
 class Settings(CenterSettings):
-    init: KMeansInit | Literal["hand"] | None = start_setting("kmeans")  # noqa: RUF009 - it makes a field
+    init: KMeansInit | Literal["hand"] | None = start_setting("kmeans")
     stop: Stop = setting("labels", Choice(STOPS), "Stop", "The rule that ends the run", place="more")
     regions: bool = overlay(True, "Regions", "Shade the part of the plane that is nearest to each center")
     trails: bool = overlay(True, "Trails", "Show where each center has been")

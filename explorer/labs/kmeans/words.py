@@ -4,11 +4,11 @@ import numpy as np
 
 from explorer.core.kmeans.steps import HalfStep
 from explorer.core.nearest import TIE, squared_distances
-from explorer.labs.centers.course import before, now
-from explorer.labs.centers.endings import at_limit, at_rest
-from explorer.labs.centers.hands import named, what_was_done
-from explorer.labs.centers.pictures import ranking
 from explorer.labs.kmeans.settings import KMeansScene
+from explorer.labs.shared.centers.endings import at_limit, at_rest
+from explorer.labs.shared.centers.hand_edits import named, what_was_done
+from explorer.labs.shared.centers.pictures import ranking
+from explorer.labs.shared.centers.run import before, now
 from explorer.model.frame import Page
 from explorer.model.prose import Formula, Math, Root, Sub, Sup, Var, why_heading
 from explorer.model.words import change, counted, number

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.tree import Partition, Tree
-from explorer.labs.lab import Scene
+from explorer.labs.base.lab import Scene
 from explorer.labs.linkage.record import Record
 from explorer.labs.linkage.settings import Settings
 from explorer.model.words import shortened

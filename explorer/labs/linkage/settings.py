@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from explorer.core.distances import METRIC_TITLES
 from explorer.core.linkage.points import METHOD_TITLES
-from explorer.labs.kinds import Choice, Flag
-from explorer.labs.settings import setting
-from explorer.labs.stopping import Stopping
+from explorer.labs.base.kinds import Choice, Flag
+from explorer.labs.base.settings import setting
+from explorer.labs.shared.stopping import Stopping
 
 TRANSFORM_TITLES = {"none": "None", "square": "Square", "root": "Square root", "log": "Log (1 + d)", "rank": "Rank"}
 _METRICS = {name: title for name, title in METRIC_TITLES.items() if name != "sqeuclidean"}

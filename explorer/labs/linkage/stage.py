@@ -9,7 +9,7 @@ from explorer.core.distances import pairwise
 from explorer.labs.linkage.evidence import evidence_marks
 from explorer.labs.linkage.moment import Moment
 from explorer.labs.linkage.outlines import outline_marks
-from explorer.labs.plots import data_plot, data_points
+from explorer.labs.shared.plots import data_plot, data_points
 from explorer.model.frame import LegendEntry, Notice, Plot
 from explorer.model.marks import Lines, Mark
 from explorer.model.words import counted, number, percent

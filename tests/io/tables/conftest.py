@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.io.tables import read_table
+from explorer.io.tables.reader import read_table
 from explorer.model.reading import Reading
 
 

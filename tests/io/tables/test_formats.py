@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.io.tables import read_table
+from explorer.io.tables.reader import read_table
 from explorer.model.reading import Reading
 from tests.io.tables.workbooks import write_ods, write_xlsx
 

@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 
 from explorer.core.progress import Cancelled, watcher
-from explorer.io.tables import Unclear, read_table
+from explorer.io.tables.doubts import Unclear
+from explorer.io.tables.reader import read_table
 from tests.io.tables.workbooks import write_xlsx
 
 CAPPED = """
 import resource, sys
 from pathlib import Path
 from explorer.core.errors import InputError
-from explorer.io.tables import read_table
+from explorer.io.tables.reader import read_table
 used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 150_000_000,) * 2)
 for name in sys.argv[1:]:

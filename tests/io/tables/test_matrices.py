@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from explorer.io.tables import read_table
+from explorer.io.tables.reader import read_table
 from explorer.model.dissimilarity import Dissimilarity, looks_like_matrix
 
 NAMES = {

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.io.tables import Unclear, read_table
+from explorer.io.tables.doubts import Unclear
 from explorer.io.tables.quick import QuickBlocks
+from explorer.io.tables.reader import read_table
 from explorer.model.dataset import Dataset
 from tests.io.tables.test_formats import SHEETS
 from tests.io.tables.test_sources import SOURCES

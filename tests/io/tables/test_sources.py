@@ -9,7 +9,8 @@ from scipy.io import savemat
 from scipy.sparse import csc_matrix
 
 from explorer.core.errors import InputError
-from explorer.io.tables import Unclear, read_table
+from explorer.io.tables.doubts import Unclear
+from explorer.io.tables.reader import read_table
 from explorer.model.dataset import Dataset
 from explorer.model.reading import Reading
 from tests.io.tables.workbooks import write_ods, write_xlsx

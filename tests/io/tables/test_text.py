@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.io.tables import Unclear, read_table
+from explorer.io.tables.doubts import Unclear
 from explorer.io.tables.numbers import read_number, read_numbers
+from explorer.io.tables.reader import read_table
 
 X, Y = [1.5, -2.25, 3], [10, 20.5, 30]
 BODY = "1.5,10\n-2.25,20.5\n3,30\n"

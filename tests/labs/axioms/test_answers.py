@@ -5,9 +5,9 @@ import pytest
 
 from explorer.core.distances import pairwise
 from explorer.core.errors import TooManyPoints
-from explorer.labs import lab_named
 from explorer.labs.axioms.claims import CELLS, ROWS
 from explorer.labs.edits import apply
+from explorer.labs.registry import lab_named
 from tests.documents import document_of, scene_of
 
 LAB = lab_named("axioms")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint
 
 from explorer.labs.axioms.claims import CELLS
 from explorer.labs.axioms.settings import ACTIVITIES
-from explorer.labs.matrix_plot import MatrixPicture
+from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.frame import Gallery, Plot, Split
 from explorer.model.marks import Lines, Raster
 

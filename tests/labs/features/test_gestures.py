@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint
 
-from explorer.labs.features import LAB
+from explorer.labs.features.lab import LAB
 from explorer.model.marks import Lines, Raster
 
 

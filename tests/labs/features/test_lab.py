@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from explorer.core.errors import InputError
 from explorer.core.selection.scoring import folds
 from explorer.labs.edits import apply
-from explorer.labs.features import LAB
+from explorer.labs.features.lab import LAB
 from explorer.labs.features.settings import LEARNERS
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit

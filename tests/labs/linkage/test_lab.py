@@ -11,7 +11,7 @@ from explorer.core.distances import pairwise
 from explorer.core.errors import InputError
 from explorer.core.linkage.points import METHOD_TITLES
 from explorer.core.shapes import generate
-from explorer.labs.linkage import LAB
+from explorer.labs.linkage.lab import LAB
 from explorer.labs.linkage.moment import Moment
 from explorer.labs.linkage.table import table_page
 from explorer.model.geometry import Window

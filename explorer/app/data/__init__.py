@@ -1,0 +1,1 @@
+"""Making and choosing the data in the window."""

@@ -1,0 +1,85 @@
+"""Choices about the open table: the data panel, Standardize, distance matrices and pasted cells."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QApplication
+
+from explorer.app.menus.actions import Action
+from explorer.app.part import Part
+from explorer.controller.controller import Problem
+from explorer.controller.table_edits import TableEdits
+from explorer.io.tables.reader import read_table
+from explorer.model.dissimilarity import looks_like_matrix
+
+if TYPE_CHECKING:
+    from explorer.views.panels.data_panel import DataPanel
+
+_SHARE_OF_WIDTH = 0.27
+
+
+class DataChoices(Part):
+    """The panel is built when it is first wanted, to keep start-up short."""
+
+    panel: "DataPanel | None" = None
+
+    def actions(self) -> list[Action]:
+        edits = TableEdits(self.controller)
+        return [
+            Action("paste", "Paste Cells as a Table", "Edit", self._paste, ("Ctrl+V",), group=3),
+            Action("data panel", "Table and Columns", "Data", self._toggle_panel, ("Ctrl+T",), checked=self._is_open,
+                   group=3),
+            Action("standardize", "Standardize", "Data", edits.toggle_standardize,
+                   enabled=lambda: not edits.dataset.is_matrix, checked=lambda: edits.dataset.standardize, group=3),
+        ]  # fmt: skip
+
+    def start(self) -> None:
+        self.controller.on_open.append(lambda _: self._offer_matrix())
+        self._offer_matrix()
+
+    def refresh(self) -> None:
+        if self.panel and self._is_open():
+            self.panel.refresh(self.window.theme)
+
+    def _offer_matrix(self) -> None:
+        edits = TableEdits(self.controller)
+        table = edits.dataset.table
+        if table.origin and not edits.dataset.is_matrix and looks_like_matrix(table):
+            message = "This table is square with zeros on its diagonal, so it looks like a distance matrix."
+            self.controller.report(Problem(message, "Read as distances", edits.toggle_matrix))
+
+    def _paste(self) -> None:
+        copied = QApplication.clipboard().mimeData()
+        if files := [url.toLocalFile() for url in (copied.urls() if copied else ()) if url.isLocalFile()]:
+            self.controller.open(files[0])
+        elif copied and copied.text().strip():
+            self.controller.open_table(partial(read_table, copied.text()))
+        else:
+            self.controller.report(Problem("There are no cells to paste. Copy some from a spreadsheet first."))
+
+    def _is_open(self) -> bool:
+        return self.panel is not None and not self.panel.widget.isHidden() and self.window.splitter.sizes()[0] > 0
+
+    def _build_panel(self) -> "DataPanel":
+        from explorer.views.panels.data_panel import DataPanel
+
+        panel, splitter = DataPanel(self.controller, self.window.theme, self._toggle_panel), self.window.splitter
+        splitter.insertWidget(0, panel.widget)
+        splitter.setStretchFactor(0, 3)
+        # Dragging the handle can collapse the panel or bring it back.
+        splitter.splitterMoved.connect(lambda *_: self.controller.announce())
+        self.controller.on_motion.append(panel.follow_hover)
+        return panel
+
+    def _toggle_panel(self) -> None:
+        splitter, closing = self.window.splitter, self._is_open()
+        *_, stage, side = sizes = splitter.sizes()
+        self.panel = self.panel or self._build_panel()
+        self.panel.widget.setVisible(not closing)
+        if closing:
+            splitter.setSizes([0, stage + sizes[0], side])
+        else:
+            # The plot gives up as little as it can: the side panel shrinks in proportion too.
+            width = max(self.panel.widget.minimumWidth(), round(_SHARE_OF_WIDTH * (stage + side)))
+            splitter.setSizes([width, *(round(size * (1 - width / (stage + side))) for size in (stage, side))])
+        self.controller.announce()

@@ -1,0 +1,73 @@
+"""Points that come from the app itself: examples, generated shapes and a blank sheet; and deleting points."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QBoxLayout
+
+from explorer.app.menus.actions import Action
+from explorer.app.part import Part
+from explorer.controller.tools.toolbar import TOOLS
+from explorer.io.sources import Opened
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.table import Table
+from explorer.views.widgets.controls import ink_icons
+
+if TYPE_CHECKING:
+    from explorer.app.data.generator_bar import GeneratorBar
+
+
+class Drawing(Part):
+    """The gallery and the generator are loaded when they are first wanted, to keep start-up short."""
+
+    _generator: "GeneratorBar | None" = None
+
+    def actions(self) -> list[Action]:
+        return [
+            Action("examples", "Examples…", "Data", self._show_gallery, ("Ctrl+Shift+O",)),
+            Action("generate", "Generate Points", "Data", self._show_generator, ("Ctrl+G",)),
+            Action("blank", "Blank Sheet", "Data", self._start_blank, ("Ctrl+N",)),
+            Action("select all", "Select All", "Edit", self._select_all, ("Ctrl+A",), group=3),
+            Action("delete", "Delete", "Edit", self._delete, ("Del", "Backspace"), enabled=self._can_delete, group=3),
+        ]
+
+    def start(self) -> None:
+        # A menu that a key opens in mid-stroke is the one to hear the button go up.
+        for menu in self.window.menus.menus.values():
+            menu.aboutToShow.connect(lambda: self.controller.end_drag())
+
+    def refresh(self) -> None:
+        if self._generator:
+            self._generator.refresh()
+
+    def _show_gallery(self) -> None:
+        from explorer.views.panels.example_gallery import ExampleGallery
+
+        ExampleGallery(self.window, self.controller, self.window.theme).open()
+
+    def _show_generator(self) -> None:
+        from explorer.app.data.generator_bar import GeneratorBar
+
+        if self._generator is None:
+            self._generator = GeneratorBar(self.controller)
+            layout = (central := self.window.centralWidget()) and central.layout()
+            assert isinstance(layout, QBoxLayout)
+            layout.insertWidget(1, self._generator.widget)
+            ink_icons(self._generator.widget, self.window.theme)
+        self._generator.open()
+
+    def _start_blank(self) -> None:
+        self.controller.adopt(Opened(Dataset.of(Table.of_points(np.zeros((0, 2))))))
+        self.controller.choose_tool(next(tool for tool in TOOLS if tool.name == "spray"))
+
+    def _select_all(self) -> None:
+        self.controller.select(tuple(range(len(self.controller.document.data))))
+
+    def _can_delete(self) -> bool:
+        controller = self.controller
+        return bool(controller.selection) and not (controller.document.dataset.is_matrix or controller.dragging)
+
+    def _delete(self) -> None:
+        rows = np.array(self.controller.selection)
+        self.controller.edit(Edit("Delete", dataset=self.controller.document.data.without(rows), selection=()))

@@ -1,0 +1,131 @@
+"""Choosing what to export, beside a preview."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QSpinBox, QWidget
+
+from explorer.app.dialogs import framed, present
+from explorer.core.errors import InputError
+from explorer.export.formats import FORMATS, PARTS, SHORTEST_SIDE, Look
+from explorer.views.theme import THEMES
+from explorer.views.widgets.controls import Dropdown, box, button, label, named
+
+if TYPE_CHECKING:
+    from explorer.app.files.exporting import Exporting
+
+_PREVIEW_SIZE = 560, 360
+
+
+def _dropdown(name: str, options: Mapping[str, str], chosen: str) -> Dropdown:
+    dropdown = Dropdown(name)
+    for key, text in options.items():
+        dropdown.addItem(text, key)
+    dropdown.setCurrentIndex(dropdown.findData(chosen))
+    dropdown.setMinimumWidth(210)
+    return dropdown
+
+
+class ExportDialog:
+    def __init__(self, exporting: "Exporting") -> None:
+        self._exporting, look = exporting, exporting.look
+        self._format = _dropdown("Format", {suffix: kind.title for suffix, kind in FORMATS.items()}, exporting.suffix)
+        self._part = _dropdown("Show", PARTS, look.part)
+        self._theme = _dropdown("Colors", {name: theme.title for name, theme in THEMES.items()}, look.theme)
+        self._sides = [named(QSpinBox(), name) for name in ("Width", "Height")]
+        self._caption = named(QCheckBox("Caption"), "Caption")
+        self._caption.setChecked(look.caption)
+        self._about = label(look="muted", wrap=True)
+        self._preview = label(look="muted", wrap=True)
+        self._preview.setAccessibleName("Preview")
+        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._preview.setFixedSize(*_PREVIEW_SIZE)
+        self._copy = button("Copy picture", self._copy_and_close)
+        self._export = button("Export…", lambda: self._dialog.accept(), look="primary")
+        self._dialog: QDialog = framed(exporting.window, "Export", self._arranged())
+        self._export.setDefault(True)
+
+        self._format.currentIndexChanged.connect(lambda _: self._show_format())
+        for signal in (self._part.currentIndexChanged, self._theme.currentIndexChanged, self._caption.toggled):
+            signal.connect(lambda _: self._choose(exporting.look.size))
+        for side in self._sides:
+            side.setKeyboardTracking(False)
+            side.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+            side.valueChanged.connect(lambda _: self._choose(self._size()))
+        self._dialog.finished.connect(lambda accepted: self._finish(bool(accepted)))
+        self._show_format()
+        present(self._dialog)
+
+    def _arranged(self) -> QWidget:
+        size = box(self._sides[0], 1, label("×"), self._sides[1], 1, label("pixels", "muted"), gap=6)
+        self._picture_controls = [self._part, size, self._theme, self._caption, self._copy]
+        form = QWidget()
+        rows = QFormLayout(form)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(10)
+        fields = {"Format": self._format, "Show": self._part, "Size": size, "Colors": self._theme, "": self._caption}
+        for title, field in fields.items():
+            rows.addRow(title, field)
+        rows.addRow(self._about)
+        buttons = box(self._copy, 0, button("Cancel", lambda: self._dialog.reject()), self._export)
+        return box(box(form, self._preview, gap=18), buttons, upright=True, margins=(6, 6), gap=14)
+
+    def _size(self) -> tuple[int, int]:
+        return self._sides[0].value(), self._sides[1].value()
+
+    def _show_format(self) -> None:
+        """A size that the user typed stays, as far as the format allows."""
+        self._exporting.suffix = self._format.currentData()
+        kind, typed = FORMATS[self._exporting.suffix], self._exporting.look.size
+        self._about.setText(kind.about)
+        for control in self._picture_controls:
+            control.setEnabled(kind.size is not None)
+        for side, pixels in zip(self._sides, typed or kind.size or self._size(), strict=True):
+            side.blockSignals(True)
+            side.setRange(SHORTEST_SIDE, kind.longest)
+            side.setValue(pixels)
+            side.blockSignals(False)
+        self._choose(typed and self._size())
+
+    def _choose(self, size: tuple[int, int] | None) -> None:
+        exporting = self._exporting
+        exporting.look = Look(size, self._theme.currentData(), self._part.currentData(), self._caption.isChecked())
+        if FORMATS[exporting.suffix].size is None:
+            exporting.controller.runner.cancel("preview")
+            self._preview.setText("A table has no picture to preview.")
+            return
+        width, height = self._size()
+        zoom = min(_PREVIEW_SIZE[0] / width, _PREVIEW_SIZE[1] / height) * self._preview.devicePixelRatioF()
+        paint = exporting.painter(exporting.suffix, zoom)
+
+        def work() -> QImage | InputError:
+            try:
+                return paint()
+            except InputError as error:
+                return error
+
+        exporting.controller.task("preview", "", work, self._show_preview)
+
+    def _show_preview(self, image: QImage | InputError) -> None:
+        if isinstance(image, InputError):
+            self._preview.setText(str(image))
+        else:
+            image.setDevicePixelRatio(self._preview.devicePixelRatioF())
+            self._preview.setPixmap(QPixmap.fromImage(image))
+
+    def _commit_typing(self) -> None:
+        for side in self._sides:
+            side.interpretText()
+
+    def _copy_and_close(self) -> None:
+        self._commit_typing()
+        self._exporting.copy(self._exporting.suffix)
+        self._dialog.reject()
+
+    def _finish(self, accepted: bool) -> None:
+        self._commit_typing()
+        self._exporting.controller.runner.cancel("preview")
+        if accepted:
+            self._exporting.ask_where()

@@ -1,0 +1,118 @@
+"""Exporting and copying from the window."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from explorer.app.dialogs import ask_for_file, file_stem
+from explorer.controller.controller import Problem
+from explorer.core.errors import InputError
+from explorer.export.formats import FORMATS, Look, NoClustersYet, export, size_for
+from explorer.io.atomic import check_not_a_source
+from explorer.labs.base.lab import AtOnce, Scene
+from explorer.labs.base.titles import LAB_TITLES
+from explorer.model.document import END, Edit
+
+if TYPE_CHECKING:
+    from explorer.app.files.file_menu import Files
+
+_CHANNEL = "export"
+
+
+class Exporting:
+    """suffix, look: as last chosen in the dialog. Copy Picture follows them too."""
+
+    def __init__(self, files: "Files") -> None:
+        self.window, self.controller, self._files = files.window, files.controller, files
+        self.suffix, self.look = ".png", Look()
+
+    @property
+    def busy(self) -> bool:
+        return any(isinstance(name, tuple) and name[0] == _CHANNEL for name in self.controller.runner.jobs)
+
+    def possible(self) -> bool:
+        return self.controller.run.scene is not None
+
+    def ask(self) -> None:
+        from explorer.app.files.export_dialog import ExportDialog
+
+        ExportDialog(self)
+
+    def _scene(self, *, whole_run: bool) -> Callable[[], Scene[Any, Any]]:
+        """This moment, for a worker. A run that has not got far enough is done again there."""
+        controller, run = self.controller, self.controller.run
+        lab, document, place, rows = (
+            controller.lab,
+            controller.document,
+            controller.timeline.place,
+            controller.selection,
+        )
+        needs_end = whole_run or place == END
+        shown = None if run.stale or (needs_end and not run.finished) else run.scene
+        return lambda: replace(shown or lab.scene(document, place), later=AtOnce(), selection=rows)
+
+    def _zoomed(self) -> Look:
+        return replace(self.look, views=self.window.chart.surface.views | self.window.stage.surface.views)
+
+    def painter(self, suffix: str, zoom: float = 1.0) -> Callable[[], QImage]:
+        """Paints this moment when called, on any thread, at `zoom` times its size."""
+        from explorer.export.run_pictures import Illustrator
+
+        lab, scene, look = self.controller.document.lab, self._scene(whole_run=False), self._zoomed()
+        size = size_for(suffix, look)
+        assert size, "this format holds pictures"
+        return lambda: Illustrator(lab, scene(), look, size).still().image(zoom)
+
+    def copy(self, suffix: str) -> None:
+        def put(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self._files.say("Copied the picture")
+
+        self.controller.task("copy", "Copying", self.painter(suffix), put)
+
+    def ask_where(self) -> None:
+        document = self.controller.document
+        name = f"{file_stem(document.dataset.table.title)} {LAB_TITLES[document.lab]}"
+        kinds = {FORMATS[suffix].title: suffix for suffix in (self.suffix, *FORMATS)}
+        ask_for_file(self.window, "Export", kinds, self._write, self._files.folder / name)
+
+    def _write_last_step(self, path: Path) -> None:
+        self.controller.dismiss()
+        self.controller.edit(Edit("Go to End", place=END))
+        self._write(path)
+
+    def _write(self, path: Path) -> None:
+        lab, look = self.controller.document.lab, self._zoomed()
+        scene = self._scene(whole_run=FORMATS[path.suffix.lower()].whole_run)
+        sources, table = self.controller.sources, self.controller.document.dataset.table
+        if table.origin is None and path.name == table.title:
+            # Work from a session or an autosave knows its table only by name.
+            sources.add(path)
+
+        def work() -> InputError | str:
+            try:
+                check_not_a_source(path, sources)
+                return export(path, lab, scene(), look)
+            except InputError as error:
+                return error
+
+        def written(outcome: InputError | str) -> None:
+            if isinstance(outcome, NoClustersYet):
+                self._files.failed(outcome, "Export the Last Step", partial(self._write_last_step, path))
+            elif isinstance(outcome, InputError):
+                self._files.failed(outcome, "Export…", self.ask)
+            else:
+                self._files.folder = path.parent
+                self._files.say(f"Exported {path.name}")
+                if outcome:
+                    self.controller.report(Problem(outcome))
+
+        # A channel that is free, so that one export does not cancel another.
+        channel = next(name for index in count() if (name := (_CHANNEL, index)) not in self.controller.runner.jobs)
+        self.controller.task(channel, "Exporting", work, written)

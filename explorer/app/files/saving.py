@@ -1,0 +1,129 @@
+"""Save, Save As, and the question before closing."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.app.dialogs import Unseen, ask_for_file, ask_to_save, date_and_time, file_stem
+from explorer.controller.controller import Problem
+from explorer.controller.unsaved import Ledger, Work
+from explorer.controller.writes import Writes
+from explorer.core.errors import InputError
+from explorer.io.atomic import check_not_a_source
+from explorer.io.sessions import SUFFIX, Session, is_session, write_session
+from explorer.model.document import Document
+from explorer.model.words import counted
+
+if TYPE_CHECKING:
+    from explorer.app.files.file_menu import Files
+
+
+class _ChangedElsewhere(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"Your work is not saved yet: another window or program has changed {path.name}.")
+
+
+def _free_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem} ({copy})") for copy in count(2))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+class Saving:
+    def __init__(self, files: "Files") -> None:
+        self._files, self._controller = files, files.controller
+        self._session = self._snapshot()
+        self._waived: dict[Work, Document] = {}
+        self.ledger = Ledger(self._session)
+        self.writes = Writes(self._controller)
+
+    def _snapshot(self) -> Session:
+        controller = self._controller
+        return Session(controller.document, dict(controller.timeline.places), controller.selection)
+
+    def refresh(self) -> None:
+        if vars(now := self._snapshot()) != vars(self._session):
+            self._session = now
+            self.ledger.follow(now)
+
+    def save(self, work: Work, *, ask: bool = False, then: Callable[[], object] | None = None) -> None:
+        if work.path and not ask:
+            self._write(work, then, work.path)
+            return
+        name = work.path.with_suffix("") if work.path else self._files.folder / file_stem(work.name)
+        ask_for_file(self._files.window, "Save Session", {"Session": SUFFIX}, partial(self._write, work, then), name)
+
+    def _write(self, work: Work, then: Callable[[], object] | None, path: Path, *, replace: bool = False) -> None:
+        session = work.session or self._session
+        others = [source for source in self._controller.sources if not is_session(source)]
+
+        def write() -> None:
+            check_not_a_source(path, others)
+            if work.is_outdated(path) and not replace:
+                raise _ChangedElsewhere(path)
+            write_session(path, session)
+            # Here and not in `written`, which may come after the next save has begun.
+            work.stamp(path)
+
+        def written(error: InputError | None) -> None:
+            if isinstance(error, _ChangedElsewhere):
+                self._offer_both(error, work, then, path)
+                return
+            if error:
+                self._files.failed(error, "Save As…", partial(self.save, work, ask=True))
+                return
+            self.ledger.keep(work, session.document, path)
+            self._files.remember(path)
+            self._files.say(f"Saved {path.name}")
+            if then:
+                then()
+
+        self.writes.add(write, written)
+
+    def _offer_both(self, error: InputError, work: Work, then: Callable[[], object] | None, path: Path) -> None:
+        def keep_both() -> None:
+            self._controller.dismiss()
+            self._write(work, then, _free_name(path))
+
+        def overwrite() -> None:
+            self._controller.dismiss()
+            self._write(work, then, path, replace=True)
+
+        self._files.failed(error, "Keep Both", keep_both)
+        message = f"{error} Keep Both saves yours as {_free_name(path).name}."
+        self._controller.report(Problem(message, "Keep Both", keep_both, (("Replace It", overwrite),)))
+
+    def settled(self, go_on: Callable[[], object]) -> bool:
+        """True if nothing is left to lose. Otherwise ask about one piece of work, and `go_on` once it is settled."""
+        for work, session in self.ledger.unsaved:
+            if self._waived.get(work) is not session.document:
+                save, waive = partial(self.save, work, then=go_on), partial(self._waive, work, session.document, go_on)
+                unseen = None if work is self.ledger.current else self._unseen(work, session)
+                subject = f"your {'earlier ' if unseen else ''}work on “{work.name}”"
+                ask_to_save(self._files.window, subject, save, waive, self._waived.clear, unseen)
+                return False
+        return True
+
+    def _unseen(self, work: Work, session: Session) -> Unseen:
+        from explorer.views.plot.thumbnail import thumbnail
+
+        def show() -> None:
+            self._waived.clear()
+            self._controller.present(session.document, f"Show {work.name}", session.places, session.selection)
+
+        window, dataset = self._files.window, session.document.dataset
+        account = (
+            f"It has {counted(len(dataset), 'point')}, and you last worked on it on {date_and_time(work.shown_at)}."
+        )
+        return Unseen(thumbnail(session.document.data, window.theme, window.devicePixelRatioF()), account, show)
+
+    def _waive(self, work: Work, document: Document, go_on: Callable[[], object]) -> None:
+        self._waived[work] = document
+        go_on()
+
+    def close(self) -> None:
+        self.writes.finish()
+        for work, document in self._waived.items():
+            self.ledger.keep(work, document, work.path)

@@ -1,0 +1,1 @@
+"""The tables of actions, and the menus that are built from them."""

@@ -1,0 +1,82 @@
+"""The Help menu: shortcuts, a glossary and About, all offline."""
+
+import tomllib
+from collections.abc import Iterable
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout
+
+from explorer import __version__
+from explorer.app.menus.actions import Action
+from explorer.app.part import Part
+from explorer.app.teaching.presenter import Presenter
+from explorer.asset_folder import ASSETS
+from explorer.io.examples import examples
+
+Section = tuple[str, Iterable[tuple[str, str]]]
+
+_MOUSE = (
+    ("Click a point", "Ask why it is in its cluster; with Shift, add it to the selection"),
+    ("Drag", "Move a point, a center, an ellipse's handle or the tree's cut"),
+    ("Wheel or pinch", "Zoom"),
+    ("Right or middle drag", "Pan"),
+)
+
+
+def _spelled(keys: Iterable[str]) -> str:
+    return ", ".join(QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in keys)
+
+
+class Help(Part):
+    def actions(self) -> list[Action]:
+        return [
+            Action("shortcuts", "Shortcuts", "Help", self._shortcuts, ("F1",)),
+            Action("glossary", "Glossary", "Help", self._glossary),
+            Action("about", "About Cluster Explorer", "Help", self._about, group=1),
+        ]
+
+    def _shortcuts(self) -> None:
+        menus: dict[str, list[tuple[str, str]]] = {}
+        for action in self.window.menus.table:
+            if action.keys:
+                text = self.window.menus.actions[action.name].iconText()
+                menus.setdefault(action.menu.split("/")[0], []).append((_spelled(action.keys[:1]), text))
+        presenting = [(_spelled(keys), text) for keys, text, _ in self.window.part(Presenter).clicker_keys()]
+        presenting.append(("1 to 6", "Choose an answer"))
+        self._show("Shortcuts", [("Mouse", _MOUSE), *menus.items(), ("While presenting", presenting)])
+
+    def _glossary(self) -> None:
+        topics = tomllib.loads((ASSETS / "glossary.toml").read_text(encoding="utf-8"))
+        self._show("Glossary", [(topic, terms.items()) for topic, terms in topics.items()])
+
+    def _about(self) -> None:
+        program = [
+            ("License", "MIT. It works offline and sends nothing anywhere."),
+            ("Built with", "Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, SciPy, and the Inter typeface (OFL)."),
+        ]
+        credits = [(example.title, example.credit) for example in examples() if example.credit]
+        self._show("About Cluster Explorer", [(f"Cluster Explorer {__version__}", program), ("Data", credits)])
+
+    def _show(self, title: str, sections: Iterable[Section]) -> None:
+        rows = []
+        for heading, entries in sections:
+            rows.append(
+                f'<tr><td colspan="2"><h3 style="color:{self.window.theme.accent}">{escape(heading)}</h3></td></tr>'
+            )
+            rows += [
+                f'<tr><td width="27%"><b>{escape(term)}</b></td><td>{escape(text)}</td></tr>' for term, text in entries
+            ]
+        dialog = QDialog(self.window)
+        dialog.setWindowTitle(title)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        browser, buttons = QTextBrowser(), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        browser.setAccessibleName(title)
+        browser.setHtml(f'<table cellpadding="5" width="100%">{"".join(rows)}</table>')
+        buttons.rejected.connect(dialog.close)
+        layout = QVBoxLayout(dialog)
+        layout.addWidget(browser)
+        layout.addWidget(buttons)
+        dialog.resize(640, 600)
+        dialog.show()

@@ -1,0 +1,1 @@
+"""Playing, writing and presenting lessons in the window."""

@@ -1,5 +1,0 @@
-"""Icons, fonts and examples that ship with the program."""
-
-from pathlib import Path
-
-ASSETS = Path(__file__).parent

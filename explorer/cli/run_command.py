@@ -1,0 +1,147 @@
+"""`cluster-explorer run`: a lab without a window."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from explorer.cli.options import Parser, add_data_options, add_lab_options, document_for
+from explorer.cli.reading_options import reading_from
+from explorer.cli.run_summary import agreement, measurements, notes, summary
+from explorer.cli.stopwatch import timed
+from explorer.core.errors import InputError
+from explorer.export.formats import FORMATS, PARTS, Look, NoClustersYet, export, full_report, size_for
+from explorer.io.atomic import check_not_a_source
+from explorer.io.provenance import files_behind
+from explorer.io.sessions import SUFFIX, Session, is_session, write_session
+from explorer.io.sources import Opened, open_source
+from explorer.labs.base.kinds import MatrixFile
+from explorer.labs.base.lab import Scene
+from explorer.labs.base.titles import LAB_TITLES
+from explorer.labs.edits import apply
+from explorer.labs.registry import lab_named
+from explorer.model.document import END, Document, Edit
+
+
+def print_json(answer: dict[str, Any]) -> None:
+    print(json.dumps(answer, allow_nan=False, default=lambda array: array.tolist()))
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
+        raise argparse.ArgumentTypeError(f'give a width and a height in pixels, such as 1920x1080, not "{text}"')
+    return int(sides[1]), int(sides[2])
+
+
+def _add_file_options(parser: Parser) -> None:
+    add = parser.add_argument_group("files to write").add_argument
+    kinds = " ".join(FORMATS)
+    add("--export", metavar="FILE", type=Path, action="append", default=[], help=f"{kinds}; may be given again")
+    add("--save", metavar="FILE", type=Path, help=f"a session ({SUFFIX}) to open in the window")
+    add("--step", metavar="N", type=int, help="the step to export and save (default: a session's own, or the last)")
+    add("--size", metavar="WxH", type=_size, help="of pictures, in pixels")
+    add("--theme", metavar="light|dark|contrast", default=Look.theme, help="the colors of pictures")
+    add("--part", choices=PARTS, metavar="|".join(PARTS), default=Look.part, help="what pictures show")
+    add("--caption", action=argparse.BooleanOptionalAction, default=Look.caption, help="under pictures")
+
+
+def _checked_look(options: argparse.Namespace) -> Look:
+    """Refuse a file that cannot be written before the run, which may be long."""
+    look = Look(options.size, options.theme, options.part, options.caption)
+    if options.save and not is_session(options.save):
+        raise InputError(f"--save writes a session, so the name must end in {SUFFIX}.")
+    for path in options.export:
+        if size_for(path.suffix, look):
+            from explorer.export.headless import painting_application
+            from explorer.views.theme import THEMES
+
+            if look.theme not in THEMES:
+                raise InputError(f'--theme must be one of {", ".join(THEMES)}, not "{look.theme}".')
+            painting_application()
+    return look
+
+
+def matrix_files(options: argparse.Namespace, lab: str) -> list[Path]:
+    """The files that the lab's own options name, such as `--against`."""
+    settings = [name for name, setting in lab_named(lab).declared.items() if isinstance(setting.kind, MatrixFile)]
+    given = (getattr(options, f"lab.{name}") for name in settings)
+    return [Path(name).absolute() for name in given if name]
+
+
+def _spare_sources(options: argparse.Namespace, opened: Opened) -> None:
+    sources = [*files_behind(opened), *matrix_files(options, options.lab)]
+    for path in options.export:
+        check_not_a_source(path, sources)
+    if options.save:
+        # A session may take its own place.
+        check_not_a_source(options.save, (source for source in sources if not is_session(source)))
+
+
+def _with_all_columns(opened: Opened, options: argparse.Namespace) -> Opened:
+    if options.columns is not None or options.matrix or opened.dataset.is_matrix:
+        raise InputError("--all-columns does not go with --columns, or with a distance matrix.")
+    columns = measurements(opened.dataset, options.truth or opened.dataset.truth)
+    if columns == opened.dataset.columns:
+        return opened
+    wide = apply(opened.onto(), Edit("Options", dataset=opened.dataset.choose(columns=columns)))
+    return replace(opened, dataset=wide.dataset, settings=wide.settings, whole=opened.whole and wide, selection=())
+
+
+def _write_files(
+    options: argparse.Namespace, look: Look, opened: Opened, document: Document, last: Scene[Any, Any]
+) -> None:
+    resumed = opened.whole is not None and opened.lab == document.lab
+    place = opened.places.get(document.lab, lab_named(document.lab).first_place if resumed else END)
+    if options.step is not None:
+        if not 0 <= options.step < last.trace.length:
+            raise InputError(f"--step must be from 0 to {last.trace.length - 1:,}, the last step of this run.")
+        place = last.place_of(options.step)
+    selection = opened.selection if resumed and document.dataset is opened.dataset else ()
+    if options.save:
+        write_session(options.save, Session(document, {**opened.places, document.lab: place}, selection))
+    for path in options.export:
+        scene = replace(last, step=last.trace.step_at(place), selection=selection)
+        try:
+            if note := export(path, document.lab, scene, look):
+                print(note, file=sys.stderr)
+        except NoClustersYet as error:
+            raise InputError(f"{error} Use --step {last.trace.length - 1} for the last step.") from None
+
+
+def run(arguments: Sequence[str]) -> int:
+    name = arguments[0] if arguments and not arguments[0].startswith("-") else None
+    about = lab_named(name).about if name else "Run a lab without a window. Name one to see its options"
+    parser = Parser("cluster-explorer run", f"{about}.")
+    parser.add_argument("lab", metavar="LAB", help=", ".join(LAB_TITLES))
+    parser.add_argument("source", metavar="SOURCE", help=f"a table, a session ({SUFFIX}), or example:NAME")
+    parser.add_argument("--json", action="store_true", help="print the whole result as one JSON object")
+    parser.add_argument("--all-columns", action="store_true", help="cluster every column of measurements")
+    add_data_options(parser)
+    if name:
+        add_lab_options(parser, name)
+    _add_file_options(parser)
+    options = parser.parse_args(arguments)
+    if name is None:
+        parser.error("the lab must come first")
+    look = _checked_look(options)
+
+    opened = open_source(options.source, reading_from(options))
+    _spare_sources(options, opened)
+    if options.all_columns:
+        opened = _with_all_columns(opened, options)
+    document = document_for(opened, name, options)
+    lab = lab_named(name)
+    scene, seconds = timed(lambda: lab.scene(document))
+    answer = full_report(name, scene) | {"seconds": seconds} | agreement(name, scene)
+    _write_files(options, look, opened, document, scene)
+    for note in notes(name, scene, answer):
+        print(note, file=sys.stderr)
+    if options.json:
+        print_json(answer)
+    else:
+        print(*summary(name, scene, answer), sep="\n")
+    return 0

@@ -1,0 +1,88 @@
+"""EM from start to end, for callers that want only the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.center_checks import check_options, check_points, given_centers
+from explorer.core.em.mixture import Model
+from explorer.core.em.quadratic import expecter_for
+from explorer.core.em.solver import EMSolver
+from explorer.core.em.steps import EMStep, Stop
+from explorer.core.restarts import best_start
+from explorer.core.starts import Init, Start
+
+
+@dataclass(frozen=True, eq=False)
+class EMFit:
+    """history, objective: the log-likelihood, and what EM raises, at the start and after every M-step.
+
+    collapsed: (k,) the components that the floor holds open. last: gives the responsibilities of any points.
+    """
+
+    labels: Ints
+    weights: Floats
+    centers: Floats
+    covariances: Floats
+    log_likelihood: float
+    history: Floats
+    objective: Floats
+    iterations: int
+    converged: bool
+    bic: float
+    collapsed: list[bool]
+    last: EMStep
+
+    @classmethod
+    def of(cls, points: Floats, steps: Sequence[EMStep]) -> Self:
+        last, mixture = steps[-1], steps[-1].mixture
+        moments = [steps[0], *(step for step in steps if step.kind == "M")]
+        return cls(
+            last.labels(points),
+            mixture.weights,
+            mixture.means,
+            mixture.covariances,
+            last.log_likelihood,
+            np.array([step.log_likelihood for step in moments]),
+            np.array([step.objective for step in moments]),
+            len(moments) - 1,
+            last.converged,
+            mixture.bic(last.log_likelihood, len(points)),
+            mixture.floored.tolist(),
+            last,
+        )
+
+
+def em(
+    points: ArrayLike,
+    k: int = 3,
+    *,
+    covariance: Model = "full",
+    sigma: float | None = None,
+    hard: bool = False,
+    init: Init = "best",
+    centers: ArrayLike | None = None,
+    restarts: int | None = None,
+    stop: Stop = "likelihood",
+    tol: float = 1e-6,
+    max_iter: int = 300,
+    seed: int = 0,
+) -> EMFit:
+    """Fit a mixture to (n, d) points: the best of `restarts` runs, or one run from the given `centers`, which set k.
+
+    Without `restarts`, the default start tries several and any other runs once.
+    """
+    cloud = np.asarray(points, dtype=float, order="F")
+    check_options(max_iter, covariance=(covariance, Model), init=(init, Init), stop=(stop, Stop))
+    given = None if centers is None else given_centers(cloud, centers)
+    if given is None:
+        check_points(cloud, k)
+    solver = EMSolver(expecter_for(cloud), covariance, sigma, hard, stop, tol, max_iter)
+    if given is not None:
+        return EMFit.of(cloud, list(solver.steps(Start(given))))
+    solver = solver.for_starts(k, init, seed)
+    return EMFit.of(cloud, list(solver.steps(best_start(solver, k, init, restarts, seed)[1])))

@@ -1,0 +1,1 @@
+"""Pictures, animations, pages and worksheets, painted without a window."""

@@ -1,0 +1,99 @@
+"""What can be exported, for the window and the command line alike. Qt is loaded only for pictures."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from explorer.core.errors import InputError
+from explorer.io.atomic import atomic_file, write_atomically
+from explorer.io.labeled_rows import write_labeled_rows
+from explorer.labs.base.lab import Scene
+from explorer.labs.base.titles import LAB_TITLES
+from explorer.labs.registry import lab_named
+from explorer.model.geometry import Bounds
+from explorer.model.words import counted, listed
+
+SHORTEST_SIDE = 300
+PARTS = {"all": "Plot and chart", "plot": "Plot", "chart": "Chart"}
+
+
+@dataclass(frozen=True)
+class Format:
+    """size: the usual width and height in pixels; None if it holds no picture."""
+
+    title: str
+    about: str
+    size: tuple[int, int] | None
+    whole_run: bool = False
+
+    @property
+    def longest(self) -> int:
+        """The limit on either side, in pixels. A run's pictures are all in memory at once."""
+        return 2_000 if self.whole_run else 8_000
+
+
+FORMATS = {
+    ".png": Format("PNG image", "This step, for slides and documents.", (1920, 1080)),
+    ".svg": Format("SVG drawing", "This step as shapes and text that you can edit.", (1280, 720)),
+    ".pdf": Format("PDF page", "This step, sharp at any size, for print and LaTeX.", (1280, 720)),
+    ".gif": Format("Animated GIF", "The whole run, one step after another.", (1280, 720), whole_run=True),
+    ".html": Format("HTML handout", "The whole run on one page, to read or print.", (1280, 720), whole_run=True),
+    ".csv": Format("CSV table", "Every row as it was read, with its cluster at this step.", None),
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    """size: None for the format's usual one. part: a key of PARTS. views: the zoom, as in `Surface.views`."""
+
+    size: tuple[int, int] | None = None
+    theme: str = "light"
+    part: str = "all"
+    caption: bool = True
+    views: Mapping[Hashable, Bounds] = field(default_factory=dict)
+
+
+def full_report(lab: str, scene: Scene[Any, Any]) -> dict[str, Any]:
+    """A lab that picks its own rows and columns overrides the common keys."""
+    data = scene.data
+    return {"n": len(data), "skipped": data.skipped, "columns": data.columns} | lab_named(lab).report(scene)
+
+
+def describe_data(report: Mapping[str, Any]) -> str:
+    return counted(report["n"], "point") + (f" in {listed(report['columns'])}" if report["columns"] else "")
+
+
+def size_for(suffix: str, look: Look) -> tuple[int, int] | None:
+    """The size of the pictures in a file of this kind, if it has any. Refuses a kind or size that is not offered."""
+    if not (kind := FORMATS.get(suffix.lower())):
+        raise InputError(f'Cannot export to "{suffix}": the name must end in one of {listed(list(FORMATS))}.')
+    if kind.size and look.size and not SHORTEST_SIDE <= min(look.size) <= max(look.size) <= kind.longest:
+        raise InputError(f"Each side of a {suffix} picture must be from {SHORTEST_SIDE} to {kind.longest:,} pixels.")
+    return kind.size and (look.size or kind.size)
+
+
+class NoClustersYet(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"No point has a cluster yet at this step, so {path.name} was not written.")
+
+
+def export(path: Path, lab: str, scene: Scene[Any, Any], look: Look) -> str:
+    """Write the kind of file that the suffix names, and return a note about it if one is due.
+
+    The scene's `later` must answer at once.
+    """
+    if size := size_for(path.suffix, look):
+        from explorer.export.run_pictures import Illustrator
+
+        write_atomically(path, Illustrator(lab, scene, look, size).content(path.suffix.lower()))
+        return ""
+    labels = lab_named(lab).labels(scene)
+    if labels is None:
+        raise InputError(f"The {LAB_TITLES[lab]} lab has no clusters here to write to {path.name}.")
+    unassigned = bool((labels < 0).all())
+    if unassigned and not scene.at_end:
+        raise NoClustersYet(path)
+    with atomic_file(path) as file:
+        write_labeled_rows(file, scene.data, labels, lab_named(lab).shares(scene))
+    return f"No point is in a cluster, so the cluster column of {path.name} is empty." if unassigned else ""

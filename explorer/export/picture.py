@@ -1,0 +1,134 @@
+"""A figure off the screen: as an image, as SVG or on a PDF page.
+
+Nothing here needs a widget or a display, only a QGuiApplication, so it may run on a worker thread.
+"""
+
+import io
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from contextvars import Context
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shiboken6
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from explorer.model.frame import Figure, Frame, Page, Split
+from explorer.model.geometry import Bounds
+from explorer.model.prose import Text
+from explorer.views.pens import write
+from explorer.views.plot.canvas import side_of
+from explorer.views.plot.figure_painter import paint_figure
+from explorer.views.plot.plot_painter import Surface
+from explorer.views.prose.page_layout import lay_page
+from explorer.views.theme import Style, font_family
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Two lines are always kept for a caption, so that the plot holds still from step to step.
+_CAPTION_HEIGHT = 38
+_DOTS_PER_INCH = 96
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def whole_figure(frame: Frame) -> Figure:
+    """The stage with the chart beside it, as in the window."""
+    side = side_of(frame)
+    return Split("row", [frame.stage, side], [13, 7]) if side else frame.stage
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """width, height: in pixels. views: the zoom, as in `Surface.views`. selection: the rows to light."""
+
+    figure: Figure
+    width: int
+    height: int
+    style: Style
+    caption: str = ""
+    views: Mapping[Hashable, Bounds] = field(default_factory=dict)
+    selection: tuple[int, ...] = ()
+    footnote: str = ""
+    margin: float = 14
+
+    def paint(self, painter: QPainter, left: float = 0, top: float = 0) -> None:
+        style = replace(self.style, vector=True, scrolls=False)
+        sheet, margin = QRectF(left, top, self.width, self.height), self.margin * style.scale
+        painter.fillRect(sheet, style.theme.color("paper"))
+        room = sheet.adjusted(margin, margin, -margin, -margin)
+        if self.footnote:
+            room.setHeight(room.height() - style.line_height)
+            line = QRectF(room.left(), room.bottom(), room.width(), style.line_height)
+            write(painter, line, self.footnote, style.font(), style.theme.muted)
+        if self.caption:
+            caption = lay_page(Page([Text(self.caption, size="title")]), room.width(), room.height() / 3, style)
+            room.setHeight(room.height() - max(caption.height, _CAPTION_HEIGHT * style.scale) - margin / 2)
+            caption.draw(painter, room.left(), room.bottom() + margin / 2, [])
+        surface = Surface(style, dict(self.views), selected=np.asarray(self.selection, dtype=np.intp))
+        # In an empty context no checkpoint can cancel it halfway, which would leave the painter in disorder.
+        Context().run(paint_figure, painter, room, self.figure, surface)
+
+    def image(self, zoom: float = 1.0) -> QImage:
+        # On an opaque format, Qt may fringe the text with colors meant for one particular screen.
+        image = QImage(QSize(self.width, self.height) * zoom, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(0)
+        with QPainter(image) as painter:
+            painter.scale(image.width() / self.width, image.height() / self.height)
+            self.paint(painter)
+        return image
+
+    def pixels(self) -> "Image":
+        """For Pillow, whose encoders leave the interpreter free for the window."""
+        from PIL.Image import frombytes
+
+        image = self.image().convertToFormat(QImage.Format.Format_RGB888)
+        return frombytes("RGB", (self.width, self.height), bytes(image.constBits()), "raw", "RGB", image.bytesPerLine())
+
+    def png(self) -> bytes:
+        file = io.BytesIO()
+        self.pixels().save(file, "PNG")
+        return file.getvalue()
+
+    def svg(self) -> str:
+        # The default, SVG Tiny, has no clipping.
+        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        generator.setOutputDevice(buffer)
+        generator.setResolution(_DOTS_PER_INCH)
+        generator.setSize(QSize(self.width, self.height))
+        generator.setViewBox(QRectF(0, 0, self.width, self.height))
+        generator.setTitle("Cluster Explorer")
+        generator.setDescription(self.caption)
+        with QPainter(generator) as painter:
+            self.paint(painter)
+        text = _NOT_IN_XML.sub("", bytes(buffer.data().data()).decode())
+        # The viewer may not have the bundled face.
+        face = font_family()
+        return text.replace(f'font-family="{face}"', f'font-family="{face}, Helvetica, Arial, sans-serif"')
+
+
+def pdf_of(pages: Iterable[Picture]) -> bytes:
+    """One page for each picture, of the picture's own size at 96 pixels to the inch."""
+    buffer, painter = QBuffer(), QPainter()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setCreator("Cluster Explorer")
+    writer.setResolution(_DOTS_PER_INCH)
+    try:
+        for page in pages:
+            inches = QSizeF(page.width, page.height) / _DOTS_PER_INCH
+            writer.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+            writer.setPageMargins(QMarginsF())
+            if painter.isActive():
+                writer.newPage()
+            else:
+                painter.begin(writer)
+                painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            page.paint(painter)
+    finally:
+        # Unlike `end`, this leaves the interpreter free for the window while the page is compressed.
+        shiboken6.delete(painter)
+    return bytes(buffer.data().data())

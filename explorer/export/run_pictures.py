@@ -1,0 +1,114 @@
+"""Pictures of a run: one step, an animation or a handout."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.core.errors import InputError
+from explorer.core.progress import checkpoint
+from explorer.export.formats import Look, describe_data, full_report
+from explorer.export.picture import Picture, pdf_of, whole_figure
+from explorer.export.web_page import Illustration, Paragraph, Piece, web_page
+from explorer.labs.base.lab import Scene
+from explorer.labs.base.setting_words import settings_in_words
+from explorer.labs.base.titles import LAB_TITLES
+from explorer.labs.registry import lab_named
+from explorer.model.frame import Frame
+from explorer.views.plot.canvas import side_of
+from explorer.views.theme import THEMES, Style
+
+MOST_FRAMES = 80
+MOST_HANDOUT_STEPS = 40
+
+# A picture of this size has type of the size in the window. A larger one is the same picture, magnified.
+_PLAIN_SIZES = {"all": (1000, 640), "plot": (660, 640), "chart": (420, 560)}
+_SMALLEST_SCALE = 0.6
+
+
+@dataclass(frozen=True, eq=False)
+class Illustrator:
+    lab: str
+    scene: Scene[Any, Any]
+    look: Look
+    size: tuple[int, int]
+
+    def content(self, suffix: str) -> bytes:
+        writers: dict[str, Callable[[], bytes]] = {
+            ".png": lambda: self.still().png(),
+            ".svg": lambda: self.still().svg().encode(),
+            ".pdf": lambda: pdf_of([self.still()]),
+            ".gif": self._animation,
+            ".html": lambda: self._handout().encode(),
+        }
+        return writers[suffix]()
+
+    def still(self) -> Picture:
+        return self._picture(lab_named(self.lab).frame(self.scene))
+
+    def _picture(self, frame: Frame) -> Picture:
+        look, (width, height) = self.look, self.size
+        figure = {"all": whole_figure(frame), "plot": frame.stage, "chart": side_of(frame)}[look.part]
+        if figure is None:
+            raise InputError("This step has no chart. Export the plot instead.")
+        plain_width, plain_height = _PLAIN_SIZES[look.part]
+        scale = max(_SMALLEST_SCALE, min(width / plain_width, height / plain_height))
+        caption = frame.caption if look.caption else ""
+        return Picture(
+            figure, width, height, Style(THEMES[look.theme], scale), caption, look.views, self.scene.selection
+        )
+
+    def _steps(self, most: int) -> tuple[list[int], str]:
+        """The steps to show, and a sentence if they are not all of them."""
+        if (count := self.scene.trace.length) <= most:
+            return list(range(count)), ""
+        beats = lab_named(self.lab).beats(self.scene)
+        steps = [beats[index] for index in np.linspace(0, len(beats) - 1, min(most, len(beats))).round().astype(int)]
+        return steps, f"Only {len(steps)} of the run's {count - 1:,} steps are shown."
+
+    def _frames(self, steps: list[int]) -> Iterator[tuple[str, Frame]]:
+        for done, step in enumerate(steps):
+            checkpoint(done / len(steps))
+            place = f"Step {step:,} of {self.scene.trace.length - 1:,}"
+            yield place, lab_named(self.lab).frame(replace(self.scene, step=step))
+
+    def _animation(self) -> bytes:
+        from PIL.Image import Dither
+
+        steps, skipping = self._steps(MOST_FRAMES)
+        images = (
+            replace(self._picture(frame), footnote=f"{place}. {skipping}").pixels().quantize(dither=Dither.NONE)
+            for place, frame in self._frames(steps)
+        )
+        # Long enough to read a caption, unless there are too many to read. The last one lingers.
+        milliseconds = [1500 if len(steps) <= 30 else 500] * (len(steps) - 1) + [4000]
+        file = io.BytesIO()
+        next(images).save(file, "GIF", save_all=True, append_images=images, duration=milliseconds, loop=0)
+        return file.getvalue()
+
+    def _settings(self) -> Iterator[str]:
+        lab, settings = lab_named(self.lab), self.scene.settings
+        if self.scene.data.standardize:
+            yield "Standardized"
+        if self.scene.data.sample is not None:
+            yield f"A sample of {len(self.scene.data):,} rows"
+        yield from settings_in_words(lab, settings, lab.frame(self.scene).values)
+        if lab.uses_seed(settings):
+            yield f"Seed: {self.scene.seed}"
+
+    def _handout(self) -> str:
+        table, (steps, skipping) = self.scene.data.table, self._steps(MOST_HANDOUT_STEPS)
+        report = full_report(self.lab, replace(self.scene, step=steps[-1]))
+        facts = " · ".join([describe_data(report), *self._settings()])
+
+        def sections() -> Iterator[list[Piece]]:
+            quiet = (Paragraph(text, "quiet") for text in (facts, table.credit, skipping) if text)
+            yield [Paragraph(f"{lab_named(self.lab).about}."), *quiet]
+            for place, frame in self._frames(steps):
+                picture = replace(self._picture(frame), caption="")
+                caption = [Paragraph(frame.caption)] if self.look.caption else []
+                yield [Paragraph(place, "heading"), *caption, Illustration(picture, f"The picture at {place.lower()}")]
+
+        return web_page(f"{LAB_TITLES[self.lab]} on {table.title}", sections(), THEMES[self.look.theme])

@@ -1,0 +1,86 @@
+"""A web page in one file, which needs no network and prints well. Every string is plain text, never markup."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Literal, TypeAlias
+
+from explorer.export.picture import Picture
+from explorer.views.theme import THEMES, Theme
+
+# A figure of thousands of marks is smaller, and scrolls better, as an image.
+_MOST_SVG_CHARACTERS = 400_000
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """look: "blank" leaves room under the text for a written answer."""
+
+    text: str
+    look: Literal["body", "heading", "quiet", "answer", "blank"] = "body"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+    lettered: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Illustration:
+    """description: for those who cannot see the picture."""
+
+    picture: Picture
+    description: str
+
+
+Piece: TypeAlias = Paragraph | Bullets | Illustration
+
+
+def _stylesheet(theme: Theme) -> str:
+    return f"""
+body {{ margin: 2rem auto; padding: 0 1rem; max-width: 56rem; background: {theme.paper}; color: {theme.text};
+  font: 16px/1.5 Inter, system-ui, Helvetica, Arial, sans-serif; overflow-wrap: anywhere; }}
+h1 {{ font-size: 1.7rem; margin: 0; }}
+h2 {{ font-size: 1.1rem; margin: 0; }}
+p, ul, ol {{ margin: .4rem 0; white-space: pre-line; }}
+section {{ padding: 1rem 0; break-inside: avoid; }}
+section + section {{ border-top: 1px solid {theme.line}; }}
+img {{ display: block; width: 100%; height: auto; }}
+.quiet {{ color: {theme.muted}; font-size: .9rem; }}
+.answer {{ border-left: 3px solid {theme.good}; padding-left: .7rem; }}
+.blank {{ padding-bottom: 3.5rem; border-bottom: 1px dotted {theme.faint}; }}
+@page {{ margin: 14mm 20mm; }}
+@media print {{ body {{ margin: 0; max-width: none; font-size: 11pt; }} }}
+"""
+
+
+def _data_address(picture: Picture) -> str:
+    svg = picture.svg()
+    kind, content = ("svg+xml", svg.encode()) if len(svg) <= _MOST_SVG_CHARACTERS else ("png", picture.png())
+    return f"data:image/{kind};base64,{b64encode(content).decode()}"
+
+
+def _markup(piece: Piece) -> str:
+    match piece:
+        case Paragraph(text, "heading"):
+            return f"<h2>{escape(text)}</h2>"
+        case Paragraph():
+            return f'<p class="{piece.look}">{escape(piece.text)}</p>'
+        case Bullets():
+            items = "".join(f"<li>{escape(item)}</li>" for item in piece.items)
+            return f'<ol type="A">{items}</ol>' if piece.lettered else f"<ul>{items}</ul>"
+    size = f'width="{piece.picture.width}" height="{piece.picture.height}"'
+    return f'<img alt="{escape(piece.description)}" {size} src="{_data_address(piece.picture)}">'
+
+
+def web_page(title: str, sections: Iterable[Iterable[Piece]], theme: Theme = THEMES["light"]) -> str:
+    """A line parts each section from the next, and printing keeps each on one sheet."""
+    body = "\n".join("<section>\n" + "\n".join(map(_markup, pieces)) + "\n</section>" for pieces in sections)
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(title)}</title>\n<style>{_stylesheet(theme)}</style>\n</head>\n"
+        f"<body>\n<h1>{escape(title)}</h1>\n{body}\n</body>\n</html>\n"
+    )

@@ -1,0 +1,1 @@
+"""What a lab is: its interface, and how it declares its settings."""

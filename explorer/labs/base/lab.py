@@ -1,0 +1,174 @@
+"""What a lab must provide, and what it is given."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.errors import Cure, InputError
+from explorer.core.runs import last_of
+from explorer.labs.base.settings import Setting, declarations
+from explorer.model.dataset import Dataset
+from explorer.model.document import END, Document, Edit
+from explorer.model.frame import Frame, Gesture
+from explorer.model.trace import Trace
+
+S = TypeVar("S")
+R = TypeVar("R")
+T = TypeVar("T")
+
+
+RESULTS_KEPT = 24
+
+
+class Later(Protocol):
+    def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None: ...
+
+
+class AtOnce:
+    """A `Later` for callers that can wait, such as the command line."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
+
+    def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None:
+        result: T = self._results.pop(key) if key in self._results else compute()
+        self._results[key] = result
+        if len(self._results) > RESULTS_KEPT:
+            del self._results[next(iter(self._results))]
+        return result
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Generic[S, R]):
+    """One moment of one run.
+
+    finished: the trace has all its steps.
+    later: `later(key, compute)` is None until `compute` has run in the background; then the frame is built again.
+        Results are kept for this data and lab, so `key` names whatever else `compute` depends on.
+    selection: the selected rows, the latest last.
+    """
+
+    data: Dataset
+    settings: S
+    seed: int
+    trace: Trace[R]
+    step: int
+    finished: bool
+    later: Later
+    selection: tuple[int, ...] = ()
+
+    @property
+    def record(self) -> R:
+        return self.trace.record
+
+    @property
+    def at_end(self) -> bool:
+        return self.finished and self.step == self.trace.length - 1
+
+    def place_of(self, step: int) -> int:
+        return step - self.trace.opening
+
+
+class NoPoints(InputError):
+    """The sheet is blank: not a mistake in the window, where people are about to draw."""
+
+
+class Lab(ABC, Generic[S, R]):
+    """A lab holds no state. `run` is called on a worker thread; the rest must take only milliseconds."""
+
+    settings_class: type[S]
+    about: ClassVar[str]
+    takes_matrix: ClassVar[bool] = False
+    first_place: ClassVar[int] = 0
+
+    @cached_property
+    def declared(self) -> Mapping[str, Setting]:
+        return declarations(self.settings_class)
+
+    def settings(self, document: Document) -> S:
+        return self.settings_class(**document.settings.get(document.lab, {}))
+
+    def uses_seed(self, settings: S) -> bool:
+        return False
+
+    def admit(self, data: Dataset) -> None:
+        """Refuse data of a kind that this lab cannot use under any settings."""
+        if data.is_matrix:
+            if not self.takes_matrix:
+                cure = Cure("Open an example with points", source="example:blobs")
+                raise InputError("This lab needs points with coordinates, and the data is a distance matrix.", cure)
+        elif not data.columns:
+            raise InputError(f"{data.table.title} has no number column to cluster.")
+        elif data.skipped and not len(data):
+            raise InputError(f"No rows are left: each has a missing value in {' or '.join(data.columns)}.")
+
+    def admits(self, data: Dataset) -> bool:
+        try:
+            self.admit(data)
+        except InputError:
+            return False
+        return True
+
+    @abstractmethod
+    def run(self, data: Dataset, settings: S, seed: int) -> Iterator[Trace[R]]:
+        """Yield the trace each time it grows. There is at least one point."""
+
+    @abstractmethod
+    def frame(self, scene: Scene[S, R]) -> Frame: ...
+
+    @abstractmethod
+    def report(self, scene: Scene[S, R]) -> dict[str, Any]:
+        """The lab's keys in `run --json`, for the last step. Arrays may stay arrays."""
+
+    def summary(self, scene: Scene[S, R]) -> str:
+        """What `run` prints for people."""
+        return self.frame(scene).caption
+
+    def react(self, scene: Scene[S, R], gesture: Gesture) -> Edit | None:
+        return None
+
+    def labels(self, scene: Scene[S, R]) -> Ints | None:
+        """Every point's cluster at this step (-1 for none), if the lab has such a thing."""
+        return None
+
+    def shares(self, scene: Scene[S, R]) -> Floats | None:
+        """(n, k) soft memberships at this step, if the lab has such a thing."""
+        return None
+
+    def facts(self, scene: Scene[S, R]) -> dict[str, Any]:
+        """What a lesson may quote about this step, beyond the keys of `report`."""
+        return {}
+
+    def stride(self, scene: Scene[S, R]) -> int:
+        """How many steps one beat of playback covers from here."""
+        return 1
+
+    def beats(self, scene: Scene[S, R]) -> list[int]:
+        """The steps that playing shows, from the opening step to the last."""
+        steps, last = [scene.trace.opening], scene.trace.length - 1
+        while steps[-1] < last:
+            steps.append(min(last, steps[-1] + self.stride(replace(scene, step=steps[-1]))))
+        return steps
+
+    def nested(self, document: Document) -> Document | None:
+        """For a lab made of other labs, the one whose settings the form shows under this lab's own."""
+        return None
+
+    def edit_nested(self, document: Document, edit: Edit) -> Edit:
+        """The edit of this lab that makes `edit` in the nested one."""
+        raise NotImplementedError
+
+    def traces(self, document: Document) -> Iterator[Trace[R]]:
+        data = document.data
+        self.admit(data)
+        if not len(data):
+            raise NoPoints("There are no points yet. Draw some, or open a table or an example.")
+        yield from self.run(data, self.settings(document), document.seed)
+
+    def scene(self, document: Document, place: int = END) -> Scene[S, R]:
+        """Run to the end without a window, and stand at `place`."""
+        trace, settings = last_of(self.traces(document)), self.settings(document)
+        return Scene(document.data, settings, document.seed, trace, trace.step_at(place), True, AtOnce())

@@ -1,0 +1,212 @@
+"""The Compare lab: two to four algorithms on the same points, sharing one view and one timeline."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.core.agreement import adjusted_rand_index, each_alone
+from explorer.core.arrays import Bools, Ints
+from explorer.core.errors import InputError
+from explorer.core.matching import disagreeing
+from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.compare.panes import LETTERS, MOST_PANES, Settings, describe, first_panes, stored, with_pane_edited
+from explorer.labs.registry import lab_named
+from explorer.labs.shared.known_classes import comparable_classes, unclassified_note
+from explorer.labs.shared.plots import data_notices, data_plot, data_points
+from explorer.model.dataset import Dataset
+from explorer.model.document import END, Document, Edit
+from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Page, Plot, Split
+from explorer.model.marks import Mark, Markers, Points
+from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.trace import Trace
+from explorer.model.words import counted, listed, number
+
+
+@dataclass(frozen=True, eq=False)
+class PaneRun:
+    """steps: the pane's own step at each beat of the shared timeline. It then waits at its last.
+
+    A pane whose lab refused the data has the reason in place of a trace.
+    """
+
+    document: Document
+    trace: Trace[Any] | InputError
+    steps: Sequence[int] = (0,)
+
+
+@dataclass(frozen=True, eq=False)
+class Agreement:
+    """indices: (panes, panes) adjusted Rand. differing: (n,) points that some pane groups unlike the first."""
+
+    labels: list[Ints]
+    indices: list[list[float]]
+    with_classes: list[float] | None
+    differing: Bools
+
+
+CompareScene = Scene[Settings, tuple[PaneRun, ...]]
+
+
+def _run_pane(document: Document) -> PaneRun:
+    lab = lab_named(document.lab)
+    try:
+        last = lab.scene(document)
+    except InputError as error:
+        return PaneRun(document, error)
+    return PaneRun(document, last.trace, lab.beats(last))
+
+
+def _pane_scene(scene: CompareScene, index: int) -> Scene[Any, Any] | None:
+    run, document = scene.record[index], scene.settings.documents(scene.data)[index]
+    if isinstance(run.trace, InputError):
+        return None
+    step = run.steps[min(scene.step, len(run.steps) - 1)]
+    settings = lab_named(document.lab).settings(document)
+    return Scene(
+        scene.data, settings, document.seed, run.trace, step, True, lambda key, work: scene.later((run, key), work)
+    )
+
+
+def _agreement(scene: CompareScene) -> Agreement:
+    labels = []
+    for index, run in enumerate(scene.record):
+        pane = _pane_scene(scene, index)
+        own = lab_named(run.document.lab).labels(pane) if pane else None
+        labels.append(np.full(len(scene.data), -1) if own is None else own)
+    apart = list(map(each_alone, labels))
+    classes = comparable_classes(scene.data)
+    return Agreement(
+        labels,
+        [[adjusted_rand_index(first, second) for second in apart] for first in apart],
+        None if classes is None else [adjusted_rand_index(own, classes) for own in apart],
+        np.any([disagreeing(labels[0], other) for other in labels[1:]], axis=0),
+    )
+
+
+def _pane_mark(mark: Mark, index: int, differing: Bools | None) -> Mark:
+    if isinstance(mark, Markers) and mark.keys:
+        return replace(mark, keys=[("in", index, *key) for key in mark.keys])
+    if isinstance(mark, Points):
+        return replace(mark, ringed=None if differing is None else differing.__getitem__)
+    return mark
+
+
+def _grid(plots: Sequence[Plot]) -> Figure:
+    if len(plots) == 2:
+        return Split("row", plots)
+    second: list[Figure] = [*plots[2:], Page([])]
+    return Split("column", [Split("row", plots[:2]), Split("row", second[:2])])
+
+
+def _agreement_sheet(agreement: Agreement) -> Sheet:
+    letters = LETTERS[: len(agreement.indices)]
+    rows: list[list[Cell | str]] = [["", *letters]]
+    for letter, indices in (*zip(letters, agreement.indices, strict=True), ("Classes", agreement.with_classes)):
+        if indices is not None:
+            rows.append([Cell(letter, "muted"), *(number(round(index, 2)) for index in indices)])
+    return Sheet(rows)
+
+
+class CompareLab(Lab[Settings, tuple[PaneRun, ...]]):
+    settings_class = Settings
+    about = "Run several algorithms on the same points, side by side"
+    takes_matrix = True
+    first_place = END
+
+    def settings(self, document: Document) -> Settings:
+        chosen = super().settings(document)
+        return replace(chosen, panes=chosen.panes or first_panes(document))
+
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[tuple[PaneRun, ...]]]:
+        runs = tuple(map(_run_pane, settings.documents(data)))
+        yield Trace(runs, max(len(run.steps) for run in runs))
+
+    def frame(self, scene: CompareScene) -> Frame:
+        settings = scene.settings
+        agreement = scene.later((scene.record, scene.step), lambda: _agreement(scene))
+        differing = agreement.differing if agreement and settings.disagreement else None
+        plots, captions = [], []
+        for index, document in enumerate(settings.documents(scene.data)):
+            plot, caption = self._pane(scene, index)
+            title = f"{LETTERS[index]} · {describe(document)}"
+            marks = [_pane_mark(mark, index, differing) for mark in plot.marks]
+            plots.append(
+                replace(plot, marks=marks, title=title, x=NO_AXIS, y=NO_AXIS, legend=None, notices=(),
+                        key=("in", index, *(plot.key or ())), border="accent" if index == settings.edited else "faint")
+            )  # fmt: skip
+            captions.append(caption)
+        blocks: list[Block] = []
+        if agreement:
+            blocks += [Text("Agreement: adjusted Rand index", bold=True), _agreement_sheet(agreement)]
+            blocks += unclassified_note(scene.data)
+        blocks += [Text(notice.text, "warn", "small") for notice in data_notices(scene.data)]
+        blocks += [
+            Text(f"{letter} · {text}", "muted", "small") for letter, text in zip(LETTERS, captions, strict=False)
+        ]
+        buttons = (
+            Button("Add a pane", ("add",), "Copy the pane being edited", len(plots) < MOST_PANES),
+            Button(f"Remove {LETTERS[settings.edited]}", ("remove",), "Remove the pane being edited", len(plots) > 2),
+        )
+        caption = self._caption(scene, agreement, captions)
+        return Frame(_grid(plots), caption, "Step all", Page(blocks), buttons=buttons)
+
+    def _pane(self, scene: CompareScene, index: int) -> tuple[Plot, str]:
+        run, plain = scene.record[index], data_plot(scene.data, [data_points(scene.data)])
+        if pane := _pane_scene(scene, index):
+            frame = lab_named(run.document.lab).frame(pane)
+            return frame.stage if isinstance(frame.stage, Plot) else plain, frame.caption
+        return plain, str(run.trace)
+
+    def _caption(self, scene: CompareScene, agreement: Agreement | None, captions: Sequence[str]) -> str:
+        for letter, run in zip(LETTERS, scene.record, strict=False):
+            if isinstance(run.trace, InputError):
+                return f"Pane {letter} cannot run. {run.trace}"
+        if not (scene.at_end and agreement):
+            return f"{LETTERS[scene.settings.edited]} · {captions[scene.settings.edited]}"
+        panes, differing = listed(LETTERS[: len(captions)]), int(agreement.differing.sum())
+        verdict = (
+            f"disagree on {counted(differing, 'point')} of {len(scene.data):,}" if differing else "agree on every point"
+        )
+        return f"At the end, {panes} {verdict}. Click a pane to change its algorithm or settings."
+
+    def react(self, scene: CompareScene, gesture: Gesture) -> Edit | None:
+        settings, documents = scene.settings, scene.settings.documents(scene.data)
+        match gesture.key:
+            case ("add",) if len(documents) < MOST_PANES:
+                return Edit("Add a Pane", stored([*documents, documents[settings.edited]]) | {"pane": len(documents)})
+            case ("remove",) if len(documents) > 2:
+                del documents[settings.edited]
+                return Edit("Remove a Pane", stored(documents) | {"pane": 0})
+            case ("in", int(index), *key) if index < len(scene.record):
+                pane, lab = _pane_scene(scene, index), lab_named(documents[index].lab)
+                if pane and key and (edit := lab.react(pane, replace(gesture, key=tuple(key)))) and edit.settings:
+                    place = None if scene.at_end else edit.place
+                    return Edit(edit.name, with_pane_edited(settings, scene.data, index, edit), place=place)
+                return Edit(f"Choose Pane {LETTERS[index]}", {"pane": index})
+        return None
+
+    def nested(self, document: Document) -> Document:
+        settings = self.settings(document)
+        return settings.documents(document.data)[settings.edited]
+
+    def edit_nested(self, document: Document, edit: Edit) -> Edit:
+        settings = self.settings(document)
+        return Edit(edit.name, with_pane_edited(settings, document.data, settings.edited, edit))
+
+    def report(self, scene: CompareScene) -> dict[str, Any]:
+        for run in scene.record:
+            if isinstance(run.trace, InputError):
+                raise run.trace
+        agreement = _agreement(scene)
+        return {
+            "panes": [describe(run.document) for run in scene.record],
+            "pane_labels": agreement.labels,
+            "agreement": agreement.indices,
+            "pane_ari": agreement.with_classes,
+            "disagreeing": int(agreement.differing.sum()),
+        }
+
+
+LAB = CompareLab()

@@ -1,0 +1,216 @@
+"""The DBSCAN lab: find the core points, then grow each cluster a wave at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.dbscan.growth import Growth, dbscan
+from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.reach import USUAL_MIN_POINTS, automatic_reach, automatic_settings
+from explorer.core.rounding import rounded
+from explorer.labs.base.kinds import Real, Whole
+from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.settings import setting
+from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points
+from explorer.labs.shared.stopping import LONGEST
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.frame import Axis, Frame, Gesture, LegendEntry, Page, Plot
+from explorer.model.geometry import Bounds, ellipse
+from explorer.model.marks import Lines, Mark, Markers, Path, Rule
+from explorer.model.prose import Formula, Text, Var, why_heading
+from explorer.model.trace import Trace
+from explorer.model.words import counted, number
+
+_MOST_CIRCLES = 60
+_MOST_LINKS = 2_000
+# The start and the core points come before the first wave.
+_FIRST_WAVE = 2
+
+
+def _reach_span(data: Dataset) -> tuple[float, float]:
+    bounds = data_bounds(data)
+    extent = bounds.width if data.projection.is_line else max(bounds.width, bounds.height)
+    return extent / 300, extent / 2
+
+
+@dataclass(frozen=True)
+class Settings:
+    reach: float | None = setting(
+        None,
+        Real(1 / LONGEST, LONGEST, span=_reach_span, log=True),
+        "Reach ε",
+        "Points this near are neighbors. Left empty, it is the one at which the most lasting clusters show",
+        lost_with=("source",),
+        pins=("min_points",),
+    )
+    min_points: int | None = setting(
+        None,
+        Whole(1, 200),
+        "Min. points",
+        f"Neighbors that make a core point, itself included. Left empty it is {USUAL_MIN_POINTS}, or more if an "
+        "automatic ε needs that",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """needed: (n,) sorted, the reach at which each point becomes a core point."""
+
+    reach: float
+    neighbors: Neighbors
+    needed: Floats
+    growth: Growth
+
+
+DbscanScene = Scene[Settings, Run]
+
+
+def _labels(scene: DbscanScene, rows: Ints | slice = slice(None)) -> Ints:
+    growth = scene.record.growth
+    return np.where(growth.wave[rows] <= scene.step - _FIRST_WAVE, growth.labels[rows], -1)
+
+
+def _joining(scene: DbscanScene) -> Ints:
+    growth = scene.record.growth
+    return np.flatnonzero((growth.wave == scene.step - _FIRST_WAVE) & (growth.labels >= 0))
+
+
+def _words(scene: DbscanScene) -> tuple[str, str]:
+    """The caption, and the name of the next step."""
+    growth, reach, least = scene.record.growth, number(scene.record.reach), scene.record.neighbors.min_points
+    upcoming = np.flatnonzero(growth.wave == scene.step + 1 - _FIRST_WAVE)
+    if scene.step + 1 - _FIRST_WAVE >= growth.waves:
+        following = "Mark the noise"
+    else:
+        following = "Start a cluster" if len(upcoming) and growth.parent[upcoming[0]] == upcoming[0] else "Reach out"
+    if scene.step == 0:
+        rule = f"A core point has at least {counted(least, 'point')} within reach {reach}, itself included."
+        return rule, "Find core points"
+    if scene.step == 1:
+        found = counted(int(growth.core.sum()), "core point")
+        return f"{found} of {len(scene.data):,}, shown ringed. Only they can pass a cluster on.", following
+    if scene.at_end:
+        clusters, noise = counted(int(growth.labels.max()) + 1, "cluster"), int((growth.labels < 0).sum())
+        rest = f"{counted(noise, 'point')} within reach of no core point {'is' if noise == 1 else 'are'} noise."
+        return f"Finished · {clusters}. {rest if noise else 'No point is left as noise.'}", following
+    joining = _joining(scene)
+    heading = f"Cluster {growth.labels[joining[0]] + 1}"
+    if growth.parent[joining[0]] == joining[0]:
+        first = scene.data.name_of(int(joining[0]))
+        return f"{heading} starts from core point {first}, which no cluster has reached.", following
+    passing = int(growth.core[joining].sum())
+    onward = f"{passing:,} of them can pass it on" if passing else "none is a core point, so it stops here"
+    return f"{heading} · {counted(len(joining), 'more point')} came within reach; {onward}.", following
+
+
+def _circles(scene: DbscanScene, rows: Ints, ink: int) -> list[Mark]:
+    """A reach is a circle only on the plane in which the distances are measured."""
+    if len(scene.data.columns) != 2 or not 0 < len(rows) <= _MOST_CIRCLES:
+        return []
+    circle = np.vstack([ellipse(np.zeros(2), scene.record.reach * np.eye(2), 36), [np.nan, np.nan]])
+    outlines = (scene.data.plane[rows, None] + circle).reshape(-1, 2)
+    return [Path(outlines, ink, 1, opacity=0.6, name=f"reach {scene.step}")]
+
+
+def _stage(scene: DbscanScene) -> Plot:
+    data, growth, labels, joining = scene.data, scene.record.growth, _labels(scene), _joining(scene)
+    marks: list[Mark] = []
+    if len(data) <= _MOST_LINKS:
+        for rows, grows in ((np.setdiff1d(np.flatnonzero(labels >= 0), joining), False), (joining, True)):
+            ends = np.stack([data.plane[growth.parent[rows]], data.plane[rows]], axis=1)
+            marks.append(Lines(ends, labels[rows], grows=grows, opacity=0.5, name="new links" * grows))
+    marks += _circles(scene, joining[growth.core[joining]], int(labels[joining[0]])) if len(joining) else []
+    marks += _circles(scene, np.array(scene.selection[-1:], dtype=np.intp), -1)
+    points = data_points(data, lambda rows: labels[rows], growth.core.__getitem__ if scene.step == 1 else None)
+    marks.append(replace(points, hollow=((labels >= 0) & ~growth.core).__getitem__))
+    legend = cluster_legend(np.bincount(labels[labels >= 0])[:100])
+    if border := int(np.count_nonzero(growth.border & (labels >= 0))):
+        legend.insert(0, LegendEntry(f"border: {border:,}", "muted", "hollow"))
+    if scene.at_end and (noise := int((labels < 0).sum())) > 0:
+        legend.insert(0, LegendEntry(f"noise: {noise:,}", -1))
+        marks += [Markers(data.plane[labels < 0], "muted", "cross", 4, name="noise")] if noise <= 300 else []
+    return data_plot(data, marks, legend)
+
+
+def _chart(run: Run) -> Plot:
+    ranks = np.unique(np.linspace(0, len(run.needed) - 1, 400).round().astype(int))
+    curve = Path(np.column_stack([ranks + 1, run.needed[ranks]]), "muted")
+    rule = Rule("y", run.reach, f"ε = {number(run.reach, 3)}", key=("reach",), name="reach")
+    bounds = Bounds(0, 0, len(run.needed) + 1, 1.15 * max(run.needed[-1], run.reach))
+    return Plot([curve, rule], bounds, Axis("points, sorted", whole=True), Axis(), "Reach needed to be a core point")
+
+
+def _why(scene: DbscanScene) -> Page:
+    row, growth, least = scene.selection[-1], scene.record.growth, scene.record.neighbors.min_points
+    count = scene.record.neighbors.count_within(row, scene.record.reach)
+    cluster, parent = growth.labels[row] + 1, int(growth.parent[row])
+    if growth.core[row]:
+        verdict = f"It is a core point of cluster {cluster}."
+    elif cluster:
+        verdict = f"It is a border point: core point {scene.data.name_of(parent)} of cluster {cluster} reaches it."
+    else:
+        verdict = "It is noise: no core point reaches it."
+    near = (Var("d"), "(", Var("x"), ", ", Var("y"), f") ≤ {number(scene.record.reach)}")
+    test = Formula([("|{", Var("y"), " : ", near, "}|"), f" = {count:,}", f" {'≥' if count >= least else '<'} {least}"])
+    return Page([why_heading(scene.data.name_of(row)), test, Text(verdict)])
+
+
+def _resolved(data: Dataset, settings: Settings) -> tuple[Neighbors, float]:
+    """The neighbors and the ε to run with, once whatever is left on automatic has been chosen."""
+    if settings.reach is None and settings.min_points is None:
+        proposal = data.memo("automatic DBSCAN", lambda: automatic_settings(data.points))
+        return proposal.neighbors, proposal.reach
+    min_points = settings.min_points or USUAL_MIN_POINTS
+    # Only the latest are kept: they serve a whole drag of ε, and are large.
+    kept: dict[int, Neighbors] = data.memo("DBSCAN's neighbors", dict)
+    if (neighbors := kept.get(min_points)) is None:
+        neighbors = Neighbors.of(data.points, min_points)
+        kept.clear()
+        kept[min_points] = neighbors
+    return neighbors, settings.reach or automatic_reach(neighbors).reach
+
+
+class DbscanLab(Lab[Settings, Run]):
+    settings_class = Settings
+    about = "Grow clusters from the points that have enough neighbors"
+
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Run]]:
+        neighbors, reach = _resolved(data, settings)
+        growth, needed = dbscan(neighbors, reach), np.sort(neighbors.core_distance[neighbors.site_of])
+        yield Trace(Run(reach, neighbors, needed, growth), _FIRST_WAVE + growth.waves + 1)
+
+    def frame(self, scene: DbscanScene) -> Frame:
+        run, why = scene.record, _why(scene) if scene.selection else None
+        values = {"reach": run.reach, "min_points": run.neighbors.min_points}
+        return Frame(_stage(scene), *_words(scene), _chart(run), why, values=values)
+
+    def react(self, scene: DbscanScene, gesture: Gesture) -> Edit | None:
+        if gesture.kind == "drag" and gesture.key == ("reach",):
+            run = scene.record
+            reach = rounded(max(gesture.at[1], run.reach / 100))
+            return Edit("Change Reach", {"reach": reach, "min_points": run.neighbors.min_points})
+        return None
+
+    def stride(self, scene: DbscanScene) -> int:
+        return 1 if scene.step < _FIRST_WAVE else 1 + scene.trace.length // 60
+
+    def labels(self, scene: DbscanScene) -> Ints:
+        return _labels(scene)
+
+    def report(self, scene: DbscanScene) -> dict[str, Any]:
+        growth = scene.record.growth
+        return {
+            "labels": growth.labels,
+            "core": growth.core,
+            "clusters": int(growth.labels.max()) + 1,
+            "noise": int((growth.labels < 0).sum()),
+            "reach": scene.record.reach,
+            "min_points": scene.record.neighbors.min_points,
+        }
+
+
+LAB = DbscanLab()

@@ -1,0 +1,112 @@
+"""The Linkage lab: merge the two closest clusters until one is left, and cut the tree."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.linkage.plain import plain_looks
+from explorer.core.linkage.prim import prim_looks
+from explorer.labs.base.lab import Lab
+from explorer.labs.linkage.captions import caption
+from explorer.labs.linkage.cost import cost_chart
+from explorer.labs.linkage.dendrogram import CUT, Dendrogram
+from explorer.labs.linkage.evidence import deciding_pair
+from explorer.labs.linkage.moment import LinkageScene, Moment
+from explorer.labs.linkage.record import Record, record_of
+from explorer.labs.linkage.settings import Settings
+from explorer.labs.linkage.stage import layout_errors, stage
+from explorer.labs.linkage.table import MERGE, table_page
+from explorer.labs.linkage.why import GO_TO, why
+from explorer.model.dataset import Dataset
+from explorer.model.document import Edit
+from explorer.model.frame import Button, Figure, Frame, Gesture, Split
+from explorer.model.trace import Trace
+from explorer.model.words import counted
+
+# Playing shows every merge of up to this many points, and of more points, those among the last clusters.
+_FEW_POINTS = 30
+_LAST_CLUSTERS = 10
+_MOST_WITH_TABLE_AND_TREE = 7
+
+
+def _chart(moment: Moment) -> Figure:
+    chart = moment.scene.settings.chart
+    if chart == "cost":
+        return cost_chart(moment)
+    if chart == "tree":
+        return Dendrogram(moment).plot()
+    if len(moment.tree) > _MOST_WITH_TABLE_AND_TREE or moment.scene.selection:
+        return table_page(moment)
+    return Split("column", [table_page(moment), Dendrogram(moment).plot()], [1, 1])
+
+
+class LinkageLab(Lab[Settings, Record]):
+    settings_class = Settings
+    about = "Merge the two closest clusters until one is left, and cut the tree"
+    takes_matrix = True
+
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Record]]:
+        yield Trace(record_of(data, settings), len(data) + 1)
+
+    def frame(self, scene: LinkageScene) -> Frame:
+        moment = Moment(scene)
+        pair = None if moment.merge is None else deciding_pair(moment, moment.merge)
+        left = counted(len(moment.tree) - moment.kept, "cluster")
+        tip = "Go to the last merge that the stopping rule makes"
+        return Frame(
+            stage(moment, pair),
+            caption(moment, pair),
+            "Merge closest" if scene.step < len(moment.tree) - 1 else "Cut the tree",
+            _chart(moment),
+            why(moment),
+            (Button(f"Jump to {left} left", (GO_TO, moment.kept), tip, enabled=scene.step != moment.kept),),
+            {"distance": scene.settings.threshold(scene.record.largest)},
+            hidden=("metric",) if scene.data.is_matrix else (),
+        )
+
+    def react(self, scene: LinkageScene, gesture: Gesture) -> Edit | None:
+        if gesture.kind == "drag" and gesture.key == CUT:
+            return Dendrogram(Moment(scene)).dragged(gesture)
+        if gesture.key[0] == GO_TO:
+            return Edit("Go to Merge", place=gesture.key[1])
+        return Edit("Merge", place=scene.step + 1) if gesture.key[0] == MERGE else None
+
+    def labels(self, scene: LinkageScene) -> Ints:
+        return Moment(scene).clusters.labels()
+
+    def stride(self, scene: LinkageScene) -> int:
+        left = len(scene.data) - scene.step
+        if len(scene.data) <= _FEW_POINTS or left <= _LAST_CLUSTERS:
+            return 1
+        return min(left - _LAST_CLUSTERS, left // (2 if left > 500 else 4))
+
+    def report(self, scene: LinkageScene) -> dict[str, Any]:
+        clusters, record = Moment(scene).clusters, scene.record
+        merges = record.tree.merges
+        report = {"labels": clusters.labels(), "clusters": len(clusters), "merges": merges, "heights": merges[:, 2]}
+        return report | ({"new_clusters": len(record.effect.new)} if record.effect else {})
+
+    def summary(self, scene: LinkageScene) -> str:
+        return caption(Moment(scene), None)
+
+    def facts(self, scene: LinkageScene) -> dict[str, Any]:
+        moment, count = Moment(scene), len(scene.data)
+        facts = {
+            "left": len(moment.clusters),
+            "sizes": np.sort(moment.clusters.sizes)[::-1].tolist(),
+            "largest_distance": scene.record.largest,
+            "plain_comparisons": plain_looks(count, moment.grown),
+            "tree_comparisons": prim_looks(count, moment.grown),
+        }
+        for prefix, merge in (("", moment.merge), ("next_", moment.clusters.made)):
+            if merge is not None and merge < count - 1:
+                facts[f"{prefix}height"] = float(moment.tree.heights[merge])
+                facts[f"{prefix}joined"] = moment.called_parts(merge)
+        if scene.data.matrix:
+            facts["layout_error"] = layout_errors(scene.data.matrix.values, scene.data.plane)[0]
+        return facts
+
+
+LAB = LinkageLab()

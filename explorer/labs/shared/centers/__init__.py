@@ -1,0 +1,1 @@
+"""What the k-means and EM labs share."""

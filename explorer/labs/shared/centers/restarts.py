@@ -1,0 +1,122 @@
+"""The restart gallery: where many starts end, best first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+from explorer.core.agreement import adjusted_rand_index
+from explorer.core.arrays import Ints, seeded_rows
+from explorer.core.progress import in_parts
+from explorer.core.restarts import Solver, Starts, StepT, standing
+from explorer.core.runs import last_of
+from explorer.labs.shared.centers.settings import CenterSettings
+from explorer.labs.shared.plots import data_bounds
+from explorer.model.dataset import Dataset
+from explorer.model.frame import Gallery, Page, Split, Tile
+from explorer.model.marks import Mark, Points
+from explorer.model.prose import Text
+from explorer.model.words import counted, number
+
+_FEWEST_RUNS, _MOST_RUNS = 30, 200
+_MOST_TILE_POINTS = 600
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a lab speaks of its loss. sign: −1 where the score is the loss negated, so that higher is better.
+
+    agreement: two runs are one outcome if their losses are close and their adjusted Rand index is at least this.
+    optimum: what a run that is stuck has reached.
+    """
+
+    name: str
+    sign: int
+    agreement: float
+    optimum: str
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome(Generic[StepT]):
+    """ends: the last step of each start that ends this way, by its number, the best first."""
+
+    ends: dict[int, StepT]
+
+    @property
+    def last(self) -> StepT:
+        return next(iter(self.ends.values()))
+
+
+def runs_wanted(settings: CenterSettings) -> int:
+    return min(max(_FEWEST_RUNS, settings.restarts or 1), _MOST_RUNS)
+
+
+def find_outcomes(solver: Solver[StepT], starts: Starts, count: int, score: Score) -> list[Outcome[StepT]]:
+    ends = [last_of(solver.steps(starts(attempt))) for attempt in in_parts(range(count))]
+    groups: list[tuple[Outcome[StepT], Ints]] = []
+    for attempt, end in sorted(enumerate(ends), key=lambda entry: standing(entry[1])):
+        labels = end.labels(solver.points)
+        for outcome, known in groups:
+            if not solver.beats(outcome.last, end) and adjusted_rand_index(labels, known) >= score.agreement:
+                outcome.ends[attempt] = end
+                break
+        else:
+            groups.append((Outcome({attempt: end}), labels))
+    return [outcome for outcome, _ in groups]
+
+
+@dataclass(frozen=True, eq=False)
+class Restarts(Generic[StepT]):
+    """sampled: how many points the runs used, if not all. sketch: a run's centers or ellipses, for its thumbnail."""
+
+    data: Dataset
+    outcomes: Sequence[Outcome[StepT]]
+    score: Score
+    sampled: int | None
+    sketch: Callable[[Dataset, StepT], Sequence[Mark]]
+    _figures: dict[int | None, Split] = field(default_factory=dict)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {
+            "outcomes": len(self.outcomes),
+            "outcome_counts": [len(outcome.ends) for outcome in self.outcomes],
+            "outcome_scores": [self.score.sign * outcome.last.loss for outcome in self.outcomes],
+        }
+
+    def figure(self, attempt: int | None) -> Split:
+        """With the outcome of `attempt` marked. It is the same object at every step, so it is painted only once."""
+        if attempt not in self._figures:
+            scores = [self.score.sign * outcome.last.loss for outcome in self.outcomes]
+            digits = 4 if len({number(score) for score in scores}) == len(scores) else 5
+            tiles = [self._tile(outcome, attempt, digits) for outcome in self.outcomes]
+            note = Page([Text(self._note(), "muted", "small")])
+            self._figures[attempt] = Split("column", [note, Gallery(tiles)], [0, 1])
+        return self._figures[attempt]
+
+    def _note(self) -> str:
+        counts = [len(outcome.ends) for outcome in self.outcomes]
+        sample = f" on a sample of {self.sampled:,}" if self.sampled else ""
+        if len(counts) == 1:
+            return f"All {counts[0]} starts end the same way, with the {self.score.name} shown{sample}."
+        return (
+            f"{sum(counts)} starts end in {len(counts)} ways, {counts[0]} in the best one. "
+            f"Click one to open it. Under each is its {self.score.name}{sample}."
+        )
+
+    def _tile(self, outcome: Outcome[StepT], current: int | None, digits: int) -> Tile:
+        # The run on screen stands for its own outcome, so that the tile has the plot's colors.
+        attempt = current if current is not None and current in outcome.ends else next(iter(outcome.ends))
+        data, last, count = self.data, outcome.ends[attempt], len(outcome.ends)
+        shown = seeded_rows(len(data), _MOST_TILE_POINTS)
+        points = Points(data.plane[shown], lambda rows: last.labels(data.points[shown[rows]]), linked=False)
+        score = number(self.score.sign * outcome.last.loss, digits)
+        warning = " A component collapsed, so this score only reflects the floor." if last.collapsed else ""
+        return Tile(
+            [points, *self.sketch(data, last)],
+            data_bounds(data),
+            f"{'collapsed' if last.collapsed else score} ({count}×)",
+            ("attempt", attempt),
+            f"{counted(count, 'start')} ended here, with {self.score.name} {score}.{warning}",
+            "accent" if attempt == current else None,
+            equal=not (data.projection.stretched or data.projection.is_line),
+        )

@@ -1,0 +1,108 @@
+"""What the steps before the first assignment show and say."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.greedy_starts import draws_per_center, trial_size
+from explorer.core.nearest import squared_distances
+from explorer.labs.base.lab import Scene
+from explorer.labs.shared.centers.run import Course, now
+from explorer.labs.shared.centers.settings import STARTS
+from explorer.model.words import counted, percent
+
+SeedScene = Scene[Any, Course[Any]]
+
+_NEXT_DRAW = {
+    "random": "Every other point is equally likely to be next.",
+    "kmeans++": "The stronger a point's color, the likelier it is next: the odds go with the squared distance to the "
+    "nearest center.",
+    "farthest": "The stronger a point's color, the farther it is from every center. The farthest is next.",
+    "greedy": "The stronger a point's color, the likelier it is to be drawn. Of {draws} drawn, the one that lowers the "
+    "error most is next.",
+}
+_PLACED = {
+    "greedy": "by greedy k-means++",
+    "kmeans++": "by k-means++",
+    "random": "at random points",
+    "farthest": "farthest first",
+    "partition": "at the means of random groups",
+    "kmeans": "on the clusters of a k-means run",
+}
+
+
+def drawn_by(scene: SeedScene) -> str:
+    """The rule that gave this run its start. The default is the best of several by one of the others."""
+    rule, start = scene.settings.rule, scene.record.start
+    if rule not in ("best", "kmeans"):
+        return str(rule)
+    return "greedy" if start and start.rows else "kmeans"
+
+
+def seeding_paint(scene: SeedScene, rows: Ints) -> Ints | Floats:
+    """The random groups, or each point's chance of being the next center as a share of that center's color."""
+    moment, start = now(scene), scene.record.start
+    if moment.kind == "seed" and start and scene.step:
+        if start.groups is not None:
+            return start.groups[rows].astype(np.intp)
+        if scene.settings.rule != "random":
+            least = np.full(len(rows), np.inf)
+            points = np.asfortranarray(scene.data.points[rows])
+            for center in moment.centers:
+                np.minimum(least, squared_distances(points, center), out=least)
+            shares = np.zeros((len(rows), len(moment.centers) + 1))
+            shares[:, -1] = least / (least.max() or 1)
+            return shares
+    return np.full(len(rows), -1)
+
+
+def seeding_caption(scene: SeedScene, noun: str) -> str:
+    start, rule, placed = scene.record.start, drawn_by(scene), scene.step
+    if start is None:
+        return f"By hand · Click the plot to place the first {noun}."
+    k, heading = len(start.centers), f"Seeding: {STARTS[rule]}"
+    if start.groups is not None:
+        if placed:
+            return f"{heading} · Every group is spread over all the data, so their means will lie close together."
+        return f"{heading} · The points will be dealt at random into {counted(k, 'group')}."
+    if not placed:
+        return f"{heading} · Each of the {counted(len(scene.data), 'point')} is equally likely to be the first {noun}."
+    how = ""
+    if rule == "kmeans++" and placed > 1:
+        how = f", which had a {percent(start.chances[placed - 1], 2)} chance"
+    point = scene.data.name_of(start.rows[placed - 1])
+    next_draw = _NEXT_DRAW[rule].format(draws=draws_per_center(k))
+    return f"{heading} · {noun.capitalize()} {placed} is point {point}{how}. {next_draw}"
+
+
+def seeding_action(scene: SeedScene, noun: str) -> str:
+    start = scene.record.start
+    if start is None:
+        return f"Place a {noun}"
+    if start.groups is not None:
+        return "Take the means" if scene.step else "Deal the points"
+    return f"Pick {noun} {scene.step + 1}"
+
+
+def start_in_words(scene: SeedScene, noun: str) -> str:
+    """Such as "The best of 20 starts: 3 centers placed by greedy k-means++."."""
+    course, settings = scene.record, scene.settings
+    centers = counted(len(course.log[course.opening].centers), noun)
+    if course.attempt is None:
+        return f"{centers} placed by hand."
+    placed = f"{centers} placed {_PLACED[drawn_by(scene)]}."
+    if course.tried == 1:
+        return placed
+    sampled = settings.rule == "best" and len(scene.data) > trial_size(settings.k)
+    return f"The best of {course.tried:,} starts{', tried on a sample' if sampled else ''}: {placed}"
+
+
+def start_caption(scene: SeedScene, noun: str) -> str:
+    course, settings = scene.record, scene.settings
+    if course.attempt is None and settings.init == "hand":
+        centers = counted(len(now(scene).centers), noun)
+        return f"By hand · {centers} so far. Click to place another, drag one, or take the first step."
+    heading = "Start" if None in (course.attempt, settings.attempt) else f"Start number {course.attempt}"
+    invitation = "Drag one, double-click to add or remove one, or take the first step."
+    return f"{heading} · {start_in_words(scene, noun)} {invitation}"

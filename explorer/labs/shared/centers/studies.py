@@ -1,0 +1,175 @@
+"""Other runs than the one on the timeline, made in the background: restarts, other values of k, and the default."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, Generic, TypeVar
+
+from explorer.core.center_checks import check_points
+from explorer.core.choosing_k import KSearch
+from explorer.core.progress import part_of_task
+from explorer.core.restarts import Solver, StepT, default_fit
+from explorer.core.sampling import sampled_points
+from explorer.core.starts import Init
+from explorer.labs.base.lab import Scene
+from explorer.labs.shared.centers.choosing import Choices
+from explorer.labs.shared.centers.restarts import Restarts, Score, find_outcomes, runs_wanted
+from explorer.labs.shared.centers.run import Course, now
+from explorer.labs.shared.centers.settings import START_SETTINGS, CenterSettings
+from explorer.model.dataset import Dataset
+from explorer.model.document import Values
+from explorer.model.marks import Mark
+from explorer.model.words import number, told_apart
+
+S = TypeVar("S", bound=CenterSettings)
+
+_NOT_THE_ALGORITHM = (*START_SETTINGS, "k", "sample_at")
+
+
+class Algorithm(ABC, Generic[S, StepT]):
+    """What the shared code needs to run k-means or EM.
+
+    most_studied: the gallery and Choose k use a sample of more points than this.
+    default_rule: the named start that the default is the best of.
+    """
+
+    most_studied: ClassVar[int]
+    default_rule: ClassVar[Init]
+
+    @abstractmethod
+    def solver(self, data: Dataset, settings: S) -> Solver[StepT]: ...
+
+    @abstractmethod
+    def score(self, settings: S) -> Score: ...
+
+    @abstractmethod
+    def sketch(self, data: Dataset, step: StepT) -> Sequence[Mark]:
+        """A run's centers or ellipses, for its thumbnail."""
+
+    @abstractmethod
+    def k_search(self, solver: Any, seed: int) -> tuple[KSearch[StepT], Callable[[Sequence[int]], Choices]]:
+        """The search, and what makes its chart for some values of k."""
+
+    def solver_for_run(self, data: Dataset, settings: S, seed: int) -> Solver[StepT]:
+        return self.solver(data, settings)
+
+    def settled(self, settings: S, step: StepT) -> Values:
+        """What settings left on automatic came to in this run. Another run needs them to be compared with it."""
+        return {}
+
+
+def default_start(k: int) -> Values:
+    return {"k": k, "init": None, "restarts": None}
+
+
+@dataclass(frozen=True)
+class BetterRun:
+    """sentence: for the caption of the run that is worse. settings: those that give the better one."""
+
+    sentence: str
+    settings: Values
+
+
+@dataclass(frozen=True, eq=False)
+class Studies(Generic[S, StepT]):
+    """Each gives None until its result is ready."""
+
+    algorithm: Algorithm[S, StepT]
+    scene: Scene[S, Course[StepT]]
+
+    @property
+    def sampled(self) -> int | None:
+        """How many points the gallery and Choose k use, if not all."""
+        return self.algorithm.most_studied if len(self.scene.data) > self.algorithm.most_studied else None
+
+    def _on_sample(self, solver: Solver[StepT]) -> Solver[StepT]:
+        return solver.on(sampled_points(solver.points, self.sampled)) if self.sampled else solver
+
+    def numbered_start(self, attempt: int) -> Values:
+        rule = self.scene.settings.rule
+        return {"init": self.algorithm.default_rule if rule == "best" else rule, "attempt": attempt}
+
+    def restarts(self) -> Restarts[StepT] | None:
+        algorithm, data, settings, seed = self.algorithm, self.scene.data, self.scene.settings, self.scene.seed
+        k, rule, count, score = settings.k, settings.rule, runs_wanted(settings), algorithm.score(settings)
+
+        def study() -> Restarts[StepT]:
+            check_points(data.points, k)
+            solver = algorithm.solver(data, settings).for_starts(k, rule, seed)
+            # The starts are drawn from all the points, so that a click opens the very same one.
+            outcomes = find_outcomes(self._on_sample(solver), solver.starts(k, rule, seed), count, score)
+            return Restarts(data, outcomes, score, self.sampled, algorithm.sketch)
+
+        return self.scene.later(("restarts", settings.recipe(*_NOT_THE_ALGORITHM), k, rule, count, seed), study)
+
+    def choices(self) -> tuple[Choices | None, bool]:
+        """The chart as far as it has got, and whether its range is still growing."""
+        scene, algorithm = self.scene, self.algorithm
+        key = "choose k", scene.settings.recipe(*_NOT_THE_ALGORITHM), scene.seed
+
+        def begin() -> tuple[KSearch[StepT], Callable[[Sequence[int]], Choices]]:
+            return algorithm.k_search(self._on_sample(algorithm.solver(scene.data, scene.settings)), scene.seed)
+
+        if (begun := scene.later(key, begin)) is None:
+            return None, True
+        search, chart = begun
+
+        def charted(ks: Sequence[int]) -> Choices:
+            for index in range(len(ks)):
+                with part_of_task(index / len(ks)):
+                    choices = chart(ks[: index + 1])
+            return choices
+
+        def extend(ks: range) -> tuple[Choices, range | None]:
+            choices = charted(ks)
+            with part_of_task(1):
+                return choices, search.next_range(ks)
+
+        choices, ks = None, search.first_range()
+        while True:
+            if (found := scene.later((key, ks), partial(extend, ks))) is None:
+                return choices, True
+            choices, longer = found
+            if longer is None:
+                break
+            ks = longer
+        if scene.settings.k in ks or scene.settings.k > search.largest_k:
+            return choices, False
+        with_current = tuple(sorted({*ks, *search.range_around(scene.settings.k)}))
+        extended = scene.later((key, with_current), partial(charted, with_current))
+        return extended or choices, extended is None
+
+    def better_run(self) -> BetterRun | None:
+        """Once a run has come to rest: the default start's run, or the best in an open gallery, if it is better."""
+        scene, step = self.scene, now(self.scene).done
+        if step is None or step.ending in (None, "iterations"):
+            return None
+        settled = self.algorithm.settled(scene.settings, step)
+        settings, k = replace(scene.settings, **settled), len(step.centers)
+        solver = self.algorithm.solver(scene.data, settings)
+        known: list[tuple[StepT, Values]] = []
+        is_default = settings.rule == "best" and not (settings.restarts or settings.edits) and settings.attempt is None
+        if not is_default:
+            key = "default", settings.recipe(*_NOT_THE_ALGORITHM), k, scene.seed
+            if default := scene.later(key, lambda: default_fit(solver, k, scene.seed)):
+                known.append((default, {**settled, **default_start(k)}))
+        comparable = not self.sampled and settings.k == k and (scene.record.attempt is not None or not settled)
+        if settings.chart == "restarts" and comparable and (restarts := self.restarts()):
+            attempt, best = next(iter(restarts.outcomes[0].ends.items()))
+            known.append((best, self.numbered_start(attempt)))
+
+        better, offer = step, None
+        for other, its_settings in known:
+            if solver.beats(other, better):
+                better, offer = other, its_settings
+        return None if offer is None else BetterRun(self._why_better(step, better), offer)
+
+    def _why_better(self, step: StepT, better: StepT) -> str:
+        score = self.algorithm.score(self.scene.settings)
+        if step.collapsed > better.collapsed:
+            if better.collapsed:
+                return "Another start collapses less."
+            return f"Another start ends without a collapse, at {number(score.sign * better.loss, 5)}."
+        reached = told_apart(score.sign * step.loss, score.sign * better.loss)[1]
+        return f"That is only a {score.optimum}: another start reaches {reached}."

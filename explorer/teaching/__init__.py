@@ -1,0 +1,1 @@
+"""Lessons: their files, their questions and exercises, and their player."""

@@ -1,0 +1,103 @@
+"""The numbers that a lesson's text and answers may use. All come from a real run."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.core.agreement import adjusted_rand_index
+from explorer.core.arrays import Ints
+from explorer.core.errors import InputError
+from explorer.labs.base.lab import Lab, Scene
+from explorer.model.dataset import Dataset
+from explorer.model.words import listed, number, percent, shortened
+
+# A name and an optional style, looked up in plain data. Nothing is evaluated, so a lesson can run no code.
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([\w.\- ]+)(?::(%|names|[1-9]))?\}")
+# For one text, so that a short file cannot grow without bound by quoting a long fact again and again.
+_MOST_FACTS = 200
+_LONGEST_FACT = 1_000
+_MOST_LISTED = 6
+
+
+def as_set(data: Dataset, rows: Ints) -> str:
+    return "{" + ", ".join([*map(data.name_of, rows[:12]), *["…"][: len(rows) > 12]]) + "}"
+
+
+def _groups(data: Dataset, labels: Ints) -> list[str]:
+    """The first few clusters, in the order of their first points."""
+    found, firsts = np.unique(labels, return_index=True)
+    return [as_set(data, np.flatnonzero(labels == label)) for label in found[firsts.argsort()][:12] if label >= 0]
+
+
+@dataclass(frozen=True, eq=False)
+class Facts:
+    """previous: those of the slide before, as `previous.NAME`."""
+
+    lab: Lab[Any, Any]
+    scene: Scene[Any, Any]
+    previous: "Facts | None"
+
+    @cached_property
+    def _all(self) -> Mapping[str, Any]:
+        lab, scene, data = self.lab, self.scene, self.scene.data
+        facts = {name: getattr(scene.settings, name) for name in lab.declared}
+        facts |= {"n": len(data), "seed": scene.seed, "steps": scene.trace.length - 1 - scene.trace.opening}
+        facts |= lab.report(replace(scene, step=scene.trace.length - 1))
+        if (labels := lab.labels(scene)) is not None:
+            sizes = np.bincount(labels[labels >= 0])
+            facts |= {"sizes": sizes, "largest": sizes.max(initial=0), "smallest": min(sizes[sizes > 0], default=0)}
+            facts["groups"] = _groups(scene.data, labels)
+            if data.classes is not None and (data.classes >= 0).sum() > 1:
+                facts["ari"] = adjusted_rand_index(labels, data.classes)
+        return facts | lab.facts(scene)
+
+    def __getitem__(self, path: str) -> Any:
+        first, _, rest = path.partition(".")
+        if first == "previous" and self.previous:
+            return self.previous[rest]
+        if first not in self._all:
+            cure = f"To show the braces, write {{{{{path}}}}}."
+            raise InputError(f'There is no fact "{first}" here. {cure} The facts are {", ".join(self._all)}.')
+        value = self._all[first]
+        try:
+            for part in filter(None, rest.split(".")):
+                value = value[part] if isinstance(value, Mapping) else value[int(part)]
+        except (LookupError, TypeError, ValueError):
+            raise InputError(f'The fact "{first}" has no part "{rest}".') from None
+        return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+    def value_of(self, written: Any) -> Any:
+        """A literal, or the fact that "{name}" stands for."""
+        match = _PLACEHOLDER.fullmatch(written) if isinstance(written, str) else None
+        return self[match[1]] if match and match[1] else written
+
+    def fill(self, text: str) -> str:
+        """Put in the facts, and join the lines that were wrapped for the file's sake."""
+        if sum(1 for match in _PLACEHOLDER.finditer(text) if match[1]) > _MOST_FACTS:
+            raise InputError(f"A text has a limit of {_MOST_FACTS} facts.")
+        return " ".join(_PLACEHOLDER.sub(self._replacement, text).split())
+
+    def _replacement(self, match: re.Match[str]) -> str:
+        name, style = match.groups()
+        return shortened(self._words(self[name], style), _LONGEST_FACT) if name else match[0][0]
+
+    def _words(self, value: Any, style: str | None) -> str:
+        if isinstance(value, Sequence) and not isinstance(value, str):
+            # The rest are only counted, so they need no words.
+            first = [self._words(item, style) for item in value[:_MOST_LISTED]]
+            return listed([*first, *value[_MOST_LISTED:]], _MOST_LISTED) or "none"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, int):
+            return (
+                self.scene.data.name_of(value)
+                if style == "names" and 0 <= value < len(self.scene.data)
+                else f"{value:,}"
+            )
+        if isinstance(value, float):
+            return percent(value, 2) if style == "%" else number(value, int(style) if style and style.isdigit() else 4)
+        return str(value)

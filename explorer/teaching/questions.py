@@ -1,0 +1,95 @@
+"""Questions, and their answers as the real run gives them."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.errors import InputError
+from explorer.model.frame import Plot
+from explorer.model.marks import Markers
+from explorer.model.words import position
+from explorer.teaching.facts import Facts, as_set
+from explorer.teaching.script import Table, at
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """With no `choices`, `spot` or `pair`, the class predicts aloud.
+
+    correct: the index of the right choice. spot: (2,) where the handle went. pair: the rows of the two that merged.
+    answer: in words.
+    """
+
+    ask: str
+    answer: str = ""
+    choices: tuple[str, ...] = ()
+    correct: int | None = None
+    spot: Floats | None = None
+    pair: tuple[Ints, Ints] | None = None
+
+
+def _holds(choice: Table, value: Any, facts: Facts) -> bool:
+    def same(other: Any) -> bool:
+        if isinstance(value, int | float) and isinstance(other, int | float):
+            return math.isclose(value, other, rel_tol=1e-9)
+        return bool((list(value) if isinstance(value, tuple) else value) == other)
+
+    limits = {test: facts.value_of(choice[test]) for test in ("is", "above", "below") if test in choice}
+    try:
+        return all(
+            same(limit) if test == "is" else not same(limit) and (value > limit) == (test == "above")
+            for test, limit in limits.items()
+        )
+    except TypeError:
+        raise InputError('"above" and "below" compare numbers, and this fact is not one.') from None
+
+
+def _chosen(written: Table, before: Facts, after: Facts) -> Question:
+    with at('key "fact"'):
+        value = after[written["fact"]]
+    with at('key "choices"'):
+        choices = tuple(before.fill(choice["text"]) for choice in written["choices"])
+        tested = [index for index, choice in enumerate(written["choices"]) if len(choice) > 1]
+        # A choice with no test is right when no other is.
+        right = [index for index in tested if _holds(written["choices"][index], value, after)]
+        right = right or [index for index in range(len(choices)) if index not in tested]
+        if len(right) != 1:
+            raise InputError(f'{len(right)} choices fit the value of "{written["fact"]}", {value}. Exactly one must.')
+    return Question(before.fill(written["ask"]), choices[right[0]], choices, right[0])
+
+
+def _spot(key: tuple[Any, ...], after: Facts) -> Floats:
+    stage = after.lab.frame(after.scene).stage
+    for mark in stage.marks if isinstance(stage, Plot) else ():
+        if isinstance(mark, Markers) and key in mark.keys:
+            return np.array(mark.xy[mark.keys.index(key)])
+    raise InputError('key "spot": The revealed plot has no such handle. Center 1 is ["center", 0].')
+
+
+def _merged(before: Facts, after: Facts) -> tuple[Ints, Ints]:
+    old, new = before.lab.labels(before.scene), after.lab.labels(after.scene)
+    if old is not None and new is not None and len(old) == len(new):
+        old = np.where(old < 0, -1 - np.arange(len(old)), old)
+        links = np.unique(np.column_stack([new, old])[new >= 0], axis=0)
+        joined = np.flatnonzero(np.diff(links[:, 0]) == 0)
+        if len(joined) == 1:
+            return np.flatnonzero(old == links[joined[0], 1]), np.flatnonzero(old == links[joined[0] + 1, 1])
+    raise InputError('key "pair": The reveal must make exactly one merge.')
+
+
+def question_of(written: Table, before: Facts, after: Facts) -> Question:
+    with at('key "ask"'):
+        ask = before.fill(written["ask"])
+    if "choices" in written:
+        return _chosen(written, before, after)
+    if "spot" in written:
+        spot = _spot(tuple(written["spot"]), after)
+        shown = spot[:1] if after.scene.data.projection.is_line else spot
+        return Question(ask, position(shown, 3), spot=spot)
+    if written.get("pair"):
+        pair = _merged(before, after)
+        return Question(ask, " with ".join(as_set(after.scene.data, rows) for rows in pair), pair=pair)
+    return Question(ask)

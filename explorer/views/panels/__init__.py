@@ -1,0 +1,1 @@
+"""The forms, bars and windows around the plots."""

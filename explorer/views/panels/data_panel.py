@@ -1,0 +1,121 @@
+"""The pane that shows the open table and the choices made about it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame, QStackedWidget
+
+from explorer.asset_folder import ASSETS
+from explorer.controller.controller import Controller
+from explorer.controller.table_edits import TableEdits
+from explorer.model.dataset import Dataset
+from explorer.model.words import counted
+from explorer.views.panels.data_forms import ColumnsForm, ReadingForm
+from explorer.views.panels.table_grid import TableGrid
+from explorer.views.theme import TYPE_SIZES, Theme
+from explorer.views.widgets.controls import box, button, icon_button, ink_icons, label
+
+
+def _summary(data: Dataset) -> str:
+    table = data.table
+    if data.is_matrix:
+        return f"Distances among {counted(len(table), 'point')}."
+    sentences = [f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}."]
+    if len(data.columns) < len(data.all_columns):
+        sentences.append(f"{len(data.columns):,} of {len(data.all_columns):,} number columns clustered.")
+    if data.skipped:
+        sentences.append(f"{counted(data.skipped, 'row')} skipped for a missing value.")
+    if len(data) + data.skipped < len(table):
+        sentences.append(f"This lab uses a sample of {len(data):,}.")
+    if table.origin and table.origin.notes:
+        sentences.append(f"See {counted(len(table.origin.notes), 'note')} under Reading.")
+    return " ".join(sentences)
+
+
+def _stylesheet(theme: Theme) -> str:
+    wash = theme.color("accent", 0.13).name(QColor.NameFormat.HexArgb)
+    tick = (ASSETS / "icons" / "tick.svg").as_posix()
+    return f"""
+    QTableView {{ border: none; background: {theme.paper}; gridline-color: {theme.grid}; }}
+    QTableView QLineEdit {{ border-radius: 0; padding: 0 3px; border-color: {theme.accent}; }}
+    ColumnList {{ border: 1px solid {theme.line}; border-radius: 6px; padding: 3px; outline: none; }}
+    ColumnList {{ selection-background-color: transparent; }}
+    ColumnList:focus {{ border-color: {theme.text}; }}
+    ColumnList::item:selected {{ background: {wash}; color: {theme.text}; }}
+    ColumnList::indicator {{
+        width: 13px; height: 13px; background: {theme.paper}; border: 1px solid {theme.faint}; border-radius: 3px;
+    }}
+    ColumnList::indicator:checked {{ border-color: {theme.accent}; background: {theme.accent}; image: url("{tick}"); }}
+    QHeaderView {{ background: {theme.panel}; }}
+    QHeaderView::section, QTableCornerButton::section {{
+        background: {theme.panel}; color: {theme.muted}; border: none; padding: 0 7px;
+        font-size: {TYPE_SIZES["small"]}px;
+    }}
+    QHeaderView::section:horizontal {{
+        color: {theme.text}; font-weight: 600; padding: 5px 7px; border-right: 1px solid {theme.line};
+    }}
+    QHeaderView::section:horizontal, QTableCornerButton::section {{ border-bottom: 1px solid {theme.line}; }}
+    QAbstractScrollArea::corner {{ border: none; }}
+    """
+
+
+class DataPanel:
+    def __init__(self, controller: Controller, theme: Theme, close: Callable[[], None]) -> None:
+        self._controller, self._theme = controller, theme
+        self._shown: object = None
+        edits = TableEdits(controller)
+        self.grid = TableGrid(controller, edits, theme)
+        self._forms: dict[str, ColumnsForm | ReadingForm] = {
+            "Columns": ColumnsForm(edits),
+            "Reading": ReadingForm(edits),
+        }
+        self._pages = {"Table": self.grid} | {name: form.widget for name, form in self._forms.items()}
+        self._stack = QStackedWidget()
+        for page in self._pages.values():
+            self._stack.addWidget(page)
+        self._tabs = {name: button(name, partial(self.turn_to, name), look="mode") for name in self._pages}
+        for tab in self._tabs.values():
+            tab.setCheckable(True)
+        top = box(*self._tabs.values(), 0, icon_button("close", "Close the data panel", close), look="modes", gap=0)
+        self._summary, self._credit = label(wrap=True), label(look="credit", wrap=True)
+        self._summary.setAccessibleName("Size of the table")
+        self._credit.setAccessibleName("Credit")
+        foot = box(self._summary, self._credit, upright=True, look="bottom", margins=(10, 7), gap=3)
+        self.widget: QFrame = box(top, self._stack, 1, foot, upright=True, gap=0)
+        self.widget.setMinimumWidth(270)
+        self._restyle()
+        self.turn_to("Table")
+
+    def _restyle(self) -> None:
+        self.grid.theme = self._theme
+        self.widget.setStyleSheet(_stylesheet(self._theme))
+        ink_icons(self.widget, self._theme)
+
+    def turn_to(self, page: str) -> None:
+        self._page = page
+        self._stack.setCurrentWidget(self._pages[page])
+        for name, tab in self._tabs.items():
+            tab.setChecked(name == page)
+        self.refresh(self._theme)
+
+    def follow_hover(self) -> None:
+        if self.grid.isVisible():
+            self.grid.refresh()
+
+    def refresh(self, theme: Theme) -> None:
+        controller, document = self._controller, self._controller.document
+        if theme is not self._theme:
+            self._theme = theme
+            self._restyle()
+        if self._page == "Table":
+            self.grid.refresh()
+        waiting = controller.dragging or "table" in controller.runner.jobs
+        if (state := (document.data, self._page, waiting)) == self._shown:
+            return
+        self._shown = state
+        self._summary.setText(_summary(document.data))
+        self._credit.setText(document.dataset.table.credit[:400])
+        self._credit.setVisible(bool(document.dataset.table.credit))
+        if self._page in self._forms and not waiting:
+            self._forms[self._page].show(document.dataset)

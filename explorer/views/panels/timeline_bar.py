@@ -1,0 +1,62 @@
+"""The caption, and the one timeline that drives every lab."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from explorer.controller.controller import Controller
+from explorer.controller.playback import SPEEDS
+from explorer.views.theme import Theme
+from explorer.views.widgets.controls import Dropdown, Slider, action_button, box, button, label, literal
+from explorer.views.widgets.icons import icon
+
+
+class TimelineBar:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction], progress: QWidget) -> None:
+        self._controller = controller
+        self.caption = label(look="caption", wrap=True)
+        self.caption.setAccessibleName("Caption")
+        # Always two lines, so that the plot above never moves.
+        self.caption.setFixedHeight(40)
+        self.caption.setMinimumWidth(200)
+        self._next = button("Next step", actions["forward"].trigger, actions["forward"].toolTip(), "primary")
+        self._next.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self._next.setMinimumWidth(200)
+        self._scrubber = Slider("Timeline")
+        self._scrubber.valueChanged.connect(self._scrub)
+        self._position = label(look="muted")
+        self._position.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._speed = Dropdown("Speed", "Playback speed")
+        self._speed.addItems([f"{speed:g}×" for speed in SPEEDS])
+        self._speed.setFixedWidth(76)
+        self._speed.activated.connect(self._choose_speed)
+        first, back, play, last = (action_button(actions[name]) for name in ("first", "back", "play", "last"))
+        transport = box(first, back, play, self._next, last, gap=4)
+        row = box(transport, self._scrubber, 1, self._position, self._speed, gap=12)
+        self.widget = box(box(self.caption, 1, progress), row, upright=True, look="bottom", margins=(14, 7), gap=3)
+
+    def _scrub(self, step: int) -> None:
+        self._controller.playback.playing = False
+        self._controller.timeline.go_to(step, animate=False)
+
+    def _choose_speed(self, index: int) -> None:
+        self._controller.playback.speed = SPEEDS[index]
+
+    def restyle(self, theme: Theme) -> None:
+        self._next.setIcon(icon("forward", theme.paper))
+
+    def refresh(self) -> None:
+        controller, timeline = self._controller, self._controller.timeline
+        self.caption.setText(controller.frame.caption)
+        ended = "Finished" if controller.run.finished else controller.frame.next_step
+        self._next.setText(literal(controller.frame.next_step if timeline.has_next else ended) + " ")
+        self._next.setEnabled(timeline.has_next)
+        self._next.setIconSize(QSize(16 * timeline.has_next, 16))
+        last = timeline.length - 1
+        self._scrubber.show_value(timeline.step, 0, last)
+        self._scrubber.setEnabled(last > 0)
+        self._position.setText(f"{timeline.step:,} / {last:,}")
+        self._position.setMinimumWidth(18 * max(2, len(f"{last:,}")) + 20)
+        self._speed.setCurrentIndex(SPEEDS.index(controller.playback.speed))

@@ -1,0 +1,1 @@
+"""Plots: on pyqtgraph in the window, and painted by the same marks for exports and thumbnails."""

@@ -1,0 +1,186 @@
+"""The data points: as shapes when few, and as an image when many."""
+
+from collections.abc import Callable
+from functools import cached_property
+from itertools import pairwise
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from explorer.core.arrays import Bools, Floats, Ints
+from explorer.model.marks import Points
+from explorer.views.pens import draw_symbol, pen
+from explorer.views.plot.point_images import Owners, Pixels, outline_width, packed, stamped
+from explorer.views.plot.viewport import Viewport
+from explorer.views.theme import Style
+
+_MOST_PIES = 60
+_MOST_SHAPES = 400
+_MOST_RINGS = 1_500
+_MOST_SYMBOLS = 20_000
+
+
+def _blank(width: int, height: int, ratio: float) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    return image
+
+
+class PointLayer:
+    """One Points mark in one view. It is drawn once, so that an animation costs the same for any number of points."""
+
+    def __init__(self, mark: Points, viewport: Viewport, style: Style, ratio: float, like: "PointLayer | None") -> None:
+        self.mark, self.viewport, self.style, self.ratio = mark, viewport, style, ratio
+        self._owners: Owners | None = None
+        self.rows: Ints
+        xy, bounds = mark.xy, viewport.bounds
+        if like and like.mark.xy is xy and like.suits(viewport, style, ratio):
+            self._owners, self.rows = like._owners, like.rows
+            return
+        if len(xy) > _MOST_SYMBOLS:
+            owners = Owners(xy, viewport, round(2 * ratio * style.scale) / ratio)
+            if owners.in_view > _MOST_SYMBOLS:
+                self._owners, self.rows = owners, owners.rows
+                return
+        x, y = xy.T
+        self.rows = np.flatnonzero((bounds.left <= x) & (x <= bounds.right) & (bounds.bottom <= y) & (y <= bounds.top))
+
+    def suits(self, viewport: Viewport, style: Style, ratio: float) -> bool:
+        return (self.viewport, self.style, self.ratio) == (viewport, style, ratio)
+
+    @cached_property
+    def radius(self) -> float:
+        rect, scale = self.viewport.rect, self.style.scale
+        room = np.sqrt(rect.width() * rect.height() / max(len(self.rows), 1)) / scale
+        return (
+            round(
+                4
+                * scale
+                * (1 if self.style.scrolls else 1.15)
+                * float(np.interp(room, (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)))
+            )
+            / 4
+        )
+
+    @cached_property
+    def spots(self) -> Floats:
+        return self.viewport.to_pixels(self.mark.xy[self.rows])
+
+    @cached_property
+    def _paint(self) -> Ints | Floats:
+        paint = self.mark.paint
+        return paint(self.rows) if paint and len(self.rows) else np.full(len(self.rows), -1)
+
+    @cached_property
+    def _clusters(self) -> Ints:
+        paint = self._paint
+        return paint.astype(np.intp) if paint.ndim == 1 else paint.argmax(axis=1)
+
+    @cached_property
+    def _colors(self) -> Pixels:
+        theme, paint = self.style.theme, self._paint
+        if paint.ndim == 1:
+            return packed(theme.palette)[theme.slots(self._clusters)]
+        # Whatever share belongs to no cluster is gray.
+        tints = theme.palette[theme.slots(np.arange(paint.shape[1]))] - theme.palette[-1]
+        return packed((paint.astype(np.float32) @ tints + theme.palette[-1]).clip(0, 255))
+
+    @cached_property
+    def _hollow(self) -> Bools:
+        hollow = self.mark.hollow
+        return hollow(self.rows) if hollow else np.zeros(len(self.rows), dtype=bool)
+
+    def row_near(self, pixel: QPointF) -> int | None:
+        if not len(self.rows):
+            return None
+        gaps = (self.spots[:, 0] - pixel.x()) ** 2 + (self.spots[:, 1] - pixel.y()) ** 2
+        nearest = len(gaps) - 1 - int(gaps[::-1].argmin())
+        return int(self.rows[nearest]) if gaps[nearest] <= (self.radius + 5 * self.style.scale) ** 2 else None
+
+    def paint(self, painter: QPainter, before: "PointLayer | None" = None, progress: float = 1.0) -> None:
+        """Part of the way from the layer `before`, if there is one."""
+        if self.style.vector and not self._owners:
+            self._draw_shapes(painter)
+            self._draw_rings(painter)
+            return
+        image = self._image
+        if before and progress < 1 and before._image.size() == image.size():
+            image = _blank(image.width(), image.height(), image.devicePixelRatio())
+            with QPainter(image) as mixer:
+                mixer.setOpacity(1 - progress)
+                mixer.drawImage(0, 0, before._image)
+                mixer.setCompositionMode(QPainter.CompositionMode.CompositionMode_Plus)
+                mixer.setOpacity(progress)
+                mixer.drawImage(0, 0, self._image)
+        pixel = self._owners.cell if self._owners else 1 / self.ratio
+        corner = self.viewport.rect.topLeft()
+        painter.drawImage(QRectF(corner.x(), corner.y(), image.width() * pixel, image.height() * pixel), image)
+
+    @cached_property
+    def _image(self) -> QImage:
+        if self._owners:
+            return self._owners.image(self._colors, self._hollow)
+        rect, ratio = self.viewport.rect, self.ratio
+        size = ceil(rect.width() * ratio), ceil(rect.height() * ratio)
+        drawings: list[Callable[[QPainter], None]] = [self._draw_rings]
+        if len(self.rows) <= _MOST_SHAPES:
+            image = _blank(*size, ratio)
+            drawings.insert(0, self._draw_shapes)
+        else:
+            spots = (self.spots - (rect.left(), rect.top())) * ratio
+            image = stamped(spots, size, self._colors, self._clusters, self._hollow, self.radius * ratio)
+            image.setDevicePixelRatio(ratio)
+        with QPainter(image) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(-rect.topLeft())
+            for draw in drawings:
+                draw(painter)
+        return image
+
+    def _draw_shapes(self, painter: QPainter) -> None:
+        theme, radius = self.style.theme, self.radius
+        painter.setPen(pen(theme.paper, 0.8 if radius > 3 else 0))
+        if self._paint.ndim == 2 and len(self.rows) <= _MOST_PIES:
+            self._draw_pies(painter, 1.35 * radius)
+            return
+        # In order of color, since changing the brush costs more than drawing a point.
+        order, loaded = np.argsort(self._colors, kind="stable"), None
+        order = order[~self._hollow[order]]
+        points = (array[order].tolist() for array in (self.spots, self._colors, self._clusters))
+        for (x, y), color, shape in zip(*points, strict=True):
+            if color != loaded:
+                painter.setBrush(QColor(loaded := color))
+            draw_symbol(painter, x, y, shape, radius)
+        painter.setBrush(theme.color("paper"))
+        outlined = (array[self._hollow].tolist() for array in (self.spots, self._colors, self._clusters))
+        for (x, y), color, shape in zip(*outlined, strict=True):
+            painter.setPen(pen(QColor(color), outline_width(radius)))
+            draw_symbol(painter, x, y, shape, radius - outline_width(radius) / 2)
+
+    def _draw_pies(self, painter: QPainter, radius: float) -> None:
+        # Qt counts angles in sixteenths of a degree.
+        edges = (1440 - 5760 * np.cumsum(np.pad(self._paint, ((0, 0), (1, 0))), axis=1)).round().astype(int)
+        for (x, y), angles in zip(self.spots.tolist(), edges.tolist(), strict=True):
+            box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
+            painter.setPen(Qt.PenStyle.NoPen)
+            if angles[0] - angles[-1] < 5750:
+                painter.setBrush(self.style.theme.color(-1))
+                painter.drawEllipse(box)
+            for cluster, (start, end) in enumerate(pairwise(angles)):
+                if end != start:
+                    painter.setBrush(self.style.theme.color(cluster))
+                    painter.drawPie(box, start, end - start)
+
+    def _draw_rings(self, painter: QPainter) -> None:
+        if self.mark.ringed is None or not len(self.rows):
+            return
+        spots = self.spots[self.mark.ringed(self.rows)]
+        if len(spots) <= _MOST_RINGS:
+            radius = 1.4 * self.radius + 2 * self.style.scale
+            painter.setPen(pen(self.style.theme.color("text", 0.8), self.style.stroke(1)))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for x, y in spots.tolist():
+                painter.drawEllipse(QPointF(x, y), radius, radius)

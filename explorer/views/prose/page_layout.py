@@ -1,0 +1,157 @@
+"""Laying out text, formulas and small tables at a given width."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+
+from explorer.core.arrays import Floats
+from explorer.model.frame import Page
+from explorer.model.prose import Block, Cell, Formula, Sheet, Text
+from explorer.views.pens import CENTER, LEFT, RIGHT, draw_symbol, pen
+from explorer.views.prose.formula import Box, in_a_row, typeset
+from explorer.views.targets import Target
+from explorer.views.theme import TYPE_SIZES, Style, text_width
+
+_ALIGN = {"l": LEFT, "c": CENTER, "r": RIGHT}
+_WRAP = Qt.TextFlag.TextWordWrap
+# Tried in turn until the page fits.
+_SHRINKS = (1.0, 0.92, 0.84, 0.76, 0.68, 0.6)
+
+
+@dataclass(frozen=True)
+class Laid:
+    """width: what it needs, which exceeds what it was given if it cannot wrap. draw: is given the top left corner."""
+
+    width: float
+    height: float
+    draw: Callable[[QPainter, float, float, list[Target]], None]
+
+
+def lay_page(page: Page, width: float, height: float, style: Style) -> Laid:
+    for shrink in _SHRINKS[:4] if style.scrolls else _SHRINKS:
+        laid = _stack(page, width, replace(style, scale=style.scale * shrink))
+        # Type shrinks further to avoid scrolling sideways than to avoid scrolling down.
+        if laid.width <= width + 1 and (laid.height <= height or (style.scrolls and shrink <= 0.92)):
+            break
+    return laid
+
+
+def _stack(page: Page, width: float, style: Style) -> Laid:
+    blocks, gap = [_lay(block, width, style) for block in page.blocks], 8 * style.scale
+
+    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
+        for block in blocks:
+            block.draw(painter, x, y, targets)
+            y += block.height + gap
+
+    return Laid(max((b.width for b in blocks), default=0), max(0, sum(b.height + gap for b in blocks) - gap), draw)
+
+
+def _lay(block: Block, width: float, style: Style) -> Laid:
+    match block:
+        case Text():
+            return _text(block, width, style)
+        case Formula():
+            return _formula(block, width, style)
+    return _sheet(block, width, style)
+
+
+def _wrapped(text: str, font: QFont, width: float) -> QRectF:
+    return QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 1e6), _WRAP, text)
+
+
+def _text(text: Text, width: float, style: Style) -> Laid:
+    font = style.font(text.size, text.bold)
+    size = _wrapped(text.text, font, width)
+
+    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
+        painter.setFont(font)
+        painter.setPen(style.theme.readable(text.ink))
+        painter.drawText(QRectF(x, y, max(width, size.width()), size.height() + 2), _WRAP, text.text)
+
+    return Laid(size.width(), size.height(), draw)
+
+
+def _formula(formula: Formula, width: float, style: Style) -> Laid:
+    size = (TYPE_SIZES["body"] + 1) * style.scale
+    lines: list[list[Box]] = [[]]
+    for term in formula.terms:
+        box = typeset(term, size, style.theme.color("text"), style.theme)
+        if lines[-1] and sum(part.width for part in lines[-1]) + box.width > width:
+            lines.append([Box(size, 0, 0, lambda *_: None)])
+        lines[-1].append(box)
+    rows, gap = [in_a_row(line) for line in lines], 0.4 * size
+
+    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
+        for row in rows:
+            row.draw(painter, x, y + row.ascent)
+            y += row.ascent + row.descent + gap
+
+    return Laid(max(row.width for row in rows), sum(row.ascent + row.descent + gap for row in rows) - gap, draw)
+
+
+def _sheet(sheet: Sheet, width: float, style: Style) -> Laid:
+    theme, unit = style.theme, style.scale
+    rows = [
+        [Cell(cell, "text" if index else "muted") if isinstance(cell, str) else cell for cell in row]
+        for index, row in enumerate(sheet.rows)
+    ]
+    pad = (3 if len(rows[0]) > 6 else 6) * unit
+
+    def font(cell: Cell) -> QFont:
+        return style.font(bold=cell.bold)
+
+    def indent(cell: Cell) -> float:
+        return 0 if cell.swatch is None else 15 * unit
+
+    def needs(pieces: Callable[[str], list[str]]) -> Floats:
+        widths = [
+            [indent(cell) + max(text_width(piece, font(cell)) for piece in pieces(cell.text)) for cell in row]
+            for row in rows
+        ]
+        return np.array(np.max(widths, axis=0) + 2 * pad + 1)
+
+    # Columns get their full width if there is room, and otherwise wrap, down to their longest word.
+    widths = full = needs(lambda text: text.split("\n"))
+    if full.sum() <= width:
+        widths = full + (width - full.sum()) / len(full)
+    elif (least := needs(lambda text: text.replace("\n", " ").split(" "))).sum() < full.sum():
+        widths = least + (full - least) * max(0, (width - least.sum()) / (full.sum() - least.sum()))
+
+    def cell_height(cell: Cell, column: int) -> float:
+        if widths[column] >= full[column] and "\n" not in cell.text:
+            return 15 * unit
+        return _wrapped(cell.text, font(cell), widths[column] - 2 * pad - indent(cell)).height()
+
+    heights = [max(cell_height(cell, column) for column, cell in enumerate(row)) + 7 * unit for row in rows]
+
+    def draw_cell(painter: QPainter, cell: Cell, box: QRectF, column: int) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        if cell.tint is not None:
+            painter.setBrush(theme.color(cell.tint, 0.16))
+            painter.drawRoundedRect(box.adjusted(1, 1, -1, -1), 4 * unit, 4 * unit)
+        if cell.swatch is not None:
+            painter.setBrush(theme.color(cell.swatch))
+            draw_symbol(painter, box.left() + pad + 5 * unit, box.center().y(), cell.swatch, 4.2 * unit)
+        painter.setFont(font(cell))
+        painter.setPen(theme.readable(cell.ink))
+        align = _ALIGN[sheet.align[min(column, len(sheet.align) - 1)]]
+        painter.drawText(box.adjusted(pad + indent(cell), 0, -pad, 0), align | _WRAP, cell.text)
+
+    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
+        lefts = x + np.cumsum(widths) - widths
+        for index, (row, height) in enumerate(zip(rows, heights, strict=True)):
+            for column, cell in enumerate(row):
+                box = QRectF(lefts[column], y, widths[column], height)
+                draw_cell(painter, cell, box, column)
+                if cell.key or cell.tip or len(cell.rows):
+                    targets.append(Target(box, cell.key, cell.tip, rows=cell.rows))
+            y += height
+            if index < len(rows) - 1:
+                painter.setPen(pen(theme.grid if index else theme.line))
+                painter.drawLine(QLineF(x, round(y) - 0.5, x + widths.sum(), round(y) - 0.5))
+
+    return Laid(float(widths.sum()), sum(heights), draw)

@@ -1,0 +1,23 @@
+"""The icon set: outline drawings in assets/icons, inked in the theme's colors."""
+
+from functools import cache
+
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from explorer.asset_folder import ASSETS
+
+
+@cache
+def icon(name: str, color: str) -> QIcon:
+    drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", color.encode())
+    renderer, made = QSvgRenderer(drawing), QIcon()
+    for side in (20, 40, 80):
+        for mode, opacity in ((QIcon.Mode.Normal, 1.0), (QIcon.Mode.Disabled, 0.3)):
+            pixmap = QPixmap(side, side)
+            pixmap.fill("transparent")
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(opacity)
+                renderer.render(painter)
+            made.addPixmap(pixmap, mode)
+    return made
