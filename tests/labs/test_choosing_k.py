@@ -59,3 +59,21 @@ def test_a_large_k_is_charted_beside_the_range_that_was_searched():
 @pytest.mark.parametrize("lab", ["kmeans", "em"])
 def test_two_points_are_enough(lab):
     assert chosen([[0, 0], [1, 1]], lab, k=1)["ks"] == [1, 2]
+
+
+def test_the_fixed_model_looks_past_a_first_dip_and_stops_short_of_single_points():
+    rng = np.random.default_rng(0)
+    grid = 12 * np.column_stack(np.divmod(np.arange(16), 4)).repeat(20, axis=0) + rng.normal(size=(320, 2))
+    assert chosen(grid, "em", covariance="fixed")["best_k"] == 16
+    assert chosen(separate_blobs(3, 6, 2, 0)[0], "em", covariance="fixed")["best_k"] == 3
+
+
+def test_groups_within_groups_are_charted_even_where_the_larger_ones_score_best():
+    centers = (np.array([[0, 0], [0, 1], [1, 0], [1, 1]])[:, None] * 200 + [[0, 0], [10, 0], [5, 9]]).reshape(-1, 2)
+    found = chosen(centers.repeat(20, axis=0) + np.random.default_rng(0).normal(size=(240, 2)), "kmeans")
+    assert (found["best_k"], found["agreement_by_k"][11]) == (4, 1)
+
+
+def test_repeated_answers_are_not_each_a_cluster():
+    answers = np.random.default_rng(0).normal(2 + 4 * (np.arange(600) % 2)[:, None], 0.8, (600, 2)).round()
+    assert chosen(answers, "kmeans")["best_k"] == 2

@@ -148,3 +148,20 @@ def test_dragging_the_reach_down_turns_points_into_noise(launch):
     assert app.scene.at_end
     assert (app.scene.record.growth.labels < 0).sum() > noise
     assert "noise" in app.caption
+
+
+@pytest.mark.parametrize("copies", [2, 3, 5, 12, "bootstrap"])
+def test_copies_of_rows_do_not_shatter_the_clusters(copies):
+    for seed in range(3):
+        points, classes = separate_blobs(3, 60, 2, seed)
+        rows = np.random.default_rng(seed).choice(180, 500) if copies == "bootstrap" else np.arange(180).repeat(copies)
+        labels = automatic_labels(points[rows])
+        assert labels.max() + 1 == 3
+        assert adjusted_rand_index(labels, classes[rows]) > 0.9
+
+
+@pytest.mark.parametrize("spread", [0.5, 0.7, 0.8])
+def test_answers_on_a_short_scale_form_their_groups(spread):
+    classes = np.arange(600) % 2
+    answers = np.random.default_rng(0).normal(2 + 4 * classes[:, None], spread, (600, 2)).round().clip(1, 7)
+    assert adjusted_rand_index(automatic_labels(answers), classes) > 0.95

@@ -99,8 +99,15 @@ class Hierarchy:
         counts = neighbors.copies[neighbors.nearest].cumsum(axis=1)
         wide = (counts >= np.minimum(counts[:, -1:], neighbors.nearest.shape[1])).argmax(axis=1)
         radii = np.maximum(neighbors.distances[np.arange(len(wide)), wide], neighbors.core_distance)
-        births, radii, lengths = (np.maximum(each, least_reach) for each in (neighbors.core_distance, radii, lengths))
-        return cls(neighbors, births, radii, edges, lengths, _dimension(neighbors))
+        # Where the values are too coarse for so small a radius, the number of points within a step tells it.
+        dimension = _dimension(neighbors)
+        within = np.where(neighbors.distances <= 1.001 * least_reach, neighbors.copies[neighbors.nearest], 0).sum(
+            axis=1
+        )
+        by_count = least_reach * np.minimum(1, neighbors.nearest.shape[1] / within) ** (1 / dimension)
+        radii = np.where(radii <= 1.001 * least_reach, by_count, radii)
+        births, lengths = np.maximum(neighbors.core_distance, least_reach), np.maximum(lengths, least_reach)
+        return cls(neighbors, births, radii, edges, lengths, dimension)
 
     @cached_property
     def _sharp_contrast(self) -> float:

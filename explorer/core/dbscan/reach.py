@@ -1,41 +1,31 @@
 """Choosing ε from the data's own structure: the ε at which the most of its lasting clusters show at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.dbscan.hierarchy import Branch, Hierarchy
 from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.repeats import copies_per_site, rounding_step, stack_count
 from explorer.core.rounding import rounded
 
-USUAL_MIN_POINTS = 5
+USUAL_MIN_POINTS, MOST_MIN_POINTS = 5, 200
 
-# A column with this many evenly spaced values was rounded, and its steps are no gaps between clusters.
-_LEVELS_OF_ROUNDING = 8
 # What a point in any cluster is worth, beside what its cluster tells about it.
 _WORTH_OF_MEMBERSHIP = 1.0
 _CANDIDATES = 400
+# Up to this many stacks of repeats are each a cluster; up to the second number, if they form no groups.
+_SURELY_STACKS, _PERHAPS_STACKS = 16, 50
+_MANY_COPIES = 1.3
 _HIGHER_MIN_POINTS = (10, 20, 50, 100)
 
 
-def _rounding_step(sites: Floats) -> float:
-    steps = [0.0]
-    for column in sites.T:
-        gaps = np.diff(np.unique(column))
-        # The middle gap, since a few values may have been written with more digits.
-        if len(gaps) + 1 >= _LEVELS_OF_ROUNDING:
-            usual = float(np.sort(gaps)[(len(gaps) - 1) // 2])
-            if np.isclose(gaps, usual, rtol=1e-3, atol=0).mean() >= 0.5:
-                steps.append(usual)
-    return max(steps)
-
-
 def _least_meaningful(neighbors: Neighbors) -> float:
-    """Below this ε, the clusters tell only how the values were rounded or repeated."""
+    """Below this ε, the clusters tell only how the values were rounded."""
     typical = float(np.median(neighbors.core_distance[neighbors.site_of]))
-    return max(_rounding_step(neighbors.sites), typical / 8, float(neighbors.distances[:, 1].min()) / 100)
+    return max(rounding_step(neighbors), typical / 8, float(neighbors.distances[:, 1].min()) / 100)
 
 
 def _sweep(branches: Sequence[Branch], reaches: Floats) -> tuple[Floats, Floats]:
@@ -66,9 +56,7 @@ class Proposal:
     fragments: int
 
 
-def automatic_reach(neighbors: Neighbors) -> Proposal:
-    if len(neighbors.sites) == 1:
-        return Proposal(neighbors, 1.0, 1, 0)
+def _from_hierarchy(neighbors: Neighbors) -> Proposal:
     hierarchy = Hierarchy.of(neighbors, _least_meaningful(neighbors))
     births, lengths, branches = hierarchy.births, hierarchy.lengths, hierarchy.clusters()
 
@@ -91,13 +79,43 @@ def automatic_reach(neighbors: Neighbors) -> Proposal:
     return Proposal(neighbors, reach, int(lasting[chosen]), int(fragments[chosen]))
 
 
+def automatic_reach(neighbors: Neighbors) -> Proposal:
+    """Repeats of rounded values tell the density. Other repeats are copies of rows, and tell nothing."""
+    if len(neighbors.sites) == 1:
+        return Proposal(neighbors, 1.0, 1, 0)
+    if len(neighbors.sites) == len(neighbors.site_of) or rounding_step(neighbors):
+        return _from_hierarchy(neighbors)
+    stacks = stack_count(neighbors)
+    of_stacks = Proposal(neighbors, rounded(neighbors.distances[:, 1].min() / 2, 2), stacks, 0)
+    if 0 < stacks <= _SURELY_STACKS:
+        return of_stacks
+    least = min(neighbors.min_points, USUAL_MIN_POINTS)
+    min_sites = max(least, round(neighbors.min_points / copies_per_site(neighbors)))
+    of_sites = _from_hierarchy(Neighbors.of(neighbors.sites, min_sites))
+    return (
+        of_stacks if 0 < stacks <= _PERHAPS_STACKS and of_sites.clusters < 2 else replace(of_sites, neighbors=neighbors)
+    )
+
+
 def automatic_settings(points: Floats) -> Proposal:
-    """The usual least number of points, unless no ε then parts the clusters without fraying their edges."""
-    best = automatic_reach(Neighbors.of(points, USUAL_MIN_POINTS))
-    for min_points in _HIGHER_MIN_POINTS:
-        if not best.fragments or len(points) < 10 * min_points * best.clusters:
+    """The usual least number of points, unless rows are copied, or no ε then parts the clusters without fragments."""
+    usual = Neighbors.of(points, USUAL_MIN_POINTS)
+    best, copies = automatic_reach(usual), 1.0
+    are_stacks = best.reach < usual.distances[:, 1:].min(initial=np.inf)
+    is_rounded = rounding_step(usual) > 0
+    if not (are_stacks or is_rounded) and copies_per_site(usual) >= _MANY_COPIES:
+        copies = copies_per_site(usual)
+        best = replace(best, neighbors=Neighbors.of(points, min(round(USUAL_MIN_POINTS * copies), MOST_MIN_POINTS)))
+    for per_site in _HIGHER_MIN_POINTS:
+        min_points = round(per_site * copies)
+        # On a coarse scale, a few answers between two groups can join them at the least ε there is.
+        may_be_joined = best.clusters == 1 and is_rounded
+        too_many = min_points > MOST_MIN_POINTS or len(points) < 10 * min_points * best.clusters
+        if too_many or not (best.fragments or may_be_joined):
             break
         other = automatic_reach(Neighbors.of(points, min_points))
+        if may_be_joined and other.clusters > 1 and not other.fragments:
+            return other
         if other.clusters >= best.clusters and other.fragments < best.fragments:
             best = other
     return best

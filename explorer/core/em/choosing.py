@@ -1,6 +1,7 @@
 """Choosing k for EM: by BIC, and by the likelihood of points that the fit has not seen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from explorer.core.choosing_k import KSearch
 from explorer.core.em.mixture import FLOOR, normalized
 from explorer.core.em.solver import EMSolver
 from explorer.core.em.steps import EMStep
+from explorer.core.restarts import default_fit
 
 
 class EMSearch(KSearch[EMStep]):
@@ -20,6 +22,8 @@ class EMSearch(KSearch[EMStep]):
         super().__init__(solver, seed)
         self._fits_sigma = solver.needs_sigma
         self._least_sigma = float(np.sqrt(1.001 * FLOOR * np.mean(solver.expecter.units**2)))
+        self._brief_solver = replace(solver, max_iter=10)
+        self._glimpses: dict[int, EMStep] = {}
         self._held_out: dict[int, Floats | None] = {}
 
     def _is_sound(self, fit: EMStep) -> bool:
@@ -31,11 +35,13 @@ class EMSearch(KSearch[EMStep]):
     def log_likelihood(self, k: int) -> float | None:
         return self.fit(k).log_likelihood if self._is_sound(self.fit(k)) else None
 
-    def bic(self, k: int) -> float | None:
-        if (log_likelihood := self.log_likelihood(k)) is None:
-            return None
+    def _bic_of(self, fit: EMStep) -> float:
         price_of_sigma = float(np.log(len(self.points))) if self._fits_sigma else 0.0
-        return self.fit(k).mixture.bic(log_likelihood, len(self.points)) + price_of_sigma
+        return fit.mixture.bic(fit.log_likelihood, len(self.points)) + price_of_sigma
+
+    def bic(self, k: int) -> float | None:
+        too_many = self._fits_sigma and k > self.largest_sensible_k
+        return None if too_many or not self._is_sound(self.fit(k)) else self._bic_of(self.fit(k))
 
     def held_out(self, k: int) -> Floats | None:
         """(n,) each point's log-likelihood under a fit to the half that it is not in."""
@@ -66,6 +72,17 @@ class EMSearch(KSearch[EMStep]):
             if shortfalls.sum() <= min(shortfalls.std() * np.sqrt(len(shortfalls)), np.sqrt(len(shortfalls))):
                 return k
         return None
+
+    def promises_more(self, k: int, ks: range) -> bool:
+        if k not in self._glimpses:
+            self._glimpses[k] = default_fit(self._brief_solver, k, self.seed, restarts=1)
+        fit, best = self._glimpses[k], self.best_by_bic(ks)
+        return self._is_sound(fit) and (best is None or self._bic_of(fit) < self._bic_of(self.fit(best)))
+
+    @property
+    def largest_sensible_k(self) -> int:
+        # A σ that is fitted shrinks toward 0 as the components close in on single points.
+        return max(2, self.distinct // 4) if self._fits_sigma else self.distinct
 
     def favorites(self, ks: Sequence[int]) -> list[int]:
         return [k for k in (self.best_by_bic(ks), self.best_by_held_out(ks)) if k]

@@ -15,8 +15,8 @@ from explorer.core.silhouette import silhouette
 
 # A silhouette is taken for every k, so it uses fewer points than a single report may.
 _MOST_SILHOUETTE_POINTS = 3_000
-# Many clusters can look like a few large ones at every small k, so these are tried as well.
-_LOOK_AHEAD = (12, 16, 24, 32)
+# This many stacks of repeated points may well be as many clusters.
+_FEW_STACKS = 16
 _SPLITS = 2
 
 
@@ -47,17 +47,20 @@ class KMeansSearch(KSearch[HalfStep]):
         return self._silhouettes[k]
 
     def best_by_silhouette(self, ks: Sequence[int]) -> int | None:
-        known = {k: value for k in ks if (value := self.silhouette(k)) is not None}
+        known = {k: value for k in ks if k <= self.largest_sensible_k and (value := self.silhouette(k)) is not None}
         return max(known, key=known.__getitem__, default=None)
 
     def favorites(self, ks: Sequence[int]) -> list[int]:
         return [best] if (best := self.best_by_silhouette(ks)) else []
 
-    def better_ahead(self, ks: range) -> bool:
-        if super().better_ahead(ks):
-            return True
-        ahead = [k for k in _LOOK_AHEAD if ks[-1] < k <= min(self.largest_k, len(self.points) // 4)]
-        return self.best_by_silhouette([*ks, *ahead]) in ahead
+    def promises_more(self, k: int, ks: range) -> bool:
+        """Splitting real clusters only lowers the silhouette, so one that rises again has met more of them."""
+        return (self.silhouette(k) or 0) > (self.silhouette(ks[-1]) or 0) + 0.05
+
+    @property
+    def largest_sensible_k(self) -> int:
+        mostly_repeats = _FEW_STACKS < self.distinct < len(self.points) / 2
+        return self.distinct // 4 if mostly_repeats else self.distinct
 
     def between_halves(self, k: int) -> Halves | None:
         """The mean over a few random splits. None if a half has fewer than k points."""

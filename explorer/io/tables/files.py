@@ -19,6 +19,7 @@ from explorer.model.reading import ENCODINGS, Reading
 _CHUNK = 1 << 18
 _LONGEST_LINE = 4_000_000
 _WORD = re.compile(rb"[@-~\x80-\xff]+")
+_SIGN = re.compile(rb"[\x80-\xff]|[@-~]{,2}[\x80-\xbf]|[\x80-\xbf][@-~]{,2}")
 _NOT_TEXT = "It is not a table: it holds binary data, not text."
 
 
@@ -47,9 +48,11 @@ def _detected(telling: bytes) -> str:
     import chardet
 
     candidates = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"]
-    # Its statistics are those of prose, which columns of digits would drown. Zero bytes are part of UTF-16.
-    words = [] if b"\0" in telling else [word for word in dict.fromkeys(_WORD.findall(telling)) if not word.isascii()]
-    found = chardet.detect(b" ".join(words) or telling, include_encodings=candidates, compat_names=False)
+    # Its statistics are those of prose, which columns of digits would drown, and a sign as in m³ or £ would mislead.
+    words = (word for word in dict.fromkeys(_WORD.findall(telling)) if not (word.isascii() or _SIGN.fullmatch(word)))
+    # Zero bytes are part of UTF-16.
+    sample = telling if telling.isascii() or b"\0" in telling else b" ".join(words)
+    found = chardet.detect(sample, include_encodings=candidates, compat_names=False, empty_input_encoding="cp1252")
     if found["encoding"] is None:
         raise InputError(_NOT_TEXT)
     return found["encoding"]

@@ -26,6 +26,10 @@ _UNIT = re.compile(
 _LOOKED_AT = 200
 
 
+def _rises_evenly(years: Sequence[str]) -> bool:
+    return len({int(later) - int(earlier) for earlier, later in pairwise(years)}) <= 1
+
+
 class _Head:
     """The first rows, and the questions that find the header among them."""
 
@@ -114,7 +118,9 @@ class _Head:
             return len(body) >= 5 and not any(1000 <= (read_number(cell) or 0) <= 3000 for cell in body)
         # Incomes can look like years, but no row of them rises in even steps.
         even = len(years) > 3 and len(set(steps)) == 1
-        return 2 * alike < len(body) or (even and alike < len(body))
+        below = [row.cells for row in self.rows[index + 1 : index + 4]]
+        also_even = all(_rises_evenly([cell for cell in cells if is_year(cell)]) for cells in below)
+        return 2 * alike < len(body) or (even and (alike < len(body) or not also_even))
 
     def numbered_names(self) -> Row | None:
         """R's header is one cell short. Numbers in it are years, or the first column again in a distance matrix."""

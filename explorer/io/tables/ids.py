@@ -10,12 +10,17 @@ from explorer.model.table import Column
 
 _ID = re.compile(
     r"(?i:(.*[ _.(-])?id(entifier)?( ?#|[.)])?|id([ _.-].*|no|nr|num(ber)?)|row[ _.]?(names?|id)|unnamed: 0(\.\d+)?)"
+    r"|(?i:(user|cust(omer)?|client|patient|student|emp(loyee)?|order|product|item|person|subject|case|record)id|seqn)"
     r"|.*[a-z]I[Dd]#?|\.\.\.1"
 )
-_COUNTER = re.compile(r"(?i)#|(row|index|idx|no|nr|num|number|obs|observation|case|record|sample|subject|s\.?no)\.?")
+_COUNTER = re.compile(
+    r"(?i)#|(row|index|idx|no|nr|num|number|obs|observation|case|record|sample|subject|respondent|s\.?no)\.?"
+)
 _CODE = re.compile(
-    r"(?i)(.*[ _.-])?(code|zip|(zip|post|bar)code|plz|fips|(tele)?phone|tel|mobile|isbn|ean|sku|serial|key|version)"
-    r"([ _.-]?(no|nr|number|#)\.?)?|(account|case|customer|order|patient|record|student|subject)[ _.]?(no\.?|number|#)"
+    r"(?i)(.*[ _.-])?(code|zip|(zip|post|bar)code|plz|fips|(tele)?phone|tel|mobile|isbn|ean|sku|serial|key|version"
+    r"|icd\d*|dewey|section|.*nummer)"
+    r"([ _.-]?(no|nr|number|#)\.?)?"
+    r"|(account|case|customer|order|patient|record|roll|student|subject)[ _.]?(no\.?|number|#)"
 )
 _AXIS = re.compile(r"(?i)[xyzt]\d?|time")
 # Spelled so, a whole number is no count or measurement.
@@ -49,10 +54,17 @@ def _counts_rows(column: Column, named: bool) -> bool:
     if len(steps) < 7 or (column.name != "X" and _AXIS.fullmatch(column.name)):
         # R calls the row names X when it reads its own file back.
         return False
-    if named:
-        return bool(column.values[0] in (0, 1) and (steps == 1).all())
-    # Some records may have been taken out. Years count up too.
-    return bool((steps > 0).all() and (steps == 1).mean() > 0.7 and not 1500 < column.values[0] < 2200)
+    start = column.values[0]
+    # Years count up too.
+    if not (steps > 0).all() or 1500 < start < 2200:
+        return False
+    # Some records may have been taken out.
+    mostly_by_one = bool((steps == 1).mean() > 0.7)
+    if not named:
+        return mostly_by_one
+    # A measurement that the table is sorted by, such as an age, starts low or spreads wide.
+    from_a_high_start = start >= 1000 and column.values[-1] < 2 * start and np.median(steps) <= 10
+    return bool((start in (0, 1) and mostly_by_one) or from_a_high_start)
 
 
 def is_id(column: Column, others: Sequence[Column], *, first: bool, named: bool) -> bool:
@@ -60,6 +72,8 @@ def is_id(column: Column, others: Sequence[Column], *, first: bool, named: bool)
     values = column.values
     if _ID.fullmatch(column.name):
         return column.levels is not None or _is_whole(values)
+    if column.levels is None and column.name.lower().endswith("code") and len(others) >= 2 and not _is_whole(values):
+        return True
     if column.levels is not None or values[0] % 1 > 0 or not _is_whole(values):
         return False
     if _COUNTER.fullmatch(column.name) and (np.diff(values) > 0).all():

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.dbscan.growth import Growth, dbscan
 from explorer.core.dbscan.neighbors import Neighbors
-from explorer.core.dbscan.reach import USUAL_MIN_POINTS, automatic_reach, automatic_settings
+from explorer.core.dbscan.reach import MOST_MIN_POINTS, USUAL_MIN_POINTS, automatic_reach, automatic_settings
 from explorer.core.rounding import rounded
 from explorer.labs.base.kinds import Real, Whole
 from explorer.labs.base.lab import Lab, Scene
@@ -49,7 +49,7 @@ class Settings:
     )
     min_points: int | None = setting(
         None,
-        Whole(1, 200),
+        Whole(1, MOST_MIN_POINTS),
         "Min. points",
         f"Neighbors that make a core point, itself included. Left empty it is {USUAL_MIN_POINTS}, or more if an "
         "automatic ε needs that",

@@ -23,10 +23,13 @@ def basis(scene: FeatureScene[Any], chosen: Subset) -> list[Text]:
     task, settings = scene.record.task, scene.settings
     source = task.source
     facts = [_method(scene)]
-    if len(task.problem) + source.skipped < len(scene.data.table):
-        facts.append(f"A sample of {len(task.problem):,} from {len(scene.data.table) - source.skipped:,} rows.")
+    drawn = len(task.problem) + source.copies
+    if drawn + source.skipped < len(scene.data.table):
+        facts.append(f"A sample of {drawn:,} from {len(scene.data.table) - source.skipped:,} rows.")
     if source.skipped:
         facts.append(f"{counted(source.skipped, 'row')} with no class skipped.")
+    if source.copies:
+        facts.append(f"{counted(source.copies, 'copy', 'copies')} of other rows left out.")
     if source.gaps:
         facts.append(f"{counted(source.gaps, 'gap')}: filled with the mean, or a value of their own.")
     if source.left_out:

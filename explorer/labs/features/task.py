@@ -8,6 +8,7 @@ import numpy as np
 from explorer.core.arrays import seeded_rows
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.progress import checkpoint
+from explorer.core.selection.copies import without_copies
 from explorer.core.selection.learner import Tuning
 from explorer.core.selection.problem import Feature, Problem, Subset
 from explorer.core.selection.scoring import Method, Score, Splits, cross_validation, set_aside
@@ -34,6 +35,7 @@ class Labelled:
     """The rows that have a class. skipped: those that have none. gaps: missing cells among the features.
 
     ranges: each feature's maximum less its minimum. left_out: the columns that are no features, since they hold names.
+    copies: the rows left out as copies of others.
     """
 
     problem: Problem
@@ -44,6 +46,7 @@ class Labelled:
     is_discrete: bool
     ranges: tuple[float, ...]
     left_out: tuple[str, ...]
+    copies: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,8 +155,10 @@ def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Lab
         rows = rows[seeded_rows(len(rows), data.sample)]
     if len(rows) > MOST_ROWS:
         raise TooManyPoints("The Features lab", len(rows), MOST_ROWS)
-    _, first, classes = np.unique(column.values[rows], return_index=True, return_inverse=True)
     features = tuple(Feature(name, table[name].values, table[name].levels is not None) for name in names)
+    distinct = without_copies(features, column.values, rows)
+    rows, copies = distinct, len(rows) - len(distinct)
+    _, first, classes = np.unique(column.values[rows], return_index=True, return_inverse=True)
     problem = Problem(features, rows, classes, len(first))
     gaps, discrete, ranges = 0, 0, []
     for index, feature in enumerate(features):
@@ -164,7 +169,8 @@ def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Lab
         discrete += feature.levels is not None
     prefix = f"{target} = " if column.levels is None else ""
     class_names = tuple(prefix + column.text(int(row)) for row in rows[first])
-    return Labelled(problem, target, class_names, skipped, gaps, discrete == len(features), tuple(ranges), left_out)
+    is_discrete = discrete == len(features)
+    return Labelled(problem, target, class_names, skipped, gaps, is_discrete, tuple(ranges), left_out, copies)
 
 
 def too_wide(subject: str, names: tuple[str, ...] | list[str], limit: int) -> InputError:

@@ -19,7 +19,7 @@ def _overfitting(agreements: dict[int, float]) -> str:
         return "At no k do two halves of the points agree on the clusters."
     if last == max(agreements):
         return f"Two halves of the points still agree on the clusters at k = {last}."
-    return f"Past k = {last}, two halves of the points disagree on the clusters: that is overfitting."
+    return f"From k = {last + 1} to {max(agreements)}, two halves of the points disagree on the clusters: overfitting."
 
 
 def kmeans_choices(search: KMeansSearch, ks: Sequence[int]) -> Choices:
