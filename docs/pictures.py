@@ -6,8 +6,6 @@ from pathlib import Path
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 from explorer.app.launch import application
-from explorer.app.teaching.lessons import Lessons
-from explorer.app.teaching.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.cli.main import main
 from explorer.io.sources import open_source
@@ -34,9 +32,9 @@ def make_pictures():
     app.click(app.window.stage, app.at(app.data.points[app.controller.lab.shares(app.scene).max(axis=1).argmin()]))
     app.window.grab().save(str(FOLDER / "window.png"))
 
-    app.window.part(Lessons).begin(stage(find_script("stuck")))
+    app.window.lessons.begin(stage(find_script("stuck")))
     app.key("F5")
-    projector = app.window.part(Presenter).projector
+    projector = app.window.presenter.projector
     projector.showNormal()
     projector.resize(1280, 720)
     app.settle()

@@ -4,13 +4,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.app.files.file_menu import Files
 from explorer.io.sources import Opened
 
 
 def begun(user):
     """Turn on preferences, autosave and recovery, as starting the program does."""
-    user.window.part(Files).begin(Opened(user.controller.document.dataset))
+    user.window.files.begin(Opened(user.controller.document.dataset))
     return user.settle()
 
 

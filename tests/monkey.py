@@ -27,7 +27,6 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from explorer.app.teaching.presenter import Presenter
 from explorer.controller.tools.toolbar import TOOLS
 from explorer.export.formats import FORMATS
 from explorer.io.examples import examples
@@ -191,7 +190,7 @@ class Monkey:
     # What is on screen
 
     def _choose_window(self):
-        projector = self.window.part(Presenter).projector
+        projector = self.window.presenter.projector
         top = projector or self.window
         others = [w for w in self.window.findChildren(QWidget) if w.isWindow() and w.isVisible()]
         others = [w for w in others if w.windowType() == Qt.WindowType.Dialog]
@@ -200,7 +199,7 @@ class Monkey:
         if top is not self.window and self.rng.random() < (0.03 if top is projector else 0.25):
             self._activate(top)
             self._key(top, "Esc")
-            top = self.window.part(Presenter).projector or self.window
+            top = self.window.presenter.projector or self.window
         self._activate(top)
         return top
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QThread
 
-from explorer.app.files.file_menu import Files
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
 from explorer.core.errors import InputError
@@ -21,6 +20,7 @@ from explorer.labs.edits import apply
 from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit
+from explorer.model.words import free_name
 
 # Keeps the windows alive after `show` has returned.
 _windows: list[MainWindow] = []
@@ -34,9 +34,8 @@ def _with_truth(dataset: Dataset, truth: Any) -> Dataset:
         # As in show(frame, truth=frame["kind"]), where a copy would leave the original among the clustered columns.
         if own.levels == given.levels and np.array_equal(own.values, given.values, equal_nan=True):
             return dataset.choose(truth=own.name)
-    name = "class"
-    while name in dataset.table.names():
-        name = f"known {name}"
+    taken = dataset.table.names().__contains__
+    name = free_name("known class" if taken("class") else "class", taken)
     column = replace(given, name=name, kind="category")
     if len(column.values) != len(dataset.table):
         raise InputError(f"There are {len(column.values):,} known classes for {len(dataset.table):,} rows.")
@@ -76,7 +75,7 @@ def show_document(document: Document) -> None:
     application()
     window = MainWindow(document)
     _windows.append(window)
-    window.part(Files).begin(Opened(document.dataset))
+    window.files.begin(Opened(document.dataset))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     loop = QEventLoop()
 

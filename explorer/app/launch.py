@@ -10,10 +10,7 @@ from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from explorer.app.files.file_menu import Files
 from explorer.app.signals import on_ending_signal
-from explorer.app.teaching.lessons import Lessons
-from explorer.app.teaching.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.asset_folder import ASSETS
 from explorer.core.errors import InputError
@@ -79,14 +76,14 @@ def open_window(
     app = application()
     window = MainWindow(document, opened.places)
     window.controller.add_sources([*files_behind(opened), *also_from])
-    window.part(Files).begin(opened)
+    window.files.begin(opened)
     if lesson:
-        window.part(Lessons).begin(lesson)
+        window.lessons.begin(lesson)
     window.show()
     if present:
-        window.part(Presenter).toggle()
+        window.presenter.toggle()
     if file:
-        window.part(Files).open(file)
+        window.files.open(file)
     # What exists by now lives as long as the window, and need not be looked through again.
     gc.freeze()
 

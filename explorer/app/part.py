@@ -1,25 +1,16 @@
 """A self-contained share of the main window, such as its files or its data panel."""
 
-from typing import TYPE_CHECKING
-
 from explorer.app.menus.actions import Action
-
-if TYPE_CHECKING:
-    from explorer.app.window import MainWindow
 
 
 class Part:
-    """Made once the controller, the canvases and the splitter exist, and before the menus do."""
-
-    def __init__(self, window: "MainWindow") -> None:
-        self.window = window
-        self.controller = window.controller
+    """What the window asks of each part. A part is given whatever else it needs by its constructor."""
 
     def actions(self) -> list[Action]:
         return []
 
     def start(self) -> None:
-        """The window is complete."""
+        """The window and its menus are complete."""
 
     def refresh(self) -> None:
         """Something changed. This is called for every step and mouse move of a drag, so it must be quick."""

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter
+from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QMenu, QSplitter, QWidget
 
 from explorer.app.clock import Clock, Waker
 from explorer.app.data.data_choices import DataChoices
 from explorer.app.data.drawing import Drawing
+from explorer.app.files.exporting import Exporting
 from explorer.app.files.file_menu import Files
-from explorer.app.menus.actions import edit_actions, run_actions, view_actions
+from explorer.app.files.saving import Saving
+from explorer.app.files.workspace import Workspace
 from explorer.app.menus.help import Help
 from explorer.app.menus.menu_bar import Menus
+from explorer.app.menus.standard_actions import edit_actions, run_actions, view_actions
 from explorer.app.part import Part
 from explorer.app.teaching.authoring import Authoring
 from explorer.app.teaching.lessons import Lessons
@@ -26,15 +28,17 @@ from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
 from explorer.model.document import Document
 from explorer.model.words import counted
+from explorer.teaching.script import SUFFIX as LESSON_SUFFIX
+from explorer.views.appearance import Appearance
 from explorer.views.panels.side_panel import SidePanel
 from explorer.views.panels.status import Banner, Progress
 from explorer.views.panels.timeline_bar import TimelineBar
 from explorer.views.plot.canvas import Canvas, side_of, stage_of
 from explorer.views.stylesheet import palette, stylesheet
-from explorer.views.theme import THEMES, Style, Theme
+from explorer.views.theme import Style, Theme
 from explorer.views.widgets.controls import action_button, box, button, ink_icons, label
+from explorer.views.widgets.toast import Toast
 
-_PARTS: tuple[type[Part], ...] = (Files, Drawing, DataChoices, Lessons, Authoring, Presenter, Help)
 _USUAL_SIZE = QSize(1280, 800)
 # Room for the title bar and borders, which are not known until the window is up.
 _FRAME = QSize(4, 32)
@@ -43,8 +47,6 @@ _ROOMY_SIZE, _ROOMY_SCALE = QSize(1600, 940), 7 / 6
 _WARM_UP_MILLISECONDS = 1_000
 _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
 
-P = TypeVar("P", bound=Part)
-
 
 class MainWindow(QMainWindow):
     def __init__(self, document: Document, places: Mapping[str, int] | None = None) -> None:
@@ -52,7 +54,7 @@ class MainWindow(QMainWindow):
         self._waker = Waker(self)
         self.controller = controller = Controller(document, Runner(self._waker.woken.emit), places)
         self._clock = Clock(controller, self._waker, self)
-        self.theme_name = "light"
+        self.appearance = Appearance(self._apply_theme)
         self.stage = Canvas(controller, stage_of, Style(self.theme), "Plot")
         self.chart = Canvas(controller, side_of, Style(self.theme), "Chart")
         self.banner = Banner(controller)
@@ -67,13 +69,15 @@ class MainWindow(QMainWindow):
         self.splitter.setSizes([630, 350])
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
 
-        self._parts = [part(self) for part in _PARTS]
-        table = [*edit_actions(self), *run_actions(self), *view_actions(self)]
-        self.menus = Menus(self, [*table, *(a for part in self._parts for a in part.actions())], controller.announce)
+        self.menus = Menus(self, controller)
+        self._parts = self._make_parts()
+        table = [*edit_actions(controller), *run_actions(controller)]
+        table += view_actions(controller.playback, self.appearance, self.stage, self.fit)
+        self.menus.build([*table, *(action for part in self._parts for action in part.actions())])
         self.menus.refresh(self.theme)
         self.timeline_bar = TimelineBar(controller, self.menus.actions, self._progress.widget)
         self._arrange()
-        self.set_theme(self.theme_name)
+        self._apply_theme()
         for part in self._parts:
             part.start()
         controller.on_change.append(self._refresh)
@@ -81,9 +85,30 @@ class MainWindow(QMainWindow):
         self._refresh()
         QTimer.singleShot(_WARM_UP_MILLISECONDS, self, self._warm_up)
 
+    def _make_parts(self) -> list[Part]:
+        controller, appearance, menus = self.controller, self.appearance, self.menus
+        workspace = Workspace(self, controller, appearance, Toast(self.stage))
+        saving = Saving(workspace)
+        exporting = Exporting(workspace, lambda: self.chart.surface.views | self.stage.surface.views)
+        self.lessons = Lessons(workspace, saving.mark_clean)
+        self.authoring = Authoring(workspace, self.lessons)
+        self.files = Files(workspace, menus, saving, exporting, {LESSON_SUFFIX: self.lessons.open}, self.authoring)
+        self.presenter = Presenter(self, controller, appearance, menus, self.lessons, self.stage.surface.views)
+        drawing = Drawing(self, controller, appearance, menus, self._add_bar)
+        data_choices = DataChoices(controller, appearance, self.splitter)
+        help_menu = Help(self, menus, appearance, [(keys, text) for keys, text, _ in self.presenter.clicker_keys()])
+        # Lessons comes before Files, whose title bar must not call a lesson's slide unsaved work.
+        return [self.lessons, self.files, drawing, data_choices, self.authoring, self.presenter, help_menu]
+
+    def _add_bar(self, bar: QWidget) -> None:
+        """Under the tabs."""
+        layout = self._central.layout()
+        assert isinstance(layout, QBoxLayout)
+        layout.insertWidget(1, bar)
+
     def _warm_up(self) -> None:
         """Import the other labs on a worker, or the first click on each tab would wait for that."""
-        if self.controller.on_change:
+        if not self.controller.closed:
             self.controller.task("warm up", "", lambda: list(map(lab_named, LAB_TITLES)), lambda _: None)
 
     def _arrange(self) -> None:
@@ -106,8 +131,10 @@ class MainWindow(QMainWindow):
         tools = [action_button(actions[tool.name]) for tool in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
         strip = box(*tools, 0, *others, upright=True, look="strip", margins=(5, 6), gap=2)
-        panes = box(self.banner.widget, self.part(Lessons).bar.widget, self.splitter, 1, upright=True, gap=0)
-        central = box(top, box(strip, panes, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0)
+        panes = box(self.banner.widget, self.lessons.bar.widget, self.splitter, 1, upright=True, gap=0)
+        self._central = central = box(
+            top, box(strip, panes, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0
+        )
         # A click on any control that takes no focus lands here, and so returns the keys to the timeline.
         central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(central)
@@ -115,13 +142,9 @@ class MainWindow(QMainWindow):
 
     @property
     def theme(self) -> Theme:
-        return THEMES[self.theme_name]
+        return self.appearance.theme
 
-    def part(self, kind: type[P]) -> P:
-        return next(part for part in self._parts if isinstance(part, kind))
-
-    def set_theme(self, name: str) -> None:
-        self.theme_name = name
+    def _apply_theme(self) -> None:
         QApplication.setPalette(palette(self.theme))
         self.setStyleSheet(stylesheet(self.theme))
         ink_icons(self, self.theme)
@@ -167,10 +190,9 @@ class MainWindow(QMainWindow):
 
     def shut_down(self) -> None:
         """Close without asking. A second call does nothing."""
-        if not self.controller.on_change:
+        if self.controller.closed:
             return
-        self.controller.on_change.clear()
-        self.controller.on_motion.clear()
+        self.controller.close()
         self._clock.stop()
         self.hide()
         for part in self._parts:

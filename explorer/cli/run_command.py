@@ -4,15 +4,16 @@ import argparse
 import json
 import re
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from explorer.cli.options import Parser, add_data_options, add_lab_options, document_for
 from explorer.cli.reading_options import reading_from
 from explorer.cli.run_summary import agreement, measurements, notes, summary
-from explorer.cli.stopwatch import timed
 from explorer.core.errors import InputError
 from explorer.export.formats import FORMATS, PARTS, Look, NoClustersYet, export, full_report, size_for
 from explorer.io.atomic import check_not_a_source
@@ -112,6 +113,12 @@ def _write_files(
             raise InputError(f"{error} Use --step {last.trace.length - 1} for the last step.") from None
 
 
+def _load_scipy() -> None:
+    """The algorithms import it in mid-run, when first needed, and that must not count toward `seconds`."""
+    import_module("scipy.spatial")
+    import_module("scipy.sparse.csgraph")
+
+
 def run(arguments: Sequence[str]) -> int:
     name = arguments[0] if arguments and not arguments[0].startswith("-") else None
     about = lab_named(name).about if name else "Run a lab without a window. Name one to see its options"
@@ -135,7 +142,11 @@ def run(arguments: Sequence[str]) -> int:
         opened = _with_all_columns(opened, options)
     document = document_for(opened, name, options)
     lab = lab_named(name)
-    scene, seconds = timed(lambda: lab.scene(document))
+    if options.json and lab.uses_scipy:
+        _load_scipy()
+    began = time.perf_counter()
+    scene = lab.scene(document)
+    seconds = time.perf_counter() - began
     answer = full_report(name, scene) | {"seconds": seconds} | agreement(name, scene)
     _write_files(options, look, opened, document, scene)
     for note in notes(name, scene, answer):

@@ -16,11 +16,8 @@ import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
 
-from explorer.app.files.file_menu import Files
 from explorer.app.files.preferences import HOME_VARIABLE
 from explorer.app.launch import application
-from explorer.app.teaching.lessons import Lessons
-from explorer.app.teaching.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.asset_folder import ASSETS
 from explorer.cli.main import main
@@ -82,7 +79,7 @@ class _Tour:
             time.sleep(0.002)
             application().processEvents()
         self._controller.playback.transition = 1.0
-        (self._window.part(Presenter).projector or self._window).repaint()
+        (self._window.presenter.projector or self._window).repaint()
         if problem := self._controller.problem:
             raise RuntimeError(problem.message)
 
@@ -110,7 +107,7 @@ class _Tour:
         _expect(scene and scene.at_end, "the keys did not reach the last step")
 
     def _open(self, path: Path) -> None:
-        self._window.part(Files).open(path)
+        self._window.files.open(path)
         self._settle()
 
     def _assets(self) -> None:
@@ -169,7 +166,7 @@ class _Tour:
         _expect(controller.frame.caption == caption, "the session did not come back as it was saved")
 
     def _lesson(self) -> None:
-        lessons = self._window.part(Lessons)
+        lessons = self._window.lessons
         lessons.open(bundled_scripts()[0].name)
         self._settle()
         assert lessons.player
@@ -186,7 +183,7 @@ class _Tour:
     def _presenter(self) -> None:
         self._show(self._first)
         self._press("present")
-        presenter = self._window.part(Presenter)
+        presenter = self._window.presenter
         _expect(presenter.projector and presenter.projector.isVisible(), "the projector's window did not open")
         self._step_to_end()
         presenter.leave()
@@ -195,7 +192,7 @@ class _Tour:
 def _take_tour(opened: Opened, folder: Path, failures: list[BaseException]) -> None:
     window = MainWindow(opened.onto())
     try:
-        window.part(Files).begin(opened)
+        window.files.begin(opened)
         window.show()
         QTest.qWaitForWindowExposed(window)
         for title, visit in _Tour(window, folder).stops():

@@ -1,6 +1,7 @@
 """The state of one window: gestures come in, and a Frame goes out."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -51,7 +52,7 @@ class Problem:
 
 @dataclass
 class _Drag:
-    """How things stood when the hand went down, so that all its edits make one undo."""
+    """How things stood when the button went down, so that all its edits make one undo."""
 
     before: Moment
     scene: Scene[Any, Any] | None
@@ -77,6 +78,8 @@ class Controller:
         self.on_change: list[Callable[[], None]] = []
         self.on_open: list[Callable[[Opened], None]] = []
         self.on_motion: list[Callable[[], None]] = []
+        self.closed = False
+        self._holding_announcements = False
         self._runs: dict[str, LiveRun] = {}
         self._drag: _Drag | None = None
         self._reported: Problem | None = None
@@ -110,14 +113,28 @@ class Controller:
         self.announce()
 
     def announce(self) -> None:
+        if self._holding_announcements or self.closed:
+            return
         for listener in self.on_change:
             listener()
 
-    def collect_results(self) -> None:
-        frame = self.frame
-        self.runner.drain()
-        if self.frame is frame:
+    @contextmanager
+    def one_announcement(self) -> Iterator[None]:
+        """Whatever is done inside, the listeners hear of it once, at the end."""
+        was_holding, self._holding_announcements = self._holding_announcements, True
+        try:
+            yield
+        finally:
+            self._holding_announcements = was_holding
             self.announce()
+
+    def close(self) -> None:
+        """The listeners hear no more. Work on the runner can still be finished."""
+        self.closed = True
+
+    def collect_results(self) -> None:
+        with self.one_announcement():
+            self.runner.drain()
 
     # Edits
 
@@ -126,7 +143,7 @@ class Controller:
             self.open(edit.source)
             return
         if edit.lab:
-            # Made by a key in mid-drag. What the hand holds belongs to the lab and the data from before.
+            # Made by a key in mid-drag. What is being dragged belongs to the lab and the data from before.
             self._drag = None
         try:
             document = apply(self._drag.before.document if self._drag else self.document, edit)
@@ -221,9 +238,14 @@ class Controller:
     def dragging(self) -> bool:
         return self._drag is not None
 
-    def travel(self, *, back: bool) -> None:
-        """Undo or redo."""
-        if not self._drag and (moment := self.history.travel(self.document, self.timeline.places, back=back)):
+    def undo(self) -> None:
+        self._restore(self.history.undo)
+
+    def redo(self) -> None:
+        self._restore(self.history.redo)
+
+    def _restore(self, step: Callable[[Document, Mapping[str, int]], Moment | None]) -> None:
+        if not self._drag and (moment := step(self.document, self.timeline.places)):
             self._become(moment.document)
             self.timeline.places = dict(moment.places)
             self.playback.playing = False
@@ -380,6 +402,15 @@ class Controller:
             self.selection = rows
             self.refresh()
 
+    def toggle_selected(self, rows: tuple[int, ...]) -> None:
+        """Those that were not selected are added, last, and the others are taken out."""
+        before, toggled = set(self.selection), set(rows)
+        kept = (row for row in self.selection if row not in toggled)
+        self.select((*kept, *(row for row in rows if row not in before)))
+
+    def take_predictions(self, on_pick: Callable[[Floats, int | None], None] | None, overlay: Sequence[Mark]) -> None:
+        self.on_pick, self.overlay = on_pick, overlay
+
     def hover(self, rows: Sequence[int] | Ints) -> None:
         self.hovered = rows
         self._moved()
@@ -389,5 +420,5 @@ class Controller:
         self._moved()
 
     def _moved(self) -> None:
-        for listener in self.on_motion:
+        for listener in () if self.closed else self.on_motion:
             listener()

@@ -40,10 +40,19 @@ class History:
                 del self.past[:-age]
                 break
 
-    def travel(self, document: Document, places: Mapping[str, int], *, back: bool) -> Moment | None:
-        source, target = (self.past, self.future) if back else (self.future, self.past)
-        if not source:
-            return None
-        moment = source.pop()
-        target.append(Moment(document, dict(places), moment.name))
-        return moment
+    def undo(self, document: Document, places: Mapping[str, int]) -> Moment | None:
+        return _exchange(self.past, self.future, document, places)
+
+    def redo(self, document: Document, places: Mapping[str, int]) -> Moment | None:
+        return _exchange(self.future, self.past, document, places)
+
+
+def _exchange(
+    source: list[Moment], target: list[Moment], document: Document, places: Mapping[str, int]
+) -> Moment | None:
+    """Take the latest from `source`, and leave the present state in `target`."""
+    if not source:
+        return None
+    moment = source.pop()
+    target.append(Moment(document, dict(places), moment.name))
+    return moment

@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from explorer.controller.background_results import BackgroundResults
 from explorer.controller.runner import Job, Runner
-from explorer.controller.studies import Studies
 from explorer.core.errors import InputError
 from explorer.labs.base.lab import NoPoints, Scene
 from explorer.labs.registry import lab_named
@@ -16,35 +16,69 @@ from explorer.model.document import Document
 from explorer.model.frame import Frame
 from explorer.model.trace import Trace
 
-# A run this quick is waited for, so that on classroom-sized data the result follows the hand.
-_PATIENCE = 0.006
-_SHORT = 0.25
+# A run this quick is waited for, so that on classroom-sized data the result follows a drag.
+_WAIT_SECONDS = 0.006
+_SHORT_SECONDS = 0.25
+
+
+@dataclass(eq=False)
+class _Computation:
+    """One run of the lab. inputs: all that decides it; None once it was dropped unfinished.
+
+    seconds_to_show: how long it took to give its first picture. Until it has one, that of the run before.
+    superseded: the document has changed since, but this run may still reach the screen first.
+    """
+
+    inputs: Hashable = None
+    data: Dataset | None = None
+    began: float = field(default_factory=time.monotonic)
+    trace: Trace[Any] | None = None
+    finished: bool = False
+    error: InputError | None = None
+    seconds_to_show: float = 0.0
+    was_instant: bool = True
+    superseded: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class _Shown:
+    scene: Scene[Any, Any]
+    frame: Frame
+
+
+def _inputs_of(document: Document) -> Hashable:
+    lab = lab_named(document.lab)
+    settings = lab.settings(document)
+    deciding = tuple(getattr(settings, name) for name, setting in lab.declared.items() if setting.reruns)
+    return document.lab, document.data, deciding, document.seed
 
 
 class LiveRun:
-    """scene: what `frame` shows. It is None, or from an earlier document, while `stale`."""
+    """on_result: called when something arrives from a worker. error: why the last `show` had no frame of its own."""
 
-    def __init__(self, runner: Runner, channel: Hashable, on_news: Callable[[], None]) -> None:
-        self._runner, self._channel, self._on_news = runner, channel, on_news
-        self._studies = Studies(runner, channel, on_news)
-        self._inputs: Hashable = None
-        self._data: Dataset | None = None
-        self._showing = False
-        self._behind = False
-        self._quick = True
-        self._began = 0.0
-        # How long the last run took to give its first picture.
-        self._seconds = 0.0
-        self._run_error: InputError | None = None
-        self._frame: Frame | None = None
-        self.trace: Trace[Any] | None = None
-        self.finished = False
-        self.scene: Scene[Any, Any] | None = None
+    def __init__(self, runner: Runner, channel: Hashable, on_result: Callable[[], None]) -> None:
+        self._runner, self._channel, self._on_result = runner, channel, on_result
+        self._later = BackgroundResults(runner, channel, on_result)
+        self._computation = _Computation()
+        self._shown: _Shown | None = None
         self.error: InputError | None = None
 
     @property
+    def scene(self) -> Scene[Any, Any] | None:
+        """What the frame shows. It is None, or from an earlier document, while `stale`."""
+        return self._shown.scene if self._shown else None
+
+    @property
+    def trace(self) -> Trace[Any] | None:
+        return self._computation.trace
+
+    @property
+    def finished(self) -> bool:
+        return self._computation.finished
+
+    @property
     def stale(self) -> bool:
-        return self.trace is None or self._behind
+        return self._computation.trace is None or self._computation.superseded
 
     @property
     def running(self) -> bool:
@@ -52,104 +86,103 @@ class LiveRun:
 
     @property
     def stopped(self) -> bool:
-        return self._studies.paused
+        return self._later.paused
 
     def owns(self, channel: Hashable) -> bool:
-        return channel in (self._channel, self._studies.channel)
+        return channel in (self._channel, self._later.channel)
 
     def show(self, document: Document, place: int, selection: tuple[int, ...] = ()) -> Frame:
         """The frame for this place, or the best stand-in while the run is on its way."""
-        lab, data = lab_named(document.lab), document.data
-        settings = lab.settings(document)
-        deciding = tuple(getattr(settings, name) for name, setting in lab.declared.items() if setting.reruns)
-        inputs = document.lab, data, deciding, document.seed
-        self._behind = inputs != self._inputs and self._worth_finishing(data)
-        if inputs != self._inputs and not self._behind:
-            self._inputs = inputs
+        outdated = _inputs_of(document) != self._computation.inputs
+        self._computation.superseded = outdated and self._worth_finishing(document.data)
+        if outdated and not self._computation.superseded:
             self._start(document, place)
-        self.error = self._run_error
-        return (None if self._behind else self._build(document, place, selection)) or self._stand_in(data)
-
-    def _worth_finishing(self, data: Dataset) -> bool:
-        """A moving hand would cancel every run before its end, so a short run may reach the screen first."""
-        same_space = self._data is not None and self._data.space == data.space
-        unseen = self.running and self.trace is None
-        return unseen and same_space and max(self._seconds, time.monotonic() - self._began) < _SHORT
-
-    def _build(self, document: Document, place: int, selection: tuple[int, ...]) -> Frame | None:
-        if (trace := self.trace) is None:
-            return None
-        lab, step = lab_named(document.lab), trace.step_at(place)
-        settings = lab.settings(document)
-        scene = Scene(document.data, settings, document.seed, trace, step, self.finished, self._studies, selection)
-        try:
-            self._frame, self.scene = self._studies.serve(lambda: lab.frame(scene)), scene
-        except InputError as error:
-            self.error = error
-            return None
-        self.error = self._studies.error
-        return self._frame
+        self.error = self._computation.error
+        frame = None if self._computation.superseded else self._build(document, place, selection)
+        return frame or self._stand_in(document.data)
 
     def stop(self) -> None:
         """Cancel at the user's wish, keeping the steps so far."""
         self._runner.cancel(self._channel)
-        self._studies.cancel()
-        self._studies.paused = True
+        self._later.pause()
 
     def suspend(self) -> None:
         """Drop unfinished work. The next `show` takes it up again."""
         self.stop()
-        self._studies.paused = False
+        self._later.resume()
         if not self.finished:
-            self._inputs = None
+            self._computation.inputs = None
+
+    def _worth_finishing(self, data: Dataset) -> bool:
+        """Each move of a drag would cancel the run before its end, so a short run may reach the screen first."""
+        computation = self._computation
+        same_space = computation.data is not None and computation.data.space == data.space
+        unseen = self.running and computation.trace is None
+        seconds = max(computation.seconds_to_show, time.monotonic() - computation.began)
+        return unseen and same_space and seconds < _SHORT_SECONDS
+
+    def _build(self, document: Document, place: int, selection: tuple[int, ...]) -> Frame | None:
+        if (trace := self._computation.trace) is None:
+            return None
+        lab, step = lab_named(document.lab), trace.step_at(place)
+        settings = lab.settings(document)
+        scene = Scene(document.data, settings, document.seed, trace, step, self.finished, self._later, selection)
+        try:
+            self._shown = _Shown(scene, self._later.serve(lambda: lab.frame(scene)))
+        except InputError as error:
+            self.error = error
+            return None
+        self.error = self._later.error
+        return self._shown.frame
 
     def _start(self, document: Document, place: int) -> None:
-        lab, self._began = lab_named(document.lab), time.monotonic()
-        if document.data is not self._data:
-            self._data = document.data
-            self._studies.clear()
-        self._studies.paused = False
-        self.trace, self.finished, self._run_error = None, False, None
-
-        def deliver(trace: Trace[Any], last: bool) -> None:
-            seconds = time.monotonic() - self._began
-            # An early part of the trace would flash an earlier step than the one that the user stands on.
-            if last or reaches_place(trace) or seconds > _SHORT:
-                self._seconds = seconds if self.trace is None else self._seconds
-                self.trace, self.finished = trace, last
-                self._quick = last and seconds < _PATIENCE
-                if self._behind:
-                    self._build(
-                        document, place, self.scene.selection if self.scene and self.scene.data is document.data else ()
-                    )
-                self._announce()
-
-        def refuse(error: InputError) -> None:
-            self.trace, self._run_error = None, error
-            self._announce()
+        lab, before = lab_named(document.lab), self._computation
+        if document.data is not before.data:
+            self._later.clear()
+        self._later.resume()
+        self._computation = computation = _Computation(
+            _inputs_of(document), document.data, seconds_to_show=before.seconds_to_show, was_instant=before.was_instant
+        )
+        earlier = self.scene if self.scene and self.scene.data is document.data else None
+        # A result that arrives during `submit` needs no news: the caller is about to build the frame.
+        submitting = True
 
         def reaches_place(trace: Trace[Any]) -> bool:
             return trace.opening + place < trace.length
 
-        job = Job("Computing", lambda: lab.traces(document), deliver, refuse, reaches_place)
-        self._showing = True
-        try:
-            self._runner.submit(self._channel, job, _PATIENCE if self._quick else 0)
-        finally:
-            self._showing = False
+        def deliver(trace: Trace[Any], last: bool) -> None:
+            seconds = time.monotonic() - computation.began
+            # An early part of the trace would flash an earlier step than the one that the user stands on.
+            if not (last or reaches_place(trace) or seconds > _SHORT_SECONDS):
+                return
+            if computation.trace is None:
+                computation.seconds_to_show = seconds
+            computation.trace, computation.finished = trace, last
+            computation.was_instant = last and seconds < _WAIT_SECONDS
+            if computation.superseded:
+                self._build(document, place, self.scene.selection if self.scene and earlier else ())
+            if not submitting:
+                self._on_result()
 
-    def _announce(self) -> None:
-        if not self._showing:
-            self._on_news()
+        def refuse(error: InputError) -> None:
+            computation.trace, computation.error = None, error
+            if not submitting:
+                self._on_result()
+
+        record = earlier.record if earlier else None
+        job = Job("Computing", lambda: lab.traces(document, record), deliver, refuse, reaches_place)
+        self._runner.submit(self._channel, job, _WAIT_SECONDS if computation.was_instant else 0)
+        submitting = False
 
     def _stand_in(self, data: Dataset) -> Frame:
-        before, frame = self.scene, self._frame
-        if self.error is None and not self.stopped and before and frame and before.data.space == data.space:
-            if before.data is not data:
+        shown = self._shown
+        if self.error is None and not self.stopped and shown and shown.scene.data.space == data.space:
+            frame, before = shown.frame, shown.scene.data
+            if before is not data:
                 frame = replace(frame, stage=with_current_points(frame.stage, data))
-            caption = frame.caption if self._seconds < _SHORT else "Computing…"
-            return replace(frame, caption=caption, why=frame.why if len(data) == len(before.data) else None)
-        self.scene = self._frame = None
+            caption = frame.caption if self._computation.seconds_to_show < _SHORT_SECONDS else "Computing…"
+            return replace(frame, caption=caption, why=frame.why if len(data) == len(before) else None)
+        self._shown = None
         if isinstance(self.error, NoPoints):
             caption = str(self.error)
         else:

@@ -29,6 +29,9 @@ class Playback:
     def eased(self) -> float:
         return 1 - (1 - self.transition) ** 3
 
+    def toggle_motion(self) -> None:
+        self.motion = not self.motion
+
     def begin(self, *, animate: bool) -> None:
         """A new step is on screen."""
         self.transition = _HEAD_START if animate and self.motion else 1.0

@@ -61,6 +61,13 @@ class Timeline:
         else:
             self.go_to(0)
 
+    def play_through(self) -> None:
+        """With motion turned off, go straight to the end."""
+        if self.playback.motion:
+            self.playback.playing = True
+        else:
+            self.jump(to_end=True)
+
     def toggle_play(self) -> None:
         self.playback.playing = not self.playback.playing
         if not self.playback.playing:

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import count
 from typing import BinaryIO
 
 import numpy as np
@@ -13,6 +12,7 @@ from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.progress import checkpoint
 from explorer.model.dataset import Dataset
 from explorer.model.table import Column
+from explorer.model.words import free_name
 
 # What a spreadsheet would take for a formula. A signed number or a bare sign is none.
 _FORMULA = re.compile(r"[\t\r\n]|\s*(?![+-][\d.]*(?:(?<=\d)[eE][+-]?\d+)?\Z)[=+@-]")
@@ -38,8 +38,7 @@ def _added_columns(data: Dataset, labels: Ints, shares: Floats | None) -> Iterat
     for name, values in added.items():
         everywhere = np.full(len(data.table), np.nan)
         everywhere[data.rows] = values
-        names = (name if copy == 1 else f"{name} ({copy})" for copy in count(1))
-        yield Column(next(name for name in names if name not in taken), "number", everywhere)
+        yield Column(free_name(name, taken.__contains__), "number", everywhere)
 
 
 def write_labeled_rows(file: BinaryIO, data: Dataset, labels: Ints, shares: Floats | None) -> None:

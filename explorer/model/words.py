@@ -1,7 +1,8 @@
 """Numbers, names and lists as a teacher would write them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
 
 
 def power_of_ten(exponent: int) -> str:
@@ -75,3 +76,9 @@ def listed(items: Sequence[str], most: int = 6) -> str:
     if len(items) > most:
         items = [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def free_name(name: str, is_taken: Callable[[str], bool], pattern: str = "{} ({})", first: int = 2) -> str:
+    """The name itself, or else the first of "name (2)", "name (3)", … that is free."""
+    candidates = chain([name], (pattern.format(name, number) for number in count(first)))
+    return next(candidate for candidate in candidates if not is_taken(candidate))

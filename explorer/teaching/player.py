@@ -1,20 +1,51 @@
 """Moving through a lesson, and keeping the class's prediction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
-from explorer.controller.controller import Controller
 from explorer.core.arrays import Floats
+from explorer.model.document import Document
 from explorer.model.marks import Lines, Mark, Markers
 from explorer.model.words import number
 from explorer.teaching.staging import Lesson, Slide
 
 
+class PlayerTimeline(Protocol):
+    @property
+    def place(self) -> int: ...
+
+    def step_by(self, steps: int) -> None: ...
+
+    def play_through(self) -> None: ...
+
+
+class PlayerHost(Protocol):
+    """What a lesson needs of the window's controller."""
+
+    @property
+    def document(self) -> Document: ...
+
+    @property
+    def timeline(self) -> PlayerTimeline: ...
+
+    def present(self, document: Document, name: str, places: Mapping[str, int], rows: tuple[int, ...]) -> None: ...
+
+    def add_sources(self, paths: Iterable[Path]) -> None: ...
+
+    def take_predictions(
+        self, on_pick: Callable[[Floats, int | None], None] | None, overlay: Sequence[Mark]
+    ) -> None: ...
+
+    def announce(self) -> None: ...
+
+
 class LessonPlayer:
     """People may leave the script at any time: the next slide, or `resume`, brings them back."""
 
-    def __init__(self, controller: Controller, lesson: Lesson) -> None:
+    def __init__(self, controller: PlayerHost, lesson: Lesson) -> None:
         self.controller, self.lesson = controller, lesson
         self.index = 0
         self.choice: int | None = None
@@ -63,10 +94,8 @@ class LessonPlayer:
         controller.present(slide.document, "Lesson Step", {slide.document.lab: slide.place}, slide.scene.selection)
         if path := self.lesson.script.path:
             controller.add_sources([path])
-        if slide.play and controller.playback.motion:
-            controller.playback.playing = True
-        elif slide.play:
-            controller.timeline.jump(to_end=True)
+        if slide.play:
+            controller.timeline.play_through()
         controller.announce()
 
     def choose(self, choice: int) -> None:
@@ -79,11 +108,10 @@ class LessonPlayer:
         """Have the plot take and show predictions, for as long as it shows this slide's data."""
         question = self.slide.question if self.on_script else None
         asks_click = question and not self.slide.reveals and (question.spot is not None or question.pair)
-        self.controller.on_pick = self._pick if asks_click else None
-        self.controller.overlay = self._marks() if question else ()
+        self.controller.take_predictions(self._pick if asks_click else None, self._marks() if question else ())
 
     def leave(self) -> None:
-        self.controller.on_pick, self.controller.overlay = None, ()
+        self.controller.take_predictions(None, ())
 
     def _pick(self, at: Floats, row: int | None) -> None:
         if self.slide.question and self.slide.question.spot is not None:

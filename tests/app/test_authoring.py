@@ -6,8 +6,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QPlainTextEdit
 
 from explorer.app.files import recovery
-from explorer.app.teaching.authoring import Authoring
-from explorer.app.teaching.lessons import Lessons
 from explorer.model.document import Edit
 from explorer.teaching import script
 from explorer.teaching.authoring import standalone
@@ -148,7 +146,7 @@ def test_removed_steps_come_back_in_their_places(launch):
     user = launch()
     for text in ("one", "two", "three"):
         add_step(user, text)
-    editor = user.window.part(Authoring).editor
+    editor = user.window.authoring.editor
     before = editor.script.steps
     user.widget("Steps", QListWidget).setCurrentRow(1)
     for _ in range(3):
@@ -164,4 +162,4 @@ def test_trying_a_draft_plays_it_in_its_own_format(launch):
     user = launch()
     add_step(user)
     user.press("Try it")
-    assert user.window.part(Lessons).player.lesson.script.format == script.FORMAT
+    assert user.window.lessons.player.lesson.script.format == script.FORMAT

@@ -4,8 +4,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget, QPlainTextEdit, QTextBrowser
 
-from explorer.app.teaching.lessons import Lessons
-from explorer.app.teaching.presenter import Presenter
 from explorer.teaching.catalog import bundled_titles, find_script
 from explorer.teaching.staging import stage
 from tests.dialogs import choose_file, reply
@@ -32,12 +30,12 @@ def start(app, name):
     number = list(bundled_titles()).index(name) + 1
     app.menu("Lessons", f"{number}. {bundled_titles()[name]}")
     app.window.activateWindow()
-    return app.settle().window.part(Lessons).player
+    return app.settle().window.lessons.player
 
 
 def present(app, qtbot):
     app.key("F5")
-    projector = app.window.part(Presenter).projector
+    projector = app.window.presenter.projector
     qtbot.waitUntil(projector.isActiveWindow)
     return projector
 
@@ -64,7 +62,7 @@ def test_a_choice_is_judged_when_it_is_revealed(launch):
     start(app, "stuck")
     app.press("Yes")
     app.press("Next")
-    assert app.window.part(Lessons).bar.verdict.text() == "Not quite. The answer: No."
+    assert app.window.lessons.bar.verdict.text() == "Not quite. The answer: No."
 
 
 def test_a_center_is_predicted_with_a_click(launch):
@@ -116,7 +114,7 @@ def test_the_projector_steps_blanks_draws_and_leaves(launch, qtbot):
     app.drag(projector.stage, center, center + QPoint(40, 40))
     assert app.settings.edits
     app.key("Esc")
-    assert (app.window.part(Presenter).projector, app.window.isVisible()) == (None, True)
+    assert (app.window.presenter.projector, app.window.isVisible()) == (None, True)
 
 
 def test_projected_type_is_at_least_24_pixels_at_1080p(launch, qtbot):

@@ -244,7 +244,7 @@ def test_theme_motion_size_and_recent_files_are_remembered(launch, table):
     size = first.settle().window.size()
     assert first.window.close()
     second = begun(launch())
-    assert (second.window.theme_name, second.controller.playback.motion) == ("dark", False)
+    assert (second.window.appearance.theme_name, second.controller.playback.motion) == ("dark", False)
     assert second.window.height() == size.height()
     pick_from_file_menu(second, "Open Recent", f"R&&D.csv  –  {table.parent.name}")
     assert len(second.data) == 5
@@ -258,7 +258,7 @@ def test_damaged_preferences_are_passed_over(launch, home):
     user = begun(launch())
     user.menu("File", "Open…")
     reply(user, "Cancel")
-    assert user.window.theme_name == "light"
+    assert user.window.appearance.theme_name == "light"
 
 
 def test_a_window_touches_no_folder_until_it_is_begun(launch, home):

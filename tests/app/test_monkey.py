@@ -15,9 +15,6 @@ import pytest
 from PySide6.QtCore import QEvent, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from explorer.app.files.file_menu import Files
-from explorer.app.teaching.lessons import Lessons
-from explorer.app.teaching.presenter import Presenter
 from explorer.app.window import MainWindow
 from explorer.controller.controller import Controller
 from explorer.io.sources import open_source
@@ -35,7 +32,7 @@ def check_picture(window):
     """What is on screen is of the current data, settings and step, unless it is marked as catching up."""
     controller = window.controller
     run, document, scene = controller.run, controller.document, controller.run.scene
-    for view in filter(None, (window, window.part(Presenter).projector)):
+    for view in filter(None, (window, window.presenter.projector)):
         assert view.stage.accessibleDescription() == controller.frame.caption
     assert all(row < len(document.data) for row in controller.selection)
     if run.stale:
@@ -52,7 +49,7 @@ def check_picture(window):
 def check_against_a_fresh_run(window):
     controller = Driver(window).settle().controller
     run, lab = controller.run, controller.lab
-    if controller.on_change and not (controller.runner.jobs or run.error or run.stopped):
+    if not (controller.closed or controller.runner.jobs or run.error or run.stopped):
         assert not run.stale
         fresh = lab.scene(controller.document, controller.timeline.place)
         assert (fresh.step, fresh.trace.length) == (run.scene.step, run.scene.trace.length)
@@ -105,10 +102,10 @@ class Ordeal:
             self.note(None, RuntimeWarning(message), None)
 
     def _attempt(self, check):
-        if (window := self.monkey.window).controller.on_change:
+        if not (window := self.monkey.window).controller.closed:
             controller = window.controller
             self.seen.update([controller.document.lab, f"{min(len(controller.document.data), 3)} points"])
-            states = {"presenting": window.part(Presenter).projector, "lesson": window.part(Lessons).player,
+            states = {"presenting": window.presenter.projector, "lesson": window.lessons.player,
                       "stale": controller.run.stale, "playing": controller.playback.playing,
                       "refused": controller.run.error, "matrix": controller.document.data.is_matrix}  # fmt: skip
             self.seen.update(state for state, holds in states.items() if holds)
@@ -124,12 +121,12 @@ class Ordeal:
     def use_a_window(self, until):
         monkey, opened = self.monkey, open_source("example:blobs")
         monkey.window = window = MainWindow(opened.onto())
-        window.part(Files).begin(opened)
+        window.files.begin(opened)
         window.resize(1024, 768)
         window.show()
         watched = -100
         try:
-            while monkey.events < until and window.controller.on_change:
+            while monkey.events < until and not window.controller.closed:
                 if monkey.events > watched + 20:
                     watched = monkey.events
                     faulthandler.dump_traceback_later(_SECONDS_OF_A_HANG, exit=True, file=sys.__stderr__)

@@ -10,7 +10,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from explorer.app.files import recovery
-from explorer.app.teaching.presenter import Presenter
 from explorer.core.errors import InputError
 from explorer.io.sessions import read_session
 from explorer.model.document import Edit
@@ -139,7 +138,7 @@ def test_the_projector_shows_no_recovery_notice_but_a_labs_problem(launch, qtbot
     user = begun(launch([[0, 0], [1, 1], [5, 5]]))
     assert "Iris" in user.banner
     user.key("F5")
-    projector = user.window.part(Presenter).projector
+    projector = user.window.presenter.projector
     assert projector.caption.text() == user.frame.caption
     user.controller.edit(Edit("Too many", {"k": 9}))
     user.settle().controller.report(InputError("Cannot write grades.cxs."))

@@ -8,7 +8,6 @@ import sys
 import pytest
 from PySide6.QtWidgets import QComboBox
 
-from explorer.app.files.file_menu import Files
 from explorer.asset_folder import ASSETS
 from explorer.cli.main import main
 from tests.dialogs import choose_file, replace_file, reply
@@ -72,7 +71,7 @@ def test_a_worksheet_spares_its_lesson(refusal, launch, lesson):
     (link := lesson.with_name("sheet.pdf")).symlink_to(lesson)
     assert "overwrite the source" in refusal("lessons", lesson, "--export", link)
     user = launch()
-    user.window.part(Files).open(lesson)
+    user.window.files.open(lesson)
     user.settle().menu("Lessons", "Export Worksheet…")
     replace_file(user, link)
     assert "overwrite the source" in user.banner
@@ -96,7 +95,7 @@ def test_the_window_spares_the_table_even_after_edits(launch, answer, table, sou
 
 def test_the_window_replaces_a_file_that_other_data_came_from(launch, table):
     user = launch()
-    user.window.part(Files).open(table)
+    user.window.files.open(table)
     user.settle().key("Ctrl+Z", "End")
     ask_for_csv(user)
     replace_file(user, table)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider
 
@@ -164,3 +165,11 @@ def test_a_point_under_a_center_can_be_asked_about(launch):
     app.key("End")
     app.click(app.window.stage, app.at([12, 6]))
     assert app.controller.selection == (3,)
+
+
+@pytest.mark.parametrize("key", ["Right", "End", "V", "F"])
+def test_one_key_press_refreshes_the_window_once(launch, key):
+    app, heard = launch(), []
+    app.controller.on_change.append(lambda: heard.append(app.step))
+    QTest.keySequence(app.window, QKeySequence(key))
+    assert len(heard) == 1

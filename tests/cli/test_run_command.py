@@ -1,11 +1,9 @@
-import builtins
+import subprocess
 import sys
-import time
 
 import pytest
 
 from explorer.cli.main import main
-from explorer.cli.stopwatch import timed
 from explorer.io.sessions import read_session
 from explorer.labs.base.titles import LAB_TITLES
 
@@ -77,13 +75,20 @@ def test_a_bad_request_is_refused_and_writes_nothing(refusal, tmp_path, monkeypa
     assert (list(tmp_path.iterdir()), table.read_text()) == ([table], text)
 
 
-def test_seconds_leave_out_imports(tmp_path, monkeypatch):
-    now, usual_import = [0.0], builtins.__import__
-    monkeypatch.setattr(time, "perf_counter", lambda: now[0])
-    monkeypatch.setattr(time, "spend", lambda seconds: now.append(now.pop() + seconds), raising=False)
-    (tmp_path / "slow_outer.py").write_text("import time, slow_inner\ntime.spend(10)")
-    (tmp_path / "slow_inner.py").write_text("import time\ntime.spend(100)")
-    monkeypatch.syspath_prepend(tmp_path)
-    assert timed(lambda: (time.spend(1), __import__("slow_outer"), time.spend(2)))[1] == 3
-    assert builtins.__import__ is usual_import
-    del sys.modules["slow_outer"], sys.modules["slow_inner"]
+WATCH_IMPORTS = """
+import sys, time
+from explorer.cli.main import main
+loaded, clock = [], time.perf_counter
+from explorer.cli import run_command
+class Clock:
+    perf_counter = staticmethod(lambda: loaded.append({name for name in sys.modules if "scipy" in name}) or clock())
+run_command.time = Clock
+assert main(["run", sys.argv[1], "example:wine", "--json"]) == 0
+assert len(loaded) == 2 and loaded[0] == loaded[1], loaded[1] - loaded[0]
+"""
+
+
+@pytest.mark.parametrize("lab", LAB_TITLES)
+def test_seconds_leave_out_loading_scipy(lab):
+    done = subprocess.run([sys.executable, "-c", WATCH_IMPORTS, lab], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -15,16 +15,16 @@ from tests.documents import document_of
 def gated(monkeypatch):
     """A controller whose k-means runs each wait for `gate.release()`, and the k of every run that began."""
     lab, gate, begun = lab_named("kmeans"), threading.Semaphore(1), []
-    real_run = lab.run
+    real_run = lab.run_again
 
-    def run(data, settings, seed):
+    def run(data, settings, seed, earlier):
         begun.append(settings.k)
         while not gate.acquire(timeout=0.002):
             checkpoint()
-        yield list(real_run(data, settings, seed))[-1]
+        yield list(real_run(data, settings, seed, earlier))[-1]
 
-    monkeypatch.setattr(lab, "run", run)
-    monkeypatch.setattr(live_run, "_SHORT", 1e9)
+    monkeypatch.setattr(lab, "run_again", run)
+    monkeypatch.setattr(live_run, "_SHORT_SECONDS", 1e9)
     controller = Controller(document_of(), Runner(lambda: None))
     collect(controller)
     yield controller, gate, begun

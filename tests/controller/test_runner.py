@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
+from explorer.controller.background_results import BackgroundResults
 from explorer.controller.runner import Job, Runner
-from explorer.controller.studies import Studies
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 
@@ -76,7 +76,7 @@ def test_bad_input_is_refused_and_a_bug_is_raised_on_the_gui_thread(runner):
 
 def test_a_study_runs_once_and_stops_when_no_frame_wants_it(runner):
     release, calls = threading.Event(), []
-    studies = Studies(runner, "lab", lambda: None)
+    studies = BackgroundResults(runner, "lab", lambda: None)
 
     def compute():
         calls.append(1)

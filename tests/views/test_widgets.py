@@ -5,7 +5,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton
 
-from explorer.app.teaching.authoring import Authoring
 from explorer.app.window import MainWindow
 from explorer.teaching.staging import stage
 from explorer.teaching.worksheet import tasks_of
@@ -25,7 +24,7 @@ def test_the_first_window_fits_a_small_screen(qapp):
 @pytest.mark.parametrize("theme", THEMES)
 def test_a_line_parts_the_tabs_and_the_tools_from_the_plot(launch, theme):
     window = launch().window
-    window.set_theme(theme)
+    window.appearance.choose(theme)
     picture, corner = window.grab().toImage(), window.stage.mapTo(window, QPoint())
     for beside in (QPoint(100, -1), QPoint(-1, 100)):
         assert picture.pixelColor(corner + beside).name() == THEMES[theme].line
@@ -57,7 +56,7 @@ def test_the_table_opens_on_the_clustered_columns(launch):
 def test_a_teachers_answer_reaches_the_answer_key_and_can_be_taken_back(launch):
     app = launch()
     app.key("Ctrl+L")
-    editor = app.window.part(Authoring).editor
+    editor = app.window.authoring.editor
     question, answer = (app.widget(name, QPlainTextEdit) for name in ("Question", "Answer"))
     assert not answer.isEnabled()
     QTest.keyClicks(question, "Who wins?")

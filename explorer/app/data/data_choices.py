@@ -3,14 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSplitter
 
 from explorer.app.menus.actions import Action
 from explorer.app.part import Part
-from explorer.controller.controller import Problem
+from explorer.controller.controller import Controller, Problem
 from explorer.controller.table_edits import TableEdits
 from explorer.io.tables.reader import read_table
 from explorer.model.dissimilarity import looks_like_matrix
+from explorer.views.appearance import Appearance
 
 if TYPE_CHECKING:
     from explorer.views.panels.data_panel import DataPanel
@@ -21,7 +22,9 @@ _SHARE_OF_WIDTH = 0.27
 class DataChoices(Part):
     """The panel is built when it is first wanted, to keep start-up short."""
 
-    panel: "DataPanel | None" = None
+    def __init__(self, controller: Controller, appearance: Appearance, splitter: QSplitter) -> None:
+        self.controller, self._appearance, self._splitter = controller, appearance, splitter
+        self.panel: DataPanel | None = None
 
     def actions(self) -> list[Action]:
         edits = TableEdits(self.controller)
@@ -39,7 +42,7 @@ class DataChoices(Part):
 
     def refresh(self) -> None:
         if self.panel and self._is_open():
-            self.panel.refresh(self.window.theme)
+            self.panel.refresh(self._appearance.theme)
 
     def _offer_matrix(self) -> None:
         edits = TableEdits(self.controller)
@@ -58,12 +61,12 @@ class DataChoices(Part):
             self.controller.report(Problem("There are no cells to paste. Copy some from a spreadsheet first."))
 
     def _is_open(self) -> bool:
-        return self.panel is not None and not self.panel.widget.isHidden() and self.window.splitter.sizes()[0] > 0
+        return self.panel is not None and not self.panel.widget.isHidden() and self._splitter.sizes()[0] > 0
 
     def _build_panel(self) -> "DataPanel":
         from explorer.views.panels.data_panel import DataPanel
 
-        panel, splitter = DataPanel(self.controller, self.window.theme, self._toggle_panel), self.window.splitter
+        panel, splitter = DataPanel(self.controller, self._appearance.theme, self._toggle_panel), self._splitter
         splitter.insertWidget(0, panel.widget)
         splitter.setStretchFactor(0, 3)
         # Dragging the handle can collapse the panel or bring it back.
@@ -72,7 +75,7 @@ class DataChoices(Part):
         return panel
 
     def _toggle_panel(self) -> None:
-        splitter, closing = self.window.splitter, self._is_open()
+        splitter, closing = self._splitter, self._is_open()
         *_, stage, side = sizes = splitter.sizes()
         self.panel = self.panel or self._build_panel()
         self.panel.widget.setVisible(not closing)

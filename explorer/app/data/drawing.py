@@ -1,17 +1,21 @@
 """Points that come from the app itself: examples, generated shapes and a blank sheet; and deleting points."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QWidget
 
 from explorer.app.menus.actions import Action
+from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
+from explorer.controller.controller import Controller
 from explorer.controller.tools.toolbar import TOOLS
 from explorer.io.sources import Opened
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.table import Table
+from explorer.views.appearance import Appearance
 from explorer.views.widgets.controls import ink_icons
 
 if TYPE_CHECKING:
@@ -21,7 +25,17 @@ if TYPE_CHECKING:
 class Drawing(Part):
     """The gallery and the generator are loaded when they are first wanted, to keep start-up short."""
 
-    _generator: "GeneratorBar | None" = None
+    def __init__(
+        self,
+        window: QWidget,
+        controller: Controller,
+        appearance: Appearance,
+        menus: Menus,
+        add_bar: Callable[[QWidget], None],
+    ) -> None:
+        self._window, self.controller, self._appearance = window, controller, appearance
+        self._menus, self._add_bar = menus, add_bar
+        self._generator: GeneratorBar | None = None
 
     def actions(self) -> list[Action]:
         return [
@@ -34,7 +48,7 @@ class Drawing(Part):
 
     def start(self) -> None:
         # A menu that a key opens in mid-stroke is the one to hear the button go up.
-        for menu in self.window.menus.menus.values():
+        for menu in self._menus.menus.values():
             menu.aboutToShow.connect(lambda: self.controller.end_drag())
 
     def refresh(self) -> None:
@@ -44,17 +58,15 @@ class Drawing(Part):
     def _show_gallery(self) -> None:
         from explorer.views.panels.example_gallery import ExampleGallery
 
-        ExampleGallery(self.window, self.controller, self.window.theme).open()
+        ExampleGallery(self._window, self.controller, self._appearance.theme).open()
 
     def _show_generator(self) -> None:
         from explorer.app.data.generator_bar import GeneratorBar
 
         if self._generator is None:
             self._generator = GeneratorBar(self.controller)
-            layout = (central := self.window.centralWidget()) and central.layout()
-            assert isinstance(layout, QBoxLayout)
-            layout.insertWidget(1, self._generator.widget)
-            ink_icons(self._generator.widget, self.window.theme)
+            self._add_bar(self._generator.widget)
+            ink_icons(self._generator.widget, self._appearance.theme)
         self._generator.open()
 
     def _start_blank(self) -> None:

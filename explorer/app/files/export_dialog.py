@@ -1,20 +1,18 @@
 """Choosing what to export, beside a preview."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from typing import Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from explorer.app.dialogs import framed, present
+from explorer.controller.controller import Controller
 from explorer.core.errors import InputError
 from explorer.export.formats import FORMATS, PARTS, SHORTEST_SIDE, Look
 from explorer.views.theme import THEMES
 from explorer.views.widgets.controls import Dropdown, box, button, label, named
-
-if TYPE_CHECKING:
-    from explorer.app.files.exporting import Exporting
 
 _PREVIEW_SIZE = 560, 360
 
@@ -28,9 +26,24 @@ def _dropdown(name: str, options: Mapping[str, str], chosen: str) -> Dropdown:
     return dropdown
 
 
+class Exporter(Protocol):
+    """What the dialog sets up, and then asks to do the work."""
+
+    suffix: str
+    look: Look
+
+    def choose(self, suffix: str, look: Look) -> None: ...
+
+    def painter(self, suffix: str, zoom: float) -> Callable[[], QImage]: ...
+
+    def copy(self, suffix: str) -> None: ...
+
+    def ask_where(self) -> None: ...
+
+
 class ExportDialog:
-    def __init__(self, exporting: "Exporting") -> None:
-        self._exporting, look = exporting, exporting.look
+    def __init__(self, window: QWidget, controller: Controller, exporting: Exporter) -> None:
+        self._controller, self._exporting, look = controller, exporting, exporting.look
         self._format = _dropdown("Format", {suffix: kind.title for suffix, kind in FORMATS.items()}, exporting.suffix)
         self._part = _dropdown("Show", PARTS, look.part)
         self._theme = _dropdown("Colors", {name: theme.title for name, theme in THEMES.items()}, look.theme)
@@ -44,7 +57,7 @@ class ExportDialog:
         self._preview.setFixedSize(*_PREVIEW_SIZE)
         self._copy = button("Copy picture", self._copy_and_close)
         self._export = button("Export…", lambda: self._dialog.accept(), look="primary")
-        self._dialog: QDialog = framed(exporting.window, "Export", self._arranged())
+        self._dialog: QDialog = framed(window, "Export", self._arranged())
         self._export.setDefault(True)
 
         self._format.currentIndexChanged.connect(lambda _: self._show_format())
@@ -77,8 +90,7 @@ class ExportDialog:
 
     def _show_format(self) -> None:
         """A size that the user typed stays, as far as the format allows."""
-        self._exporting.suffix = self._format.currentData()
-        kind, typed = FORMATS[self._exporting.suffix], self._exporting.look.size
+        kind, typed = FORMATS[self._format.currentData()], self._exporting.look.size
         self._about.setText(kind.about)
         for control in self._picture_controls:
             control.setEnabled(kind.size is not None)
@@ -91,9 +103,10 @@ class ExportDialog:
 
     def _choose(self, size: tuple[int, int] | None) -> None:
         exporting = self._exporting
-        exporting.look = Look(size, self._theme.currentData(), self._part.currentData(), self._caption.isChecked())
+        look = Look(size, self._theme.currentData(), self._part.currentData(), self._caption.isChecked())
+        exporting.choose(self._format.currentData(), look)
         if FORMATS[exporting.suffix].size is None:
-            exporting.controller.runner.cancel("preview")
+            self._controller.runner.cancel("preview")
             self._preview.setText("A table has no picture to preview.")
             return
         width, height = self._size()
@@ -106,7 +119,7 @@ class ExportDialog:
             except InputError as error:
                 return error
 
-        exporting.controller.task("preview", "", work, self._show_preview)
+        self._controller.task("preview", "", work, self._show_preview)
 
     def _show_preview(self, image: QImage | InputError) -> None:
         if isinstance(image, InputError):
@@ -126,6 +139,6 @@ class ExportDialog:
 
     def _finish(self, accepted: bool) -> None:
         self._commit_typing()
-        self._exporting.controller.runner.cancel("preview")
+        self._controller.runner.cancel("preview")
         if accepted:
             self._exporting.ask_where()

@@ -1,16 +1,17 @@
 """Exporting and copying from the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from explorer.app.dialogs import ask_for_file, file_stem
+from explorer.app.files.workspace import Workspace
 from explorer.controller.controller import Problem
 from explorer.core.errors import InputError
 from explorer.export.formats import FORMATS, Look, NoClustersYet, export, size_for
@@ -18,9 +19,7 @@ from explorer.io.atomic import check_not_a_source
 from explorer.labs.base.lab import AtOnce, Scene
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.document import END, Edit
-
-if TYPE_CHECKING:
-    from explorer.app.files.file_menu import Files
+from explorer.model.geometry import Bounds
 
 _CHANNEL = "export"
 
@@ -28,8 +27,8 @@ _CHANNEL = "export"
 class Exporting:
     """suffix, look: as last chosen in the dialog. Copy Picture follows them too."""
 
-    def __init__(self, files: "Files") -> None:
-        self.window, self.controller, self._files = files.window, files.controller, files
+    def __init__(self, workspace: Workspace, views: Callable[[], Mapping[Hashable, Bounds]]) -> None:
+        self._workspace, self.controller, self._views = workspace, workspace.controller, views
         self.suffix, self.look = ".png", Look()
 
     @property
@@ -42,7 +41,10 @@ class Exporting:
     def ask(self) -> None:
         from explorer.app.files.export_dialog import ExportDialog
 
-        ExportDialog(self)
+        ExportDialog(self._workspace.window, self.controller, self)
+
+    def choose(self, suffix: str, look: Look) -> None:
+        self.suffix, self.look = suffix, look
 
     def _scene(self, *, whole_run: bool) -> Callable[[], Scene[Any, Any]]:
         """This moment, for a worker. A run that has not got far enough is done again there."""
@@ -58,7 +60,7 @@ class Exporting:
         return lambda: replace(shown or lab.scene(document, place), later=AtOnce(), selection=rows)
 
     def _zoomed(self) -> Look:
-        return replace(self.look, views=self.window.chart.surface.views | self.window.stage.surface.views)
+        return replace(self.look, views=self._views())
 
     def painter(self, suffix: str, zoom: float = 1.0) -> Callable[[], QImage]:
         """Paints this moment when called, on any thread, at `zoom` times its size."""
@@ -72,7 +74,7 @@ class Exporting:
     def copy(self, suffix: str) -> None:
         def put(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
-            self._files.say("Copied the picture")
+            self._workspace.say("Copied the picture")
 
         self.controller.task("copy", "Copying", self.painter(suffix), put)
 
@@ -80,7 +82,7 @@ class Exporting:
         document = self.controller.document
         name = f"{file_stem(document.dataset.table.title)} {LAB_TITLES[document.lab]}"
         kinds = {FORMATS[suffix].title: suffix for suffix in (self.suffix, *FORMATS)}
-        ask_for_file(self.window, "Export", kinds, self._write, self._files.folder / name)
+        ask_for_file(self._workspace.window, "Export", kinds, self._write, self._workspace.folder / name)
 
     def _write_last_step(self, path: Path) -> None:
         self.controller.dismiss()
@@ -104,12 +106,12 @@ class Exporting:
 
         def written(outcome: InputError | str) -> None:
             if isinstance(outcome, NoClustersYet):
-                self._files.failed(outcome, "Export the Last Step", partial(self._write_last_step, path))
+                self._workspace.failed(outcome, "Export the Last Step", partial(self._write_last_step, path))
             elif isinstance(outcome, InputError):
-                self._files.failed(outcome, "Export…", self.ask)
+                self._workspace.failed(outcome, "Export…", self.ask)
             else:
-                self._files.folder = path.parent
-                self._files.say(f"Exported {path.name}")
+                self._workspace.use_folder_of(path)
+                self._workspace.say(f"Exported {path.name}")
                 if outcome:
                     self.controller.report(Problem(outcome))
 

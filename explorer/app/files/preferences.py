@@ -2,14 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
+from PySide6.QtWidgets import QWidget
 
+from explorer.controller.playback import Playback
+from explorer.views.appearance import Appearance
 from explorer.views.theme import THEMES
-
-if TYPE_CHECKING:
-    from explorer.app.window import MainWindow
 
 HOME_VARIABLE = "CLUSTER_EXPLORER_HOME"
 _MOST_RECENT = 10
@@ -24,18 +23,19 @@ def home_folder() -> Path:
 class Preferences:
     """A value that makes no sense is passed over, so that no damage to this file can keep the window from opening."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(self, window: QWidget, appearance: Appearance, playback: Playback) -> None:
+        self._window, self._appearance, self._playback = window, appearance, playback
         self._stored = stored = QSettings(str(home_folder() / "preferences.ini"), QSettings.Format.IniFormat)
         if isinstance(geometry := stored.value("geometry"), QByteArray):
             window.restoreGeometry(geometry)
-        if (theme := str(stored.value("theme"))) in THEMES and theme != window.theme_name:
-            window.set_theme(theme)
-        window.controller.playback.motion = stored.value("motion") not in (False, "false")
+        if (theme := str(stored.value("theme"))) in THEMES and theme != appearance.theme_name:
+            appearance.choose(theme)
+        if playback.motion == (stored.value("motion") in (False, "false")):
+            playback.toggle_motion()
         self._noted = self._choices()
 
     def _choices(self) -> dict[str, object]:
-        return {"theme": self._window.theme_name, "motion": self._window.controller.playback.motion}
+        return {"theme": self._appearance.theme_name, "motion": self._playback.motion}
 
     def refresh(self) -> None:
         """Only what changed here is written, so that it stands against another open window."""

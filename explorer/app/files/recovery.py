@@ -1,26 +1,23 @@
 """Autosaving unsaved work, and offering it back after a crash."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import QTimer
 
 from explorer.app.files.autosaves import Autosaves, Orphan, remove
 from explorer.app.files.preferences import home_folder
+from explorer.app.files.saving import Saving
+from explorer.app.files.workspace import Workspace
 from explorer.controller.controller import Problem
-from explorer.controller.unsaved import Ledger, Work
-from explorer.controller.writes import Writes
+from explorer.controller.unsaved import Work
 from explorer.core.errors import InputError
 from explorer.io.sessions import Session, is_session, write_session
 from explorer.io.sources import Opened, open_source
 from explorer.teaching.authoring import write_draft
 from explorer.teaching.script import Script, read_script
-
-if TYPE_CHECKING:
-    from explorer.app.window import MainWindow
 
 _DELAY_MILLISECONDS = 1_000
 _RETRY_MILLISECONDS = 10_000
@@ -28,15 +25,14 @@ _RETRY_MILLISECONDS = 10_000
 _CELLS_PER_MILLISECOND = 1_000
 
 
-@dataclass(eq=False)
-class Draft:
-    """The lesson being written. unsaved: gives it, if no file holds it.
+class Draft(Protocol):
+    """The lesson being written."""
 
-    restore: puts a recovered lesson in the editor, and calls back unless the user thinks better of it.
-    """
+    def unsaved_script(self) -> Script | None:
+        """None if a file holds it."""
 
-    unsaved: Callable[[], Script | None] = lambda: None
-    restore: Callable[[Script, Callable[[], None]], None] = lambda _script, _then: None
+    def restore(self, script: Script, then: Callable[[], None]) -> None:
+        """Put a recovered lesson in the editor, and call back unless the user thinks better of it."""
 
 
 def _write(path: Path, content: Session | Script) -> None:
@@ -47,9 +43,11 @@ def _write(path: Path, content: Session | Script) -> None:
 
 
 class Recovery:
-    def __init__(self, window: "MainWindow", ledger: Ledger, draft: Draft, writes: Writes) -> None:
-        self._controller, self._ledger, self._draft, self._writes = window.controller, ledger, draft, writes
-        self._window = window
+    def __init__(self, workspace: Workspace, saving: Saving, draft: Draft) -> None:
+        self._controller, self._draft = workspace.controller, draft
+        self._ledger, self._writes = saving.ledger, saving.writes
+        self._saving = saving
+        self._window = window = workspace.window
         self._autosaves = Autosaves(home_folder() / "autosave")
         self._copies: dict[Work | Draft, tuple[Path, Session | Script]] = {}
         self._offered: list[Orphan] = []
@@ -61,7 +59,7 @@ class Recovery:
 
     def _unsaved(self) -> dict[Work | Draft, Session | Script]:
         unsaved: dict[Work | Draft, Session | Script] = (
-            {self._draft: script} if (script := self._draft.unsaved()) else {}
+            {self._draft: script} if (script := self._draft.unsaved_script()) else {}
         )
         unsaved.update(self._ledger.unsaved)
         return unsaved
@@ -133,6 +131,7 @@ class Recovery:
 
         def show(opened: Opened) -> None:
             self._controller.present(opened.onto(), f"Restore {orphan.title}", opened.places, opened.selection)
+            self._saving.refresh()
             work = self._ledger.current
             self._ledger.keep(work, None, None)
             assert work.session, "it is on screen"

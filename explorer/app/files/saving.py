@@ -3,11 +3,10 @@
 import os
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from explorer.app.dialogs import Unseen, ask_for_file, ask_to_save, date_and_time, file_stem
+from explorer.app.files.workspace import Workspace
 from explorer.controller.controller import Problem
 from explorer.controller.unsaved import Ledger, Work
 from explorer.controller.writes import Writes
@@ -15,10 +14,7 @@ from explorer.core.errors import InputError
 from explorer.io.atomic import check_not_a_source
 from explorer.io.sessions import SUFFIX, Session, is_session, write_session
 from explorer.model.document import Document
-from explorer.model.words import counted
-
-if TYPE_CHECKING:
-    from explorer.app.files.file_menu import Files
+from explorer.model.words import counted, free_name
 
 
 class _ChangedElsewhere(InputError):
@@ -27,13 +23,12 @@ class _ChangedElsewhere(InputError):
 
 
 def _free_name(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem} ({copy})") for copy in count(2))
-    return next(name for name in names if not os.path.lexists(name))
+    return path.with_stem(free_name(path.stem, lambda stem: os.path.lexists(path.with_stem(stem))))
 
 
 class Saving:
-    def __init__(self, files: "Files") -> None:
-        self._files, self._controller = files, files.controller
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._controller = workspace, workspace.controller
         self._session = self._snapshot()
         self._waived: dict[Work, Document] = {}
         self.ledger = Ledger(self._session)
@@ -48,12 +43,19 @@ class Saving:
             self._session = now
             self.ledger.follow(now)
 
+    def mark_clean(self) -> None:
+        """What is on screen was put there by the app, so closing need not ask about it."""
+        self.refresh()
+        self.ledger.keep(self.ledger.current, self._controller.document, self.ledger.current.path)
+
     def save(self, work: Work, *, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         if work.path and not ask:
             self._write(work, then, work.path)
             return
-        name = work.path.with_suffix("") if work.path else self._files.folder / file_stem(work.name)
-        ask_for_file(self._files.window, "Save Session", {"Session": SUFFIX}, partial(self._write, work, then), name)
+        name = work.path.with_suffix("") if work.path else self._workspace.folder / file_stem(work.name)
+        ask_for_file(
+            self._workspace.window, "Save Session", {"Session": SUFFIX}, partial(self._write, work, then), name
+        )
 
     def _write(self, work: Work, then: Callable[[], object] | None, path: Path, *, replace: bool = False) -> None:
         session = work.session or self._session
@@ -72,11 +74,11 @@ class Saving:
                 self._offer_both(error, work, then, path)
                 return
             if error:
-                self._files.failed(error, "Save As…", partial(self.save, work, ask=True))
+                self._workspace.failed(error, "Save As…", partial(self.save, work, ask=True))
                 return
             self.ledger.keep(work, session.document, path)
-            self._files.remember(path)
-            self._files.say(f"Saved {path.name}")
+            self._workspace.remember(path)
+            self._workspace.say(f"Saved {path.name}")
             if then:
                 then()
 
@@ -91,7 +93,7 @@ class Saving:
             self._controller.dismiss()
             self._write(work, then, path, replace=True)
 
-        self._files.failed(error, "Keep Both", keep_both)
+        self._workspace.failed(error, "Keep Both", keep_both)
         message = f"{error} Keep Both saves yours as {_free_name(path).name}."
         self._controller.report(Problem(message, "Keep Both", keep_both, (("Replace It", overwrite),)))
 
@@ -102,7 +104,7 @@ class Saving:
                 save, waive = partial(self.save, work, then=go_on), partial(self._waive, work, session.document, go_on)
                 unseen = None if work is self.ledger.current else self._unseen(work, session)
                 subject = f"your {'earlier ' if unseen else ''}work on “{work.name}”"
-                ask_to_save(self._files.window, subject, save, waive, self._waived.clear, unseen)
+                ask_to_save(self._workspace.window, subject, save, waive, self._waived.clear, unseen)
                 return False
         return True
 
@@ -113,11 +115,15 @@ class Saving:
             self._waived.clear()
             self._controller.present(session.document, f"Show {work.name}", session.places, session.selection)
 
-        window, dataset = self._files.window, session.document.dataset
+        window, dataset = self._workspace.window, session.document.dataset
         account = (
             f"It has {counted(len(dataset), 'point')}, and you last worked on it on {date_and_time(work.shown_at)}."
         )
-        return Unseen(thumbnail(session.document.data, window.theme, window.devicePixelRatioF()), account, show)
+        return Unseen(
+            thumbnail(session.document.data, self._workspace.appearance.theme, window.devicePixelRatioF()),
+            account,
+            show,
+        )
 
     def _waive(self, work: Work, document: Document, go_on: Callable[[], object]) -> None:
         self._waived[work] = document

@@ -1,19 +1,20 @@
 """The Help menu: shortcuts, a glossary and About, all offline."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 from explorer import __version__
 from explorer.app.menus.actions import Action
+from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
-from explorer.app.teaching.presenter import Presenter
 from explorer.asset_folder import ASSETS
 from explorer.io.examples import examples
+from explorer.views.appearance import Appearance
 
 Section = tuple[str, Iterable[tuple[str, str]]]
 
@@ -30,6 +31,18 @@ def _spelled(keys: Iterable[str]) -> str:
 
 
 class Help(Part):
+    """presenting_keys: the projector's keys, each with what it does."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        menus: Menus,
+        appearance: Appearance,
+        presenting_keys: Sequence[tuple[Sequence[str], str]],
+    ) -> None:
+        self._window, self._menus, self._appearance = window, menus, appearance
+        self._presenting_keys = presenting_keys
+
     def actions(self) -> list[Action]:
         return [
             Action("shortcuts", "Shortcuts", "Help", self._shortcuts, ("F1",)),
@@ -39,11 +52,11 @@ class Help(Part):
 
     def _shortcuts(self) -> None:
         menus: dict[str, list[tuple[str, str]]] = {}
-        for action in self.window.menus.table:
+        for action in self._menus.table:
             if action.keys:
-                text = self.window.menus.actions[action.name].iconText()
+                text = self._menus.actions[action.name].iconText()
                 menus.setdefault(action.menu.split("/")[0], []).append((_spelled(action.keys[:1]), text))
-        presenting = [(_spelled(keys), text) for keys, text, _ in self.window.part(Presenter).clicker_keys()]
+        presenting = [(_spelled(keys), text) for keys, text in self._presenting_keys]
         presenting.append(("1 to 6", "Choose an answer"))
         self._show("Shortcuts", [("Mouse", _MOUSE), *menus.items(), ("While presenting", presenting)])
 
@@ -62,13 +75,12 @@ class Help(Part):
     def _show(self, title: str, sections: Iterable[Section]) -> None:
         rows = []
         for heading, entries in sections:
-            rows.append(
-                f'<tr><td colspan="2"><h3 style="color:{self.window.theme.accent}">{escape(heading)}</h3></td></tr>'
-            )
+            title_cell = f'<h3 style="color:{self._appearance.theme.accent}">{escape(heading)}</h3>'
+            rows.append(f'<tr><td colspan="2">{title_cell}</td></tr>')
             rows += [
                 f'<tr><td width="27%"><b>{escape(term)}</b></td><td>{escape(text)}</td></tr>' for term, text in entries
             ]
-        dialog = QDialog(self.window)
+        dialog = QDialog(self._window)
         dialog.setWindowTitle(title)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         browser, buttons = QTextBrowser(), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

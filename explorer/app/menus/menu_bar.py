@@ -1,6 +1,6 @@
 """Qt actions and menus, built from the action tables and kept in step with the controller."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 
@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from explorer.app.menus.actions import MENUS, Action
+from explorer.controller.controller import Controller
 from explorer.views.theme import Theme
 from explorer.views.widgets.controls import literal
 from explorer.views.widgets.icons import icon
@@ -17,13 +18,19 @@ _ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole
 
 
 class Menus:
-    def __init__(self, window: QMainWindow, table: Sequence[Action], after_action: Callable[[], None]) -> None:
-        self.table = sorted(table, key=lambda action: (MENUS.index(action.menu.split("/")[0]), action.group))
+    """Empty until `build`, so that the parts that supply its actions can be given it first."""
+
+    def __init__(self, window: QMainWindow, controller: Controller) -> None:
+        self.table: list[Action] = []
         self.actions: dict[str, QAction] = {}
         self.menus: dict[str, QMenu] = {}
-        self._window, self._after_action = window, after_action
+        self._window, self._controller = window, controller
         self._shown: dict[str, tuple[str, str, bool, bool]] = {}
         self._theme: Theme | None = None
+
+    def build(self, table: Sequence[Action]) -> None:
+        self.table = sorted(table, key=lambda action: (MENUS.index(action.menu.split("/")[0]), action.group))
+        window = self._window
         groups: dict[str, int] = {}
         for entry in self.table:
             top = entry.menu.split("/")[0]
@@ -51,8 +58,8 @@ class Menus:
     def _trigger(self, entry: Action, _checked: bool = False) -> None:
         # Qt has just toggled its check mark, which only the table may decide.
         self._shown.pop(entry.name, None)
-        entry.run()
-        self._after_action()
+        with self._controller.one_announcement():
+            entry.run()
 
     def refresh(self, theme: Theme) -> None:
         for entry in self.table:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from explorer.app.dialogs import ask_for_file, ask_to_save, file_stem, present
-from explorer.app.files.file_menu import Files
+from explorer.app.files.workspace import Workspace
 from explorer.app.menus.actions import Action
 from explorer.app.part import Part
 from explorer.app.teaching.lessons import Lessons
@@ -20,34 +20,28 @@ from explorer.teaching.sharing import TableUse, staged_draft, table_uses, write_
 from explorer.views.panels.lesson_contents import LessonContents
 from explorer.views.panels.lesson_editor import LessonEditor
 
-if TYPE_CHECKING:
-    from explorer.app.window import MainWindow
-
-
 T = TypeVar("T")
 
 
 class Authoring(Part):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    def __init__(self, workspace: Workspace, lessons: Lessons) -> None:
+        self._workspace, self.controller, self._lessons = workspace, workspace.controller, lessons
         self._editor: LessonEditor | None = None
         self._kept: Script | None = None
         self._sources: set[Path] = set()
 
     def actions(self) -> list[Action]:
-        lessons = self.window.part(Lessons)
         return [
             Action("add step", "Add This View as a Step", "Lessons", self._add_view, ("Ctrl+L",),
                    enabled=lambda: self.controller.run.scene is not None, group=2),
             Action("own lesson", "Edit Your Lesson…", "Lessons", lambda: self.editor.show(), group=2),
             Action("edit lesson", "Edit the Open Lesson…", "Lessons",
                    lambda: self._unless_unsaved(self._take_open_lesson),
-                   enabled=lambda: lessons.player is not None, group=2),
+                   enabled=lambda: self._lessons.player is not None, group=2),
         ]  # fmt: skip
 
-    def start(self) -> None:
-        draft = self.window.part(Files).draft
-        draft.unsaved, draft.restore = lambda: self.editor.script if self._unsaved else None, self._restore
+    def unsaved_script(self) -> Script | None:
+        return self.editor.script if self._unsaved else None
 
     @property
     def editor(self) -> LessonEditor:
@@ -58,12 +52,12 @@ class Authoring(Part):
                 "Try it": self._try,
                 "Save…": self._save,
             }
-            self._editor = LessonEditor(self.window, commands)
+            self._editor = LessonEditor(self._workspace.window, commands)
             # Any change to the draft shows in one of these.
             find = self._editor.findChildren
             fields: list[QLineEdit | QPlainTextEdit] = [*find(QLineEdit), *find(QPlainTextEdit)]
             for field in fields:
-                field.textChanged.connect(lambda *_: self.window.part(Files).refresh())
+                field.textChanged.connect(lambda *_: self.controller.announce())
         return self._editor
 
     @property
@@ -88,7 +82,7 @@ class Authoring(Part):
         self.editor.begin(script)
         self.editor.show()
 
-    def _restore(self, script: Script, then: Callable[[], None]) -> None:
+    def restore(self, script: Script, then: Callable[[], None]) -> None:
         def load() -> None:
             self._load(script)
             self._kept = None
@@ -97,13 +91,13 @@ class Authoring(Part):
         self._unless_unsaved(load)
 
     def _take_open_lesson(self) -> None:
-        if player := self.window.part(Lessons).player:
+        if player := self._lessons.player:
             self.controller.task("edit lesson", "Opening", lambda: standalone(player.lesson), self._load)
 
     def _try(self) -> None:
         # Left open, it would cover the lesson and take the clicker's keys.
         self.editor.hide()
-        self.window.part(Lessons).play(partial(staged_draft, self.editor.script))
+        self._lessons.play(partial(staged_draft, self.editor.script))
 
     def _attempt(self, channel: Hashable, title: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
         """A failure shows in the editor, which is where it is mended, and which may cover the banner."""
@@ -135,7 +129,7 @@ class Authoring(Part):
     def _ask_where(
         self, script: Script, uses: dict[str, TableUse], then: Callable[[], object], with_names: set[str]
     ) -> None:
-        files = self.window.part(Files)
+        workspace = self._workspace
         tables = [source for source in self._sources if source.suffix.lower() != SUFFIX]
 
         def write(path: Path) -> Path:
@@ -145,13 +139,15 @@ class Authoring(Part):
 
         def saved(path: Path) -> None:
             self._kept = script
-            files.say(f"Saved {path.name}")
+            workspace.say(f"Saved {path.name}")
             then()
 
         def save(path: Path) -> None:
             self._attempt(("save", path), "Saving", partial(write, path), saved)
 
-        ask_for_file(self.editor, "Save the Lesson", {"Lesson": SUFFIX}, save, files.folder / file_stem(script.title))
+        ask_for_file(
+            self.editor, "Save the Lesson", {"Lesson": SUFFIX}, save, workspace.folder / file_stem(script.title)
+        )
 
     def _unless_unsaved(self, then: Callable[[], object]) -> None:
         def discard() -> None:
@@ -159,13 +155,15 @@ class Authoring(Part):
             then()
 
         if self._unsaved:
-            ask_to_save(self.window, f'the lesson "{self.editor.script.title}"', lambda: self._save(then), discard)
+            ask_to_save(
+                self._workspace.window, f'the lesson "{self.editor.script.title}"', lambda: self._save(then), discard
+            )
         else:
             then()
 
     def may_close(self) -> bool:
         if unsaved := self._unsaved:
-            self._unless_unsaved(self.window.close)
+            self._unless_unsaved(self._workspace.window.close)
         return not unsaved
 
     def close(self) -> None:

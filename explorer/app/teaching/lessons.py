@@ -4,10 +4,9 @@ import secrets
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from explorer.app.dialogs import ask_for_file
-from explorer.app.files.file_menu import Files
+from explorer.app.files.workspace import Workspace
 from explorer.app.menus.actions import Action
 from explorer.app.part import Part
 from explorer.io.atomic import check_not_a_source, write_atomically
@@ -18,15 +17,14 @@ from explorer.teaching.staging import Lesson, stage
 from explorer.views.panels.lesson_bar import LessonBar
 from explorer.views.theme import Style
 
-if TYPE_CHECKING:
-    from explorer.app.window import MainWindow
-
 
 class Lessons(Part):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
+    """mark_clean: says that what is on screen came from a lesson, so that closing need not ask about it."""
+
+    def __init__(self, workspace: Workspace, mark_clean: Callable[[], None]) -> None:
+        self._workspace, self.controller, self._mark_clean = workspace, workspace.controller, mark_clean
         self.player: LessonPlayer | None = None
-        self.presenting = False
+        self._presenting = False
         self.bar = LessonBar(lambda: self.player, self.leave)
 
     def actions(self) -> list[Action]:
@@ -74,8 +72,9 @@ class Lessons(Part):
             Action("leave lesson", "Leave the Lesson", "Lessons", self.leave, enabled=under_way, group=3),
         ]
 
-    def start(self) -> None:
-        self.window.part(Files).openers[SUFFIX] = self.open
+    def set_presenting(self, presenting: bool) -> None:
+        """While the projector shows the slide, this bar shows the notes."""
+        self._presenting = presenting
 
     def open(self, name: str) -> None:
         self.play(lambda: stage(find_script(name, secrets.randbelow(1_000))))
@@ -113,25 +112,25 @@ class Lessons(Part):
     def refresh(self) -> None:
         if self.player:
             self.player.connect()
-            self.bar.restyle(Style(self.window.theme))
+            self.bar.restyle(Style(self._workspace.appearance.theme))
             if self.player.on_script:
-                self.window.part(Files).mark_clean()
-        self.bar.refresh(presenting=self.presenting)
+                self._mark_clean()
+        self.bar.refresh(presenting=self._presenting)
 
     def _ask_to_open(self) -> None:
         ask_for_file(
-            self.window,
+            self._workspace.window,
             "Open a Lesson",
             {"Lesson": SUFFIX},
             lambda path: self.open(str(path)),
-            folder=self.window.part(Files).folder,
+            folder=self._workspace.folder,
         )
 
     def _ask_to_export(self, answers: bool) -> None:
         from explorer.export.worksheet import WORKSHEETS
 
         assert self.player
-        lesson, files = self.player.lesson, self.window.part(Files)
+        lesson, workspace = self.player.lesson, self._workspace
 
         def export(path: Path) -> None:
             sources = self.controller.sources
@@ -140,7 +139,9 @@ class Lessons(Part):
                 check_not_a_source(path, {*sources, *filter(None, [lesson.script.path])})
                 write_atomically(path, WORKSHEETS[path.suffix.lower()](lesson, answers))
 
-            self.controller.task(("export", path), "Exporting", write, lambda _: files.say(f"Exported {path.name}"))
+            self.controller.task(("export", path), "Exporting", write, lambda _: workspace.say(f"Exported {path.name}"))
 
         name = f"{lesson.script.name}-answers" if answers else lesson.script.name
-        ask_for_file(self.window, "Export", {"PDF": ".pdf", "Web page": ".html"}, export, name, files.folder)
+        ask_for_file(
+            self._workspace.window, "Export", {"PDF": ".pdf", "Web page": ".html"}, export, name, workspace.folder
+        )

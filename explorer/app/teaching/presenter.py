@@ -1,15 +1,20 @@
 """Presenter mode: the projector's window, and the keys that a clicker sends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QKeySequence, QScreen, QShortcut
+from PySide6.QtWidgets import QWidget
 
 from explorer.app.menus.actions import Action
+from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.app.teaching.lessons import Lessons
+from explorer.controller.controller import Controller
 from explorer.controller.tools.toolbar import TOOLS
 from explorer.labs.base.titles import LAB_TITLES
+from explorer.model.geometry import Bounds
+from explorer.views.appearance import Appearance
 from explorer.views.panels.lesson_bar import CHOICE_KEYS, LessonBar
 from explorer.views.panels.projector import Projector
 
@@ -18,7 +23,20 @@ _BORROWED = ("play", "first", "last", "undo", "redo", *LAB_TITLES)
 
 
 class Presenter(Part):
-    projector: Projector | None = None
+    """views: the zoom of the main window's plots, which the projector shares."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        controller: Controller,
+        appearance: Appearance,
+        menus: Menus,
+        lessons: Lessons,
+        views: dict[Hashable, Bounds],
+    ) -> None:
+        self._window, self.controller, self._appearance = window, controller, appearance
+        self._menus, self._lessons, self._views = menus, lessons, views
+        self.projector: Projector | None = None
 
     def actions(self) -> list[Action]:
         screens = QGuiApplication.screens()
@@ -34,7 +52,7 @@ class Presenter(Part):
 
     def clicker_keys(self) -> list[tuple[tuple[str, ...], str, Callable[[Projector], object]]]:
         """Each key of the projector's window, with what it does in words and in deed."""
-        lessons = self.window.part(Lessons)
+        lessons = self._lessons
         return [
             (("PgDown", "Right", "Down"), "Next", partial(self._turn, lessons.advance)),
             (("PgUp", "Left", "Up"), "Previous", partial(self._turn, lessons.retreat)),
@@ -52,7 +70,7 @@ class Presenter(Part):
         if self.projector:
             self.leave()
         else:
-            own = self.window.screen()
+            own = self._window.screen()
             self.present(next((screen for screen in QGuiApplication.screens() if screen is not own), own))
 
     def _present_on(self, index: int) -> None:
@@ -61,16 +79,16 @@ class Presenter(Part):
 
     def present(self, screen: QScreen) -> None:
         self.leave()
-        lessons, controller = self.window.part(Lessons), self.controller
+        lessons, controller = self._lessons, self.controller
         bar = LessonBar(lambda: lessons.player, None)
-        self.projector = projector = Projector(controller, bar, self.window.stage.surface.views, self.leave)
+        self.projector = projector = Projector(controller, bar, self._views, self.leave)
         for keys, _, run in self.clicker_keys():
             for key in keys:
                 QShortcut(QKeySequence(key), projector, partial(run, projector))
         for index, key in enumerate(CHOICE_KEYS):
             QShortcut(QKeySequence(key), projector, partial(lessons.choose, index))
-        projector.addActions([self.window.menus.actions[name] for name in _BORROWED])
-        lessons.presenting = True
+        projector.addActions([self._menus.actions[name] for name in _BORROWED])
+        lessons.set_presenting(True)
         controller.on_motion.append(projector.animate)
         projector.setGeometry(screen.geometry())
         controller.choose_tool(TOOLS[0])
@@ -78,16 +96,16 @@ class Presenter(Part):
         projector.windowHandle().installEventFilter(projector.annotations)
         projector.activateWindow()
         projector.setFocus()
-        if screen is self.window.screen():
+        if screen is self._window.screen():
             # Covered, it would still be painted for every frame.
-            self.window.hide()
+            self._window.hide()
 
     def leave(self) -> None:
         if projector := self.projector:
-            self.window.show()
-            self.window.activateWindow()
+            self._window.show()
+            self._window.activateWindow()
             self.close()
-            self.window.part(Lessons).presenting = False
+            self._lessons.set_presenting(False)
             self.controller.on_motion.remove(projector.animate)
             self.controller.announce()
 
@@ -101,7 +119,7 @@ class Presenter(Part):
 
     def refresh(self) -> None:
         if self.projector:
-            self.projector.refresh(self.window.theme)
+            self.projector.refresh(self._appearance.theme)
 
     def close(self) -> None:
         if projector := self.projector:

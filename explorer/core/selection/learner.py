@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.lru import LruCache
 from explorer.core.progress import checkpoint
 from explorer.core.selection.problem import Feature, Problem, Subset
 
@@ -37,8 +38,7 @@ class Learner(ABC, Generic[E]):
     def __init__(self, training: Problem, asked: Callable[[int], Floats], questions: int, tuning: Tuning) -> None:
         self.training, self.questions, self.tuning = training, questions, tuning
         self._asked = asked
-        self._prepared: dict[int, E] = {}
-        self._room = _CACHED_VALUES // (len(training) + questions)
+        self._prepared: LruCache[int, E] = LruCache(_CACHED_VALUES // (len(training) + questions), self._columns)
 
     @abstractmethod
     def prepare(self, feature: Feature, values: Floats) -> E:
@@ -58,13 +58,7 @@ class Learner(ABC, Generic[E]):
             checkpoint()
             values = np.concatenate([self.training.column(feature), self._asked(feature)])
             self._prepared[feature] = self.prepare(self.training.features[feature], values)
-            self._room -= self._columns(feature)
-        # The one unused for longest comes first, and is forgotten first.
-        self._prepared[feature] = prepared = self._prepared.pop(feature)
-        while self._room < 0:
-            del self._prepared[oldest := next(iter(self._prepared))]
-            self._room += self._columns(oldest)
-        return prepared
+        return self._prepared[feature]
 
     def _columns(self, feature: int) -> int:
         own = self.training.features[feature]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from explorer.core.progress import checkpoint
 from explorer.io.tables.numbers import is_gap, is_number
 from explorer.model.reading import ColumnKind
+from explorer.model.words import free_name
 
 _RULE = re.compile(r"(?=.*[-=_]{3})[-=+|:_ ]*")
 
@@ -43,11 +44,10 @@ class Layout:
         names: dict[str, None] = {}
         copies: Counter[str] = Counter()
         for place, cell in enumerate(self.header or [""] * self.width):
-            name = stem = " ".join(cell.split()) or ("row" if self.header and not place else str(place + 1))
-            while name in names:
-                copies[stem] += 1
-                name = f"{stem} ({copies[stem] + 1})"
-            names[name] = None
+            stem = " ".join(cell.split()) or ("row" if self.header and not place else str(place + 1))
+            # Counted, or thousands of equal headings would each try all the numbers before theirs.
+            copies[stem] += 1
+            names[free_name(stem, names.__contains__, first=max(2, copies[stem]))] = None
         return list(names)
 
 

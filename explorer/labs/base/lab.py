@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import Cure, InputError
+from explorer.core.lru import LruCache
 from explorer.core.runs import last_of
 from explorer.labs.base.settings import Setting, declarations
 from explorer.model.dataset import Dataset
@@ -31,13 +32,10 @@ class AtOnce:
     """A `Later` for callers that can wait, such as the command line."""
 
     def __init__(self) -> None:
-        self._results: dict[Hashable, Any] = {}
+        self._results: LruCache[Hashable, Any] = LruCache(RESULTS_KEPT)
 
     def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None:
-        result: T = self._results.pop(key) if key in self._results else compute()
-        self._results[key] = result
-        if len(self._results) > RESULTS_KEPT:
-            del self._results[next(iter(self._results))]
+        result: T = self._results.get_or_compute(key, compute)
         return result
 
 
@@ -83,6 +81,7 @@ class Lab(ABC, Generic[S, R]):
     about: ClassVar[str]
     takes_matrix: ClassVar[bool] = False
     first_place: ClassVar[int] = 0
+    uses_scipy: ClassVar[bool] = True
 
     @cached_property
     def declared(self) -> Mapping[str, Setting]:
@@ -161,12 +160,17 @@ class Lab(ABC, Generic[S, R]):
         """The edit of this lab that makes `edit` in the nested one."""
         raise NotImplementedError
 
-    def traces(self, document: Document) -> Iterator[Trace[R]]:
+    def run_again(self, data: Dataset, settings: S, seed: int, earlier: R) -> Iterator[Trace[R]]:
+        """The same as `run`, for a lab that can save time with the record of an earlier run on these points."""
+        return self.run(data, settings, seed)
+
+    def traces(self, document: Document, earlier: R | None = None) -> Iterator[Trace[R]]:
         data = document.data
         self.admit(data)
         if not len(data):
             raise NoPoints("There are no points yet. Draw some, or open a table or an example.")
-        yield from self.run(data, self.settings(document), document.seed)
+        settings, seed = self.settings(document), document.seed
+        yield from self.run(data, settings, seed) if earlier is None else self.run_again(data, settings, seed, earlier)
 
     def scene(self, document: Document, place: int = END) -> Scene[S, R]:
         """Run to the end without a window, and stand at `place`."""

@@ -159,18 +159,14 @@ def _why(scene: DbscanScene) -> Page:
     return Page([why_heading(scene.data.name_of(row)), test, Text(verdict)])
 
 
-def _resolved(data: Dataset, settings: Settings) -> tuple[Neighbors, float]:
+def _resolved(data: Dataset, settings: Settings, neighbors: Neighbors | None) -> tuple[Neighbors, float]:
     """The neighbors and the ε to run with, once whatever is left on automatic has been chosen."""
     if settings.reach is None and settings.min_points is None:
         proposal = data.memo("automatic DBSCAN", lambda: automatic_settings(data.points))
         return proposal.neighbors, proposal.reach
     min_points = settings.min_points or USUAL_MIN_POINTS
-    # Only the latest are kept: they serve a whole drag of ε, and are large.
-    kept: dict[int, Neighbors] = data.memo("DBSCAN's neighbors", dict)
-    if (neighbors := kept.get(min_points)) is None:
+    if neighbors is None or neighbors.min_points != min_points:
         neighbors = Neighbors.of(data.points, min_points)
-        kept.clear()
-        kept[min_points] = neighbors
     return neighbors, settings.reach or automatic_reach(neighbors).reach
 
 
@@ -179,7 +175,11 @@ class DbscanLab(Lab[Settings, Run]):
     about = "Grow clusters from the points that have enough neighbors"
 
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Run]]:
-        neighbors, reach = _resolved(data, settings)
+        return self.run_again(data, settings, seed, None)
+
+    def run_again(self, data: Dataset, settings: Settings, seed: int, earlier: Run | None) -> Iterator[Trace[Run]]:
+        """The neighbors do not depend on ε, so they serve a whole drag of it."""
+        neighbors, reach = _resolved(data, settings, earlier.neighbors if earlier else None)
         growth, needed = dbscan(neighbors, reach), np.sort(neighbors.core_distance[neighbors.site_of])
         yield Trace(Run(reach, neighbors, needed, growth), _FIRST_WAVE + growth.waves + 1)
 

@@ -61,8 +61,10 @@ class EMLab(CenterLab[Settings, EMStep]):
             return super().layout(moment)
         return Layout(moment.inks, moment.centers, moment.step.mixture.weights, moment.step.mixture.covariances)
 
-    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Course[EMStep]]]:
-        for trace in super().run(data, settings, seed):
+    def run_again(
+        self, data: Dataset, settings: Settings, seed: int, earlier: Course[EMStep] | None
+    ) -> Iterator[Trace[Course[EMStep]]]:
+        for trace in super().run_again(data, settings, seed, earlier):
             if settings.sample_at is not None and trace.length > (last := trace.opening + settings.sample_at):
                 trace = replace(trace.record, count=last + 1).trace
                 break

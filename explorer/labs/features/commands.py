@@ -1,7 +1,6 @@
 """The lab's buttons: adding a column to the table, and taking the chosen features to the clustering labs."""
 
 from dataclasses import replace
-from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from explorer.labs.features.task import Task
 from explorer.model.document import END, Edit
 from explorer.model.frame import Button
 from explorer.model.table import Column, Table
-from explorer.model.words import shortened
+from explorer.model.words import free_name, shortened
 
 # Past this ratio of spreads, one feature would decide every distance.
 _LOPSIDED = 3.0
@@ -90,8 +89,7 @@ def add_noise(scene: FeatureScene[Any]) -> Edit:
 
 
 def _add(scene: FeatureScene[Any], action: str, table: Table, column: Column) -> Edit:
-    names = chain([column.name], (f"{column.name} {number}" for number in count(2)))
-    name = next(name for name in names if name not in table.names())
+    name = free_name(column.name, table.names().__contains__, "{} {}")
     dataset = scene.data.edited(table.with_column(replace(column, name=name)))
     chosen = scene.settings.columns
     return Edit(action, {"columns": (*chosen, name)} if chosen else {}, dataset, place=END)

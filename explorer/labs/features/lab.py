@@ -66,7 +66,7 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
         if data.is_matrix:
             raise InputError("This lab needs a table of features, and the data is a distance matrix.", OPEN_EXAMPLE)
 
-    def traces(self, document: Document) -> Iterator[Trace[Run[Any]]]:
+    def traces(self, document: Document, earlier: Run[Any] | None = None) -> Iterator[Trace[Run[Any]]]:
         """The lab reads the whole table, so gaps in the clustered columns do not count against it."""
         self.admit(document.data)
         if not len(document.data.table):

@@ -204,9 +204,9 @@ class TableGrid(QTableView):
         first, last = sorted((self._anchor, row))
         points = tuple(range(*np.searchsorted(self.dataset.rows, [first, last + 1])))
         if keys & Qt.KeyboardModifier.ControlModifier:
-            kept, new = set(self._controller.selection), set(points)
-            points = (*(p for p in self._controller.selection if p not in new), *(p for p in points if p not in kept))
-        self._controller.select(points)
+            self._controller.toggle_selected(points)
+        else:
+            self._controller.select(points)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

@@ -47,6 +47,7 @@ _AT_ONCE = 60_000
 class CenterLab(Lab[S, Course[StepT]]):
     """noun: what a center is called."""
 
+    uses_scipy = False
     noun: ClassVar[str]
     algorithm: Algorithm[S, StepT]
 
@@ -82,13 +83,18 @@ class CenterLab(Lab[S, Course[StepT]]):
         return settings.init != "hand"
 
     def run(self, data: Dataset, settings: S, seed: int) -> Iterator[Trace[Course[StepT]]]:
+        return self.run_again(data, settings, seed, None)
+
+    def run_again(
+        self, data: Dataset, settings: S, seed: int, earlier: Course[StepT] | None
+    ) -> Iterator[Trace[Course[StepT]]]:
         if len(data) > MOST_POINTS:
             raise TooManyPoints("This lab", len(data), MOST_POINTS)
         data.memo("fit for centers", lambda: check_points(data.points, 1))
         if is_blank(settings):
             yield Course[StepT]([Moment("seed", data.points[:0], np.arange(0))], 1).trace
             return
-        for course in follow(data, settings, seed, self.algorithm.solver_for_run(data, settings, seed)):
+        for course in follow(data, settings, seed, self.algorithm.solver_for_run(data, settings, seed), earlier):
             yield course.trace
 
     def half_steps(self, scene: Scene[S, Course[StepT]]) -> list[StepT]:

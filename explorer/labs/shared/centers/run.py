@@ -1,6 +1,6 @@
 """The course of one run on the timeline: its seeding, its start, and its half-steps between hand edits."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Generic, Literal
@@ -53,7 +53,7 @@ class Course(Generic[StepT]):
     """log: only ever grows, and is shared by the traces of one run; the first `count` moments belong to this one.
 
     start, attempt: what was drawn, and which of the seed's starts it is. None for centers placed by hand.
-    tried: how many starts it is the best of.
+    tried: how many starts it is the best of. recipe: all that decided the run, apart from hand edits.
     """
 
     log: list[Moment[StepT]]
@@ -62,6 +62,7 @@ class Course(Generic[StepT]):
     start: Start | None = None
     attempt: int | None = None
     tried: int = 1
+    recipe: Hashable = None
 
     @property
     def trace(self) -> "Trace[Course[StepT]]":
@@ -144,21 +145,22 @@ def _kept(earlier: Course[StepT], edits: tuple[Placement, ...]) -> Course[StepT]
     return replace(earlier, log=log, count=count)
 
 
-def follow(data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT]) -> Iterator[Course[StepT]]:
+def follow(
+    data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT], earlier: Course[StepT] | None
+) -> Iterator[Course[StepT]]:
     """Run, making each hand edit at its place, or at the end if the run no longer lasts that long."""
     points = data.points
-    # While a center is dragged, only what follows the edit has to be computed again.
-    latest: dict[Any, Course[StepT]] = data.memo("latest run from centers", dict)
     recipe = settings.recipe("edits"), seed
     stretches: list[Placement | None] = [_start_edit(settings), *(edit for edit in settings.edits if edit.place)]
-    if (earlier := latest.get(recipe)) and (course := _kept(earlier, settings.edits)):
+    # While a center is dragged, only what follows the edit has to be computed again.
+    if earlier and earlier.recipe == recipe and (course := _kept(earlier, settings.edits)):
         stretches = stretches[-1:]
     elif own_centers(points, settings) is None:
         course = _seeding(data, settings, seed, solver)
     else:
         course = Course([], 0)
-    latest.clear()
-    latest[recipe], log = course, course.log
+    course = replace(course, recipe=recipe)
+    log = course.log
 
     for edit, following in zip(stretches, [*stretches[1:], None], strict=True):
         if edit:

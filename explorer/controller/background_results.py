@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from explorer.controller.runner import Job, Runner
 from explorer.core.errors import InputError
+from explorer.core.lru import LruCache
 from explorer.labs.base.lab import RESULTS_KEPT
 
 T = TypeVar("T")
@@ -12,12 +13,12 @@ T = TypeVar("T")
 _PATIENCE = 0.004
 
 
-class Studies:
+class BackgroundResults:
     """Works on the first thing that the latest frame asked for and lacks. When it is ready, that frame is rebuilt."""
 
     def __init__(self, runner: Runner, channel: Hashable, on_result: Callable[[], None]) -> None:
         self._runner, self.channel, self._on_result = runner, (channel, "study"), on_result
-        self._results: dict[Hashable, Any] = {}
+        self._results: LruCache[Hashable, Any] = LruCache(RESULTS_KEPT)
         self._working_on: Hashable = None
         self._lacking = False
         self._building = False
@@ -31,7 +32,6 @@ class Studies:
             self._lacking = key not in self._results
         if key not in self._results:
             return None
-        self._results[key] = self._results.pop(key)
         if isinstance(self._results[key], InputError):
             self.error = self._results[key]
             return None
@@ -39,7 +39,7 @@ class Studies:
         return result
 
     def serve(self, build: Callable[[], T]) -> T:
-        """Build a frame, and stop any study that it no longer asks for."""
+        """Build a frame, and stop any work that it no longer asks for."""
         self._building, self._lacking, self.error = True, False, None
         try:
             return build()
@@ -51,6 +51,13 @@ class Studies:
     def cancel(self) -> None:
         self._runner.cancel(self.channel)
 
+    def pause(self) -> None:
+        self.cancel()
+        self.paused = True
+
+    def resume(self) -> None:
+        self.paused = False
+
     def clear(self) -> None:
         self.cancel()
         self._results.clear()
@@ -59,8 +66,6 @@ class Studies:
         def keep(result: Any, last: bool = True) -> None:
             if last:
                 self._results[key] = result
-                if len(self._results) > RESULTS_KEPT:
-                    del self._results[next(iter(self._results))]
                 if not self._building:
                     self._on_result()
 
