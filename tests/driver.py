@@ -55,6 +55,8 @@ class Driver:
             time.sleep(0.001)
             QApplication.processEvents()
         self.controller.playback.transition = 1.0
+        for redraw in self.controller.on_motion:
+            redraw()
         QApplication.processEvents()
         self.window.repaint()
         return self
@@ -114,13 +116,13 @@ class Driver:
 
     def at(self, xy, canvas=None, plot=0):
         """The pixel of a position in one of a canvas's plots."""
-        painter = list((canvas or self.window.stage).figures.plots.values())[plot]
+        painter = (canvas or self.window.stage).panes[plot]
         return QPointF(*painter.viewport.to_pixels(np.asarray(xy, dtype=float))).toPoint()
 
     def handle(self, *key):
         """The canvas and pixel of the handle, tile, cell or link with this key."""
         for canvas in (self.window.stage, self.window.chart):
-            for target in canvas.surface.targets:
+            for target in canvas.targets():
                 if target.key == key and not target.rect.isEmpty():
                     return canvas, target.rect.center().toPoint()
         raise AssertionError(f"nothing on screen has the key {key}")
@@ -159,6 +161,6 @@ class Driver:
         phase, turn = Qt.ScrollPhase.NoScrollPhase, QPoint(0, 120 * notches)
         where = QPointF(pixel), QPointF(widget.mapToGlobal(pixel))
         QApplication.sendEvent(
-            widget, QWheelEvent(*where, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False)
+            widget.viewport(), QWheelEvent(*where, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, phase, False)
         )
         self.settle()

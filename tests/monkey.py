@@ -215,8 +215,8 @@ class Monkey:
 
     def _aim(self, canvas):
         """A handle, a point or any pixel."""
-        targets = [target for target in canvas.surface.targets if target.key and not target.rect.isEmpty()]
-        plots = [p for p in canvas.figures.plots.values() if p.viewport and p.plot.editable]
+        targets = [target for target in canvas.targets() if target.key and not target.rect.isEmpty()]
+        plots = [p for p in canvas.panes if p.content.plot.editable]
         plane, chance = self.window.controller.document.data.plane, self.rng.random()
         if targets and chance < 0.5:
             # Each kind of handle has the same chance, however many there are of it.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QThread
+from PySide6.QtCore import QEventLoop, Qt, QThread, QTimer
 
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
@@ -23,7 +23,7 @@ from explorer.model.document import Document, Edit
 from explorer.model.words import free_name
 
 # Keeps the windows alive after `show` has returned.
-_windows: list[MainWindow] = []
+_windows: dict[QEventLoop, MainWindow] = {}
 
 
 def _with_truth(dataset: Dataset, truth: Any) -> Dataset:
@@ -69,24 +69,29 @@ def _host_runs_qt() -> bool:
     return QThread.currentThread().loopLevel() > 0 or str(getattr(shell, "active_eventloop", "")).startswith("qt")
 
 
+def _open_window(document: Document, loop: QEventLoop) -> None:
+    window = _windows[loop] = MainWindow(document)
+    window.files.begin(Opened(document.dataset))
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    # Not at once: Qt holds locks while it destroys a window, and freeing other Qt objects then would deadlock.
+    window.destroyed.connect(lambda: QTimer.singleShot(0, lambda: _forget_window(loop)))
+    window.show()
+
+
+def _forget_window(loop: QEventLoop) -> None:
+    del _windows[loop]
+    loop.quit()
+    if not _windows:
+        # The window turned the collector off, and the host program needs it. Qt's garbage must go on this thread.
+        gc.collect()
+        gc.enable()
+
+
 def show_document(document: Document) -> None:
     if threading.current_thread() is not threading.main_thread():
         raise InputError("The window can be opened only from the main thread.")
     application()
-    window = MainWindow(document)
-    _windows.append(window)
-    window.files.begin(Opened(document.dataset))
-    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     loop = QEventLoop()
-
-    def leave() -> None:
-        _windows.remove(window)
-        loop.quit()
-        if not _windows:
-            # The window turned the collector off, and the host program needs it.
-            gc.enable()
-
-    window.destroyed.connect(leave)
-    window.show()
+    _open_window(document, loop)
     if not _host_runs_qt():
         loop.exec()

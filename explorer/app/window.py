@@ -27,13 +27,14 @@ from explorer.controller.tools.toolbar import TOOLS
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
 from explorer.model.document import Document
+from explorer.model.frame import side_of, stage_of
 from explorer.model.words import counted
 from explorer.teaching.script import SUFFIX as LESSON_SUFFIX
 from explorer.views.appearance import Appearance
 from explorer.views.panels.side_panel import SidePanel
 from explorer.views.panels.status import Banner, Progress
 from explorer.views.panels.timeline_bar import TimelineBar
-from explorer.views.plot.canvas import Canvas, side_of, stage_of
+from explorer.views.plot.canvas import Canvas
 from explorer.views.stylesheet import palette, stylesheet
 from explorer.views.theme import Style, Theme
 from explorer.views.widgets.controls import action_button, box, button, ink_icons, label
@@ -81,7 +82,7 @@ class MainWindow(QMainWindow):
         for part in self._parts:
             part.start()
         controller.on_change.append(self._refresh)
-        controller.on_motion += [self.stage.update, self.chart.update]
+        controller.on_motion += [self.stage.redraw, self.chart.redraw]
         self._refresh()
         QTimer.singleShot(_WARM_UP_MILLISECONDS, self, self._warm_up)
 
@@ -89,11 +90,11 @@ class MainWindow(QMainWindow):
         controller, appearance, menus = self.controller, self.appearance, self.menus
         workspace = Workspace(self, controller, appearance, Toast(self.stage))
         saving = Saving(workspace)
-        exporting = Exporting(workspace, lambda: self.chart.surface.views | self.stage.surface.views)
+        exporting = Exporting(workspace, lambda: self.chart.state.views | self.stage.state.views)
         self.lessons = Lessons(workspace, saving.mark_clean)
         self.authoring = Authoring(workspace, self.lessons)
         self.files = Files(workspace, menus, saving, exporting, {LESSON_SUFFIX: self.lessons.open}, self.authoring)
-        self.presenter = Presenter(self, controller, appearance, menus, self.lessons, self.stage.surface.views)
+        self.presenter = Presenter(self, controller, appearance, menus, self.lessons, self.stage.state.views)
         drawing = Drawing(self, controller, appearance, menus, self._add_bar)
         data_choices = DataChoices(controller, appearance, self.splitter)
         help_menu = Help(self, menus, appearance, [(keys, text) for keys, text, _ in self.presenter.clicker_keys()])

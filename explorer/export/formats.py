@@ -45,7 +45,7 @@ FORMATS = {
 
 @dataclass(frozen=True)
 class Look:
-    """size: None for the format's usual one. part: a key of PARTS. views: the zoom, as in `Surface.views`."""
+    """size: None for the format's usual one. part: a key of PARTS. views: the zoom, as in `ViewState.views`."""
 
     size: tuple[int, int] | None = None
     theme: str = "light"

@@ -16,13 +16,12 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from explorer.model.frame import Figure, Frame, Page, Split
+from explorer.export.figure_painter import paint_figure
+from explorer.model.frame import Figure, Frame, Page, Split, side_of
 from explorer.model.geometry import Bounds
 from explorer.model.prose import Text
 from explorer.views.pens import write
-from explorer.views.plot.canvas import side_of
-from explorer.views.plot.figure_painter import paint_figure
-from explorer.views.plot.plot_painter import Surface
+from explorer.views.plot.content import ViewState
 from explorer.views.prose.page_layout import lay_page
 from explorer.views.theme import Style, font_family
 
@@ -43,7 +42,7 @@ def whole_figure(frame: Frame) -> Figure:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """width, height: in pixels. views: the zoom, as in `Surface.views`. selection: the rows to light."""
+    """width, height: in pixels. views: the zoom, as in `ViewState.views`. selection: the rows to light."""
 
     figure: Figure
     width: int
@@ -67,10 +66,10 @@ class Picture:
         if self.caption:
             caption = lay_page(Page([Text(self.caption, size="title")]), room.width(), room.height() / 3, style)
             room.setHeight(room.height() - max(caption.height, _CAPTION_HEIGHT * style.scale) - margin / 2)
-            caption.draw(painter, room.left(), room.bottom() + margin / 2, [])
-        surface = Surface(style, dict(self.views), selected=np.asarray(self.selection, dtype=np.intp))
+            caption.draw(painter, room.left(), room.bottom() + margin / 2)
+        state = ViewState(style, dict(self.views), selected=np.asarray(self.selection, dtype=np.intp))
         # In an empty context no checkpoint can cancel it halfway, which would leave the painter in disorder.
-        Context().run(paint_figure, painter, room, self.figure, surface)
+        Context().run(paint_figure, painter, room, self.figure, state)
 
     def image(self, zoom: float = 1.0) -> QImage:
         # On an opaque format, Qt may fringe the text with colors meant for one particular screen.

@@ -16,8 +16,7 @@ from explorer.labs.base.lab import Scene
 from explorer.labs.base.setting_words import settings_in_words
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
-from explorer.model.frame import Frame
-from explorer.views.plot.canvas import side_of
+from explorer.model.frame import Frame, side_of
 from explorer.views.theme import THEMES, Style
 
 MOST_FRAMES = 80

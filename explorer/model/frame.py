@@ -162,3 +162,14 @@ class Gesture:
         assert self.path is not None, "only gestures inside a plot have a position"
         position: Floats = self.path[-1]
         return position
+
+
+def stage_of(frame: Frame) -> Figure:
+    return frame.stage
+
+
+def side_of(frame: Frame) -> Figure | None:
+    """The chart, with the page about the selected points under it."""
+    if frame.chart and frame.why:
+        return Split("column", [frame.chart, frame.why], [1, 0])
+    return frame.chart or frame.why

@@ -32,15 +32,19 @@ def _pen(rgba: int, width: float, dashed: bool) -> QPen:
     return made
 
 
+def elided(text: str, font: QFont, width: float) -> str:
+    if text_width(text, font) <= width + 1:
+        return text
+    return QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, width + 1)
+
+
 def write(
     painter: QPainter, rect: QRectF, text: str, font: QFont, color: QColor | str, align: Qt.AlignmentFlag = LEFT
 ) -> None:
     """One line of plain text, cut short with an ellipsis if it is too long."""
     painter.setFont(font)
     painter.setPen(pen(color))
-    if text_width(text, font) > rect.width() + 1:
-        text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
-    painter.drawText(rect, align.value | _ONE_LINE, text)
+    painter.drawText(rect, align.value | _ONE_LINE, elided(text, font, rect.width()))
 
 
 def _polygon(corners: list[tuple[float, float]]) -> QPainterPath:

@@ -1,4 +1,4 @@
-"""What painting leaves behind for the mouse."""
+"""The parts of a figure that the mouse can aim at."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

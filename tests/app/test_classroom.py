@@ -110,7 +110,7 @@ def test_the_projector_steps_blanks_draws_and_leaves(launch, qtbot):
     app.drag(projector, QPoint(100, 200), QPoint(200, 200))
     assert projector.grab().toImage().pixelColor(150, 200).name() == app.window.theme.bad
     app.key("E", "P", "L")
-    center = next(t.rect.center().toPoint() for t in projector.stage.surface.targets if t.key == ("center", 0))
+    center = next(t.rect.center().toPoint() for t in projector.stage.targets() if t.key == ("center", 0))
     app.drag(projector.stage, center, center + QPoint(40, 40))
     assert app.settings.edits
     app.key("Esc")
@@ -122,7 +122,7 @@ def test_projected_type_is_at_least_24_pixels_at_1080p(launch, qtbot):
     projector.showNormal()
     projector.resize(1920, 1080)
     QApplication.processEvents()
-    assert projector.stage.surface.style.font("small").pixelSize() >= 24
+    assert projector.stage.state.style.font("small").pixelSize() >= 24
     assert projector.caption.font().pixelSize() >= 24
 
 

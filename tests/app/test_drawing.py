@@ -158,7 +158,7 @@ def test_large_data_changes_on_release_and_stops_at_the_limit(launch, monkeypatc
         before = app.data
         draw(app, key, (3, 4), (7, 4), release=False)
         assert app.data is before
-        assert app.window.stage.surface.guides
+        assert app.window.stage.state.guides
         app.release(app.window.stage, app.at((7, 4)))
         assert (app.data is before, len(app.data)) == (False, count)
         if key == "J":
@@ -207,5 +207,5 @@ def test_a_blank_sheet_says_how_to_draw_before_the_pointer_arrives(launch):
     app = launch()
     QApplication.sendEvent(app.window.stage, QEvent(QEvent.Type.Leave))
     app.key("Ctrl+N")
-    (hint,) = app.settle().window.stage.surface.guides
+    (hint,) = app.settle().window.stage.state.guides
     assert hint.texts == ["Drag to spray points."]

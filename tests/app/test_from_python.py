@@ -35,9 +35,13 @@ def shown(*arguments, **keywords):
     scenes = []
 
     def visit():
-        (window,) = windows()
-        scenes.append(Driver(window).settle().scene)
-        window.close()
+        try:
+            (window,) = windows()
+            scenes.append(Driver(window).settle().scene)
+        finally:
+            # A failure must not leave `show` waiting.
+            for window in windows():
+                window.close()
 
     QTimer.singleShot(0, visit)
     explorer.show(*arguments, **keywords)
@@ -73,6 +77,7 @@ def test_with_ipythons_event_loop_it_returns_at_once(monkeypatch):
     for window in sorted(windows(), key=lambda window: window.controller.document.lab, reverse=True):
         window.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    QApplication.processEvents()
     assert gc.isenabled() and not windows()
     assert sys.excepthook is hook
 

@@ -6,7 +6,7 @@ from explorer.model.marks import Adaptive, Lines, Markers, Path, Points
 
 
 def drawn(app, kind, name=""):
-    window = next(iter(app.window.stage.figures.plots.values())).viewport.window(1)
+    window = app.window.stage.panes[0].viewport.window(1)
     marks = [flat for m in app.frame.stage.marks for flat in (m.build(window) if isinstance(m, Adaptive) else [m])]
     return [mark for mark in marks if isinstance(mark, kind) and mark.name.startswith(name)]
 

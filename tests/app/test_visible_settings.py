@@ -56,7 +56,7 @@ def test_a_k_taken_from_the_chart_is_the_run_that_the_form_gives(launch, lab):
 def test_a_start_taken_from_the_gallery_is_on_the_form(launch, lab):
     app = launch(cloud("uniform", 90), lab, k=4)
     app.press("Restarts")
-    attempt = next(target.key[1] for target in app.window.chart.surface.targets if target.key and target.key[1])
+    attempt = next(target.key[1] for target in app.window.chart.targets() if target.key and target.key[1])
     app.click(*app.handle("attempt", attempt))
     assert app.widget("Start number", QLineEdit).text() == str(attempt)
     assert labels(app) == labels(launch(cloud("uniform", 90), lab, k=4, init=app.settings.init, attempt=attempt))

@@ -38,10 +38,10 @@ class Meter(QObject):
         self._timer.timeout.connect(self._beat)
         self._timer.start()
         for canvas in (app.window.stage, app.window.chart):
-            canvas.installEventFilter(self)
+            canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        self.paints += event.type() == QEvent.Type.Paint and watched is self.app.window.stage
+        self.paints += event.type() == QEvent.Type.Paint and watched is self.app.window.stage.viewport()
         return False
 
     def _beat(self):

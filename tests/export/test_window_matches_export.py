@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage
 
 from explorer.export.picture import Picture
 from explorer.labs.base.titles import LAB_TITLES
-from explorer.views.plot.canvas import side_of
+from explorer.model.frame import side_of
 from explorer.views.theme import THEMES, Style
 from tests.clouds import cloud
 

@@ -15,7 +15,7 @@ PANES = [["kmeans", 0, {"k": 2}], ["linkage", 0, {"k": 2}]]
 
 
 def corner(app, pane):
-    return list(app.window.stage.figures.plots.values())[pane].viewport.rect.topLeft().toPoint() + QPoint(8, 8)
+    return app.window.stage.panes[pane].viewport.rect.topLeft().toPoint() + QPoint(8, 8)
 
 
 def test_each_pane_gives_what_its_own_lab_gives(answer):
@@ -44,8 +44,8 @@ def test_panes_number_two_to_four_and_share_their_points_and_view(launch):
     app.key("P")
     app.click(app.window.stage, corner(app, 3))
     app.wheel(app.window.stage, corner(app, 2), -2)
-    plots = list(app.window.stage.figures.plots.values())
-    assert [len(plot.layers[0].mark.xy) for plot in plots] == [count + 1] * 4
+    plots = app.window.stage.panes
+    assert [len(plot.content.layers[0].mark.xy) for plot in plots] == [count + 1] * 4
     for plot in plots:
         np.testing.assert_allclose(plot.viewport.bounds, plots[0].viewport.bounds, atol=0.2)
 
@@ -53,7 +53,7 @@ def test_panes_number_two_to_four_and_share_their_points_and_view(launch):
 def test_disagreement_rings_the_points_that_the_caption_counts(launch):
     app = launch("example:moons", "compare", panes=PANES)
     app.press("Mark disagreement")
-    layer = next(iter(app.window.stage.figures.plots.values())).layers[0]
+    layer = app.window.stage.panes[0].content.layers[0]
     ringed = layer.mark.ringed(np.arange(len(app.data))).sum()
     assert ringed > 0
     assert f"disagree on {ringed} points" in app.caption

@@ -195,7 +195,7 @@ def test_a_surprise_opens_a_matrix_whose_cells_choose_the_pair(launch):
     app.press("Surprises")
     app.pick("Uphill is farther than downhill")
     chart = app.window.chart
-    cell = next(target for target in chart.surface.targets if target.tip.startswith("Summit to Lake"))
+    cell = next(target for target in chart.targets() if target.tip.startswith("Summit to Lake"))
     app.click(chart, QPointF(cell.rect.center()).toPoint())
     assert "from Summit to Lake is 100" in app.caption
     app.key("Right", "Right", "Right")

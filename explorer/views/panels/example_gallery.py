@@ -15,7 +15,7 @@ from explorer.model.frame import Page, Tile
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Points, Raster
 from explorer.model.prose import Text
-from explorer.views.plot.gallery_layout import paint_tile
+from explorer.views.plot.gallery import paint_tile
 from explorer.views.prose.page_layout import lay_page
 from explorer.views.theme import GAP, Style, Theme
 from explorer.views.widgets.controls import box, button, flow, label, named
@@ -60,8 +60,8 @@ class _Card(QPushButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_tile(painter, QRectF(_PAD, _PAD, _PICTURE, _PICTURE), self.tile, self._style)
-            self._words.draw(painter, _PICTURE + 2 * _PAD, 2 * _PAD, [])
-            self._credit.draw(painter, _PAD, self._credit_top, [])
+            self._words.draw(painter, _PICTURE + 2 * _PAD, 2 * _PAD)
+            self._credit.draw(painter, _PAD, self._credit_top)
 
 
 class ExampleGallery(QDialog):

@@ -8,10 +8,10 @@ from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from explorer.controller.controller import Controller
-from explorer.model.frame import Split
+from explorer.model.frame import Split, side_of, stage_of
 from explorer.model.geometry import Bounds
 from explorer.views.panels.lesson_bar import LessonBar
-from explorer.views.plot.canvas import Canvas, side_of, stage_of
+from explorer.views.plot.canvas import Canvas
 from explorer.views.stylesheet import stylesheet
 from explorer.views.theme import THEMES, TYPE_SIZES, Style, Theme
 from explorer.views.widgets.annotations import Annotations
@@ -38,8 +38,7 @@ class Projector(QWidget):
         self._controller, self.lesson, self._on_close = controller, lesson, on_close
         self._theme = THEMES["light"]
         self._style = Style(self._theme)
-        self.stage = Canvas(controller, stage_of, self._style, "Plot")
-        self.stage.surface.views = views
+        self.stage = Canvas(controller, stage_of, self._style, "Plot", views)
         self.chart = Canvas(controller, side_of, self._style, "Chart")
         self.caption = label(look="projected", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -74,8 +73,8 @@ class Projector(QWidget):
         self.chart.fit()
 
     def animate(self) -> None:
-        self.stage.update()
-        self.chart.update()
+        self.stage.redraw()
+        self.chart.redraw()
 
     def _restyle(self) -> None:
         scale = max(1.0, min(self.height() / _BASE_HEIGHT, self.width() / _BASE_WIDTH))

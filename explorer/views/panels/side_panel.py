@@ -68,7 +68,7 @@ class SidePanel(QWidget):
             self._stack.insertWidget(-1 if nested else 0, form)
             self._layout.insertWidget(1, form.tabs)
             self._mode_rows.addWidget(form.modes)
-            ink_icons(form, self._chart.surface.style.theme)
+            ink_icons(form, self._chart.state.style.theme)
         return self._forms[lab, nested]
 
     def _size_forms(self) -> None:

@@ -1,294 +1,259 @@
-"""The widget that shows a figure and turns the mouse into gestures."""
+"""The pyqtgraph view that shows one figure of the controller's frame."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Hashable
 from html import escape
-from typing import Literal
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QNativeGestureEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QToolTip
 
 from explorer.controller.controller import Controller
-from explorer.controller.tools.toolbar import TOOLS, Press
-from explorer.core.arrays import Ints
-from explorer.model.frame import Figure, Frame, Gesture, Plot, Split
-from explorer.model.marks import Key, Points
-from explorer.views.plot.drags import Drag, HandleDrag, Pan, ToolDrag
-from explorer.views.plot.figure_painter import FigurePainter
-from explorer.views.plot.plot_painter import Surface
-from explorer.views.plot.viewport import Viewport
+from explorer.model.frame import Figure, Frame, Plot
+from explorer.model.geometry import Bounds
+from explorer.views.plot.arrangement import Address, Arranger
+from explorer.views.plot.content import ViewState
+from explorer.views.plot.header import lay_header
+from explorer.views.plot.items import Backdrop, PageItem
+from explorer.views.plot.pane import PlotPane
+from explorer.views.plot.pointer import Hit, Pointer
+from explorer.views.prose.page_layout import Laid
+from explorer.views.prose.scrolling import Scrolled
 from explorer.views.targets import Target
 from explorer.views.theme import Style
 
 _DRAG_THRESHOLD = 4
 _MARGIN = 12
 
-
-def stage_of(frame: Frame) -> Figure:
-    return frame.stage
-
-
-def side_of(frame: Frame) -> Figure | None:
-    if frame.chart and frame.why:
-        return Split("column", [frame.chart, frame.why], [1, 0])
-    return frame.chart or frame.why
+# pyqtgraph would drop moves that come quickly, and with them the last of a stroke.
+pg.setConfigOption("mouseRateLimit", 0)
 
 
-@dataclass(frozen=True, eq=False)
-class _Hit:
-    """Everything under the pointer. subject: that of the picture that was on screen."""
+class Canvas(pg.GraphicsView):
+    """part: picks this canvas's figure out of a frame. views: the zoom, if it is shared with another canvas."""
 
-    pixel: QPointF
-    subject: object
-    target: Target | None = None
-    plot: Plot | None = None
-    viewport: Viewport | None = None
-    point: tuple[Points, int] | None = None
-
-    @property
-    def key(self) -> Key | None:
-        return self.target.key if self.target else None
-
-
-class Canvas(QWidget):
-    """part: picks this canvas's figure out of the controller's frame."""
-
-    def __init__(self, controller: Controller, part: Callable[[Frame], Figure | None], style: Style, name: str) -> None:
-        super().__init__()
+    def __init__(
+        self,
+        controller: Controller,
+        part: Callable[[Frame], Figure | None],
+        style: Style,
+        name: str,
+        views: dict[Hashable, Bounds] | None = None,
+    ) -> None:
+        super().__init__(background=style.theme.paper)
         self.controller, self._part = controller, part
-        self.surface = Surface(style)
-        self.figures = FigurePainter()
+        self.state = ViewState(style, {} if views is None else views)
+        self._pointer = Pointer(controller, self.state, self.redraw)
+        self._arranger = Arranger()
+        self._backdrop = Backdrop(self._pointer)
+        self._panes: dict[Address, PlotPane] = {}
+        self._pages: dict[Address, PageItem] = {}
+        # A PlotItem takes milliseconds to make, so one that falls out of use waits here.
+        self._spare_panes: list[PlotPane] = []
+        self._spare_pages: list[PageItem] = []
         self._frame: Frame | None = None
-        self._painted: object = None
-        self._beat = 0
-        self._pressed: _Hit | None = None
-        self._drag: Drag | None = None
-        self._pointer: _Hit | None = None
-        self._rng = np.random.default_rng()
+        self._figure: Figure | None = None
+        self._beat = self._laid_out_beat = 0
+        self._outdated = True
+        self._set_up_view(name)
+
+    def _set_up_view(self, name: str) -> None:
         self.setAccessibleName(name)
-        self.setMouseTracking(True)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(120, 100)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        # A dropped file is the window's business.
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        # The items are brought up to date just before a paint, which must not ask for another.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        scene = self.scene()
+        scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        scene.setClickRadius(0)
+        scene.setMoveDistance(_DRAG_THRESHOLD)
+        scene.minDragTime = math.inf
+        scene.addItem(self._backdrop)
+        scene.sigMouseMoved.connect(self._follow_pointer)
+
+    # What the window asks for
 
     def refresh(self) -> None:
         controller = self.controller
         if controller.frame is not self._frame:
-            self._frame = controller.frame
-            self.figures.show(self._part(self._frame), new_step=controller.playback.beat != self._beat)
-            self._beat = controller.playback.beat
+            self._frame, self._beat = controller.frame, controller.playback.beat
+            self._figure = self._part(self._frame)
             self.setAccessibleDescription(self._frame.caption)
-            self.update()
+            self.redraw()
         elif not len(controller.document.data):
-            self.update()
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._outdated = True
+        self.viewport().update()
 
     def restyle(self, style: Style) -> None:
-        self.surface.style = style
-        self.update()
+        if style != self.state.style:
+            self.state.style = style
+            self.setBackground(style.theme.paper)
+            self.redraw()
 
     def fit(self) -> None:
-        for painter in self.figures.plots.values():
-            self.surface.views.pop(painter.plot.view, None)
-        self.update()
+        for pane in self.panes:
+            self.state.views.pop(pane.content.plot.view, None)
+        self.redraw()
 
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
-        """About `pixel`, or the middle of the first plot."""
-        for painter in self.figures.plots.values():
-            plot, viewport = painter.plot, painter.viewport
-            if viewport and plot.view is not None and (pixel is None or viewport.rect.contains(pixel)):
-                about = viewport.rect.center() if pixel is None else pixel
-                self.surface.views[plot.view] = viewport.moved(
-                    viewport.to_units(about), about, factor, plot.zooms == "xy"
-                )
-                # The next turn of the wheel may come before the next paint.
-                painter.viewport = Viewport(viewport.rect, self.surface.views[plot.view])
-                self.update()
+        """About `pixel`, or the middle of the first plot that zooms."""
+        for pane in self.panes:
+            rect = pane.viewport.rect
+            if pane.content.plot.view is not None and (pixel is None or rect.contains(pixel)):
+                pane.box.zoom(factor, rect.center() if pixel is None else pixel)
                 return
+
+    # What is where
+
+    @property
+    def panes(self) -> list[PlotPane]:
+        self._catch_up()
+        return list(self._panes.values())
+
+    def targets(self) -> list[Target]:
+        in_plots = [target for pane in self.panes for target in pane.box.targets()]
+        return [*in_plots, *(target for page in self._pages.values() for target in page.targets())]
+
+    def _hit_at(self, pixel: QPointF, *, with_points: bool) -> Hit:
+        for pane in self._panes.values():
+            if pane.viewport.rect.contains(pixel):
+                return pane.box.hit_at(pixel, with_points=with_points)
+        under = (page for page in self._pages.values() if page.page.rect.contains(pixel))
+        return next(under, self._backdrop).hit_at(pixel)
+
+    # Bringing the items up to date
+
+    def _catch_up(self) -> None:
+        if self._outdated:
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        controller, state = self.controller, self.state
+        self._outdated = False
+        state.progress, state.held = controller.playback.eased, self._pointer.held
+        state.selected, state.hovered = controller.selected, np.asarray(controller.hovered, dtype=np.intp)
+        self._place_parts()
+        is_blank = not len(controller.document.data)
+        middle = self._hit_at(QRectF(self.rect()).center(), with_points=False) if is_blank else None
+        state.guides = [*controller.overlay, *self._pointer.guides(middle)]
+        for pane in self._panes.values():
+            pane.show_marks(self.devicePixelRatioF())
+
+    def _place_parts(self) -> None:
+        style, whole = self.state.style, QRectF(self.rect())
+        margin = _MARGIN * style.scale
+        parts = self._arranger.arrange(self._figure, whole.adjusted(margin, margin, -margin, -margin / 2), style)
+        new_step, self._laid_out_beat = self._beat != self._laid_out_beat, self._beat
+        self._backdrop.set_box(whole)
+        plots = {each.address for each in parts if isinstance(each.part, Plot)}
+        self._retire(plots, pages={each.address for each in parts})
+        for each in parts:
+            if isinstance(each.part, Laid):
+                self._show_page(each.address, each.part, each.rect)
+                continue
+            header = lay_header(each.part, each.rect.width(), style)
+            self._show_page(each.address, header, QRectF(each.rect.x(), each.rect.y(), header.width, header.height))
+            pane = self._panes.pop(each.address, None) or self._fresh_pane()
+            self._panes[each.address] = pane
+            pane.content.show(each.part, new_step=new_step)
+            pane.place(each.rect.adjusted(0, header.height, 0, 0))
+
+    def _retire(self, plots: set[Address], pages: set[Address]) -> None:
+        """Put away the items at any other address."""
+        for address in self._panes.keys() - plots:
+            pane = self._panes.pop(address)
+            pane.release()
+            self._spare_panes.append(pane)
+        for address in self._pages.keys() - pages:
+            page = self._pages.pop(address)
+            page.hide()
+            self._spare_pages.append(page)
+
+    def _fresh_pane(self) -> PlotPane:
+        if self._spare_panes:
+            pane = self._spare_panes.pop()
+            pane.show()
+        else:
+            pane = PlotPane(self._pointer, self.state)
+            self.scene().addItem(pane)
+        return pane
+
+    def _show_page(self, address: Address, laid: Laid, rect: QRectF) -> None:
+        item = self._pages.get(address)
+        page = Scrolled(laid, rect, self.state.style, item.page.offset if item else QPointF())
+        if item is None and self._spare_pages:
+            item = self._spare_pages.pop()
+            item.show()
+        elif item is None:
+            item = PageItem(self._pointer, page)
+            self.scene().addItem(item)
+        self._pages[address] = item
+        item.show_page(page)
+
+    # Events
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        controller, surface = self.controller, self.surface
-        self._painted = controller.subject
-        surface.progress = controller.playback.eased
-        surface.selected = controller.selected
-        surface.hovered = np.asarray(controller.hovered, dtype=np.intp)
-        surface.held = self._drag.held if self._drag else None
-        surface.guides = [*controller.overlay, *(self._drag.guide() if self._drag else ())]
-        # A blank sheet says how to draw before the pointer gets there.
-        blank = None if len(controller.document.data) else self._middle()
-        pointer = self._pointer or blank
-        if pointer and pointer.viewport and self._draws_on(pointer):
-            at, window = pointer.viewport.to_units(pointer.pixel), pointer.viewport.window(surface.style.scale)
-            if self._pointer:
-                surface.guides = [*surface.guides, *controller.tool.stroke.cursor(at, window)]
-            if not self._drag:
-                press = Press(controller.document.data, at, window, None, surface.selected, self._rng)
-                surface.guides = [*surface.guides, *controller.tool.guides(press)]
-        margin = _MARGIN * surface.style.scale
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), surface.style.theme.color("paper"))
-            self.figures.paint(painter, QRectF(self.rect()).adjusted(margin, margin, -margin, -margin / 2), surface)
-        if blank and blank.viewport != self._middle().viewport:
-            self.update()
-
-    def _middle(self) -> _Hit:
-        return self._hit(QRectF(self.rect()).center(), with_points=False)
-
-    def _hit(self, pixel: QPointF, *, with_points: bool = True) -> _Hit:
-        under = [target for target in reversed(self.surface.targets) if target.rect.contains(pixel)]
-        target = next((target for target in under if target.key), under[0] if under else None)
-        for painter in self.figures.plots.values():
-            if painter.viewport and painter.viewport.rect.contains(pixel):
-                point = painter.point_near(pixel, under_handle=bool(target and target.key)) if with_points else None
-                return _Hit(pixel, self._painted, target, painter.plot, painter.viewport, point)
-        return _Hit(pixel, self._painted, target)
-
-    def _draws_on(self, hit: _Hit) -> bool:
-        return self.controller.tool is not TOOLS[0] and hit.plot is not None and hit.plot.editable
-
-    def _rows(self, hit: _Hit) -> Ints:
-        if hit.point and hit.point[0].linked:
-            return np.array([hit.point[1]])
-        if hit.plot and hit.plot.rows_at and hit.viewport:
-            return hit.plot.rows_at(hit.viewport.to_units(hit.pixel), hit.viewport.window(self.surface.style.scale))
-        return np.array(hit.target.rows if hit.target else (), dtype=np.intp)
-
-    def _begin_drag(self, hit: _Hit, button: Qt.MouseButton) -> Drag | None:
-        plot, viewport, controller = hit.plot, hit.viewport, self.controller
-        if plot is None or viewport is None:
-            return None
-        if button == Qt.MouseButton.LeftButton:
-            window, key = viewport.window(self.surface.style.scale), None
-            if not self._draws_on(hit):
-                if hit.target and hit.target.draggable:
-                    key = hit.key
-                elif hit.point and hit.point[0].key:
-                    key = (*hit.point[0].key, hit.point[1])
-                elif plot.takes_drags:
-                    key = plot.key
-            if key:
-                current = hit.subject == controller.subject
-                return HandleDrag(viewport, hit.pixel, controller, key, window) if current else None
-            row = hit.point[1] if hit.point and hit.point[0].linked else None
-            # A point of an outdated frame may no longer exist.
-            row = row if row is not None and row < len(controller.document.data) else None
-            if plot.editable and (self._draws_on(hit) or row is not None):
-                at = viewport.to_units(hit.pixel)
-                press = Press(controller.document.data, at, window, row, controller.selected, self._rng)
-                return ToolDrag(viewport, hit.pixel, controller, controller.tool.stroke(press))
-        return Pan(viewport, hit.pixel, plot, self.surface.views)
-
-    def _send(self, kind: Literal["click", "double"], key: Key, hit: _Hit) -> None:
-        path = hit.viewport.to_units(hit.pixel)[None] if hit.viewport else None
-        window = hit.viewport.window(self.surface.style.scale) if hit.viewport else None
-        if hit.subject == self.controller.subject:
-            self.controller.react(Gesture(kind, key, path, window))
-
-    def _click(self, hit: _Hit, adding: bool) -> None:
-        if self.controller.on_pick and hit.plot and hit.plot.editable and hit.viewport:
-            if hit.subject == self.controller.subject:
-                self.controller.on_pick(hit.viewport.to_units(hit.pixel), hit.point[1] if hit.point else None)
-            self.update()
-            return
-        if hit.key:
-            self._send("click", hit.key, hit)
-            if not hit.point:
-                return
-        rows = tuple(row for row in self._rows(hit).tolist() if row < len(self.controller.document.data))
-        if adding:
-            kept, new = set(self.controller.selection), set(rows)
-            rows = (*(r for r in self.controller.selection if r not in new), *(r for r in rows if r not in kept))
-        self.controller.select(rows)
-        if hit.plot and hit.plot.key and not hit.key:
-            self._send("click", hit.plot.key, hit)
+        self._lay_out()
+        super().paintEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._pressed:
-            return
-        self._pressed = hit = self._hit(event.position())
-        if event.button() == Qt.MouseButton.LeftButton and self._draws_on(hit):
-            self._drag = self._begin_drag(hit, event.button())
-            self.mouseMoveEvent(event)
+        self._catch_up()
+        super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        hit = self._hit(event.position())
-        key = hit.key or (hit.plot.key if hit.plot else None)
-        if key and hit.plot and event.button() == Qt.MouseButton.LeftButton and not self._draws_on(hit):
-            self._send("double", key, hit)
-        else:
-            self.mousePressEvent(event)
+        self._catch_up()
+        super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pressed and not event.buttons():
-            self._let_go()
-        pixel, pressed = event.position(), self._pressed
-        if pressed and not self._drag and (pixel - pressed.pixel).manhattanLength() >= _DRAG_THRESHOLD:
-            left = Qt.MouseButton.LeftButton
-            self._drag = self._begin_drag(pressed, left if event.buttons() & left else Qt.MouseButton.RightButton)
-        self._pointer = hit = self._hit(pixel, with_points=pressed is None)
-        if self._drag:
-            self._drag.move(pixel)
-            self.update()
-        elif not pressed:
-            self._hover(hit)
+        if self._pointer.is_down and not event.buttons():
+            self._abandon_press()
+        super().mouseMoveEvent(event)
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.buttons():
-            return
-        clicked = None if self._drag else self._pressed
-        self._let_go()
-        if clicked and event.button() == Qt.MouseButton.LeftButton:
-            self._click(clicked, adding=bool(event.modifiers()))
+    def _follow_pointer(self, pixel: QPointF) -> None:
+        if not self._pointer.is_down:
+            self._catch_up()
+        cursor = self._pointer.move(self._hit_at(pixel, with_points=not self._pointer.is_down))
+        if cursor is not None:
+            self.viewport().setCursor(cursor)
 
-    def _let_go(self) -> None:
-        drag, self._drag, self._pressed = self._drag, None, None
-        if drag:
-            drag.finish()
-        self.update()
+    def _abandon_press(self) -> None:
+        """The button went up elsewhere, or will. The scene must hear of it too."""
+        self._pointer.let_go()
+        nowhere, buttons = QPointF(-1, -1), Qt.MouseButton
+        release = QEvent.Type.MouseButtonRelease
+        plain = Qt.KeyboardModifier.NoModifier
+        self.mouseReleaseEvent(QMouseEvent(release, nowhere, nowhere, buttons.LeftButton, buttons.NoButton, plain))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._pointer.leave()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom(1 + event.value(), event.position())
+        elif isinstance(event, QHelpEvent):
+            target = self._hit_at(QPointF(event.pos()), with_points=False).target
+            # A tooltip guesses whether it is markup, so a user's text is always escaped.
+            QToolTip.showText(event.globalPos(), f"<p>{escape(target.tip)}</p>" if target and target.tip else "", self)
+        else:
+            if self._loses_the_mouse(event) and (self._pointer.is_down or self.controller.dragging):
+                self._abandon_press()
+                # The drag may be a slider's.
+                self.controller.end_drag()
+            return bool(super().viewportEvent(event))
+        return True
 
     def _loses_the_mouse(self, event: QEvent) -> bool:
         """A dialog or another window has come up, and would be the one to hear the button go up."""
         hidden = event.type() == QEvent.Type.Hide and not self.window().isVisible()
         return hidden or event.type() in (QEvent.Type.WindowBlocked, QEvent.Type.WindowDeactivate)
-
-    def _hover(self, hit: _Hit) -> None:
-        cursors = Qt.CursorShape
-        if self._draws_on(hit):
-            self.setCursor(cursors.CrossCursor)
-            self.update()
-        elif hit.target and hit.target.draggable:
-            self.setCursor(cursors.OpenHandCursor)
-        else:
-            self.setCursor(cursors.PointingHandCursor if hit.key or hit.point else cursors.ArrowCursor)
-        rows = np.zeros(0, dtype=np.intp) if self._draws_on(hit) else self._rows(hit)
-        if not np.array_equal(rows, self.controller.hovered):
-            self.controller.hover(rows)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._pointer = None
-        self.controller.hover(())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        turn = event.angleDelta()
-        for scroller in self.figures.scrollers.values():
-            if scroller.rect.contains(event.position()):
-                scroller.offset -= QPointF(turn) / 2
-                self.update()
-                return
-        if not self._drag:
-            self.zoom(1.0015 ** turn.y(), event.position())
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self.zoom(1 + event.value(), event.position())
-        elif isinstance(event, QHelpEvent):
-            target = self._hit(QPointF(event.pos()), with_points=False).target
-            # A tooltip guesses whether it is markup, so a user's text is always escaped.
-            QToolTip.showText(event.globalPos(), f"<p>{escape(target.tip)}</p>" if target and target.tip else "", self)
-        elif (self._pressed or self.controller.dragging) and self._loses_the_mouse(event):
-            self._let_go()
-            # The drag may be a slider's.
-            self.controller.end_drag()
-        else:
-            return super().event(event)
-        return True

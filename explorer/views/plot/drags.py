@@ -1,6 +1,6 @@
 """What a held mouse button does on a canvas."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -11,8 +11,8 @@ from explorer.controller.controller import Controller
 from explorer.controller.tools.toolbar import Stroke
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
-from explorer.model.frame import Gesture, Plot
-from explorer.model.geometry import Bounds, Window
+from explorer.model.frame import Gesture
+from explorer.model.geometry import Window
 from explorer.model.marks import Key, Mark
 from explorer.views.plot.viewport import Viewport
 
@@ -21,7 +21,7 @@ _MOST_LIVE_CELLS = 150_000
 
 
 class Drag:
-    """Positions are read through the viewport of the press, so that a plot that rescales cannot chase the hand."""
+    """Reads positions through the viewport of the press, so that a plot that rescales stays still under the pointer."""
 
     def __init__(self, viewport: Viewport, origin: QPointF) -> None:
         self.viewport = viewport
@@ -42,13 +42,15 @@ class Drag:
 
 
 class Pan(Drag):
-    def __init__(self, viewport: Viewport, origin: QPointF, plot: Plot, views: dict[Hashable, Bounds]) -> None:
+    """pan: moves the plot's range by so many pixels."""
+
+    def __init__(self, viewport: Viewport, origin: QPointF, pan: Callable[[QPointF], None]) -> None:
         super().__init__(viewport, origin)
-        self._plot, self._views = plot, views
+        self._pan, self._last = pan, origin
 
     def move(self, pixel: QPointF) -> None:
-        if self._plot.view is not None:
-            self._views[self._plot.view] = self.viewport.moved(self.start, pixel, 1, self._plot.zooms == "xy")
+        self._pan(pixel - self._last)
+        self._last = pixel
 
 
 class HandleDrag(Drag):
@@ -76,7 +78,7 @@ def _shift_held() -> bool:
 
 
 class ToolDrag(Drag):
-    """The data follows the hand. If that would be slow, or would redraw a sample, a preview follows it instead."""
+    """The data follows the pointer. If that would be slow, or would redraw a sample, a preview follows it instead."""
 
     def __init__(self, viewport: Viewport, origin: QPointF, controller: Controller, stroke: Stroke) -> None:
         super().__init__(viewport, origin)

@@ -8,7 +8,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.frame import Tile
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Points
-from explorer.views.plot.gallery_layout import paint_tile
+from explorer.views.plot.gallery import paint_tile
 from explorer.views.theme import Style, Theme
 
 _SIDE = 128

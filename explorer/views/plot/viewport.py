@@ -48,14 +48,3 @@ class Viewport:
     def to_rect(self, edges: Floats | Bounds) -> QRectF:
         (left, bottom), (right, top) = self.to_pixels(np.reshape(edges, (2, 2))).tolist()
         return QRectF(QPointF(left, top), QPointF(right, bottom)).normalized()
-
-    def moved(self, anchor: Floats, pixel: QPointF, zoom: float, both_axes: bool) -> Bounds:
-        """The bounds that are `zoom` times closer and show `anchor` at `pixel`."""
-        old = np.reshape(self.bounds, (2, 2))
-        new = anchor + (old - self.to_units(pixel)) / zoom
-        if not both_axes:
-            new[:, 1] = old[:, 1]
-        span = new[1] - new[0]
-        # Any closer, and neighboring pixels would round to the same number.
-        usable = (span > 1e-11 * np.abs(new).max(axis=0)).all() and span.min() > 1e-150 and span.max() < 1e150
-        return Bounds(*new.ravel().tolist()) if usable else self.bounds

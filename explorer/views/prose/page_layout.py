@@ -1,7 +1,8 @@
 """Laying out text, formulas and small tables at a given width."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -23,11 +24,15 @@ _SHRINKS = (1.0, 0.92, 0.84, 0.76, 0.68, 0.6)
 
 @dataclass(frozen=True)
 class Laid:
-    """width: what it needs, which exceeds what it was given if it cannot wrap. draw: is given the top left corner."""
+    """width: what it needs, which exceeds what it was given if it cannot wrap.
+
+    draw: is given the top left corner. targets: where it can be pointed at, counted from that corner.
+    """
 
     width: float
     height: float
-    draw: Callable[[QPainter, float, float, list[Target]], None]
+    draw: Callable[[QPainter, float, float], None]
+    targets: Callable[[], Sequence[Target]] = tuple
 
 
 def lay_page(page: Page, width: float, height: float, style: Style) -> Laid:
@@ -42,12 +47,17 @@ def lay_page(page: Page, width: float, height: float, style: Style) -> Laid:
 def _stack(page: Page, width: float, style: Style) -> Laid:
     blocks, gap = [_lay(block, width, style) for block in page.blocks], 8 * style.scale
 
-    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
-        for block in blocks:
-            block.draw(painter, x, y, targets)
-            y += block.height + gap
+    tops = list(accumulate((block.height + gap for block in blocks), initial=0.0))
 
-    return Laid(max((b.width for b in blocks), default=0), max(0, sum(b.height + gap for b in blocks) - gap), draw)
+    def draw(painter: QPainter, x: float, y: float) -> None:
+        for block, top in zip(blocks, tops, strict=False):
+            block.draw(painter, x, y + top)
+
+    def targets() -> list[Target]:
+        placed = zip(blocks, tops, strict=False)
+        return [replace(each, rect=each.rect.translated(0, top)) for block, top in placed for each in block.targets()]
+
+    return Laid(max((block.width for block in blocks), default=0), max(0, tops[-1] - gap), draw, targets)
 
 
 def _lay(block: Block, width: float, style: Style) -> Laid:
@@ -67,7 +77,7 @@ def _text(text: Text, width: float, style: Style) -> Laid:
     font = style.font(text.size, text.bold)
     size = _wrapped(text.text, font, width)
 
-    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
+    def draw(painter: QPainter, x: float, y: float) -> None:
         painter.setFont(font)
         painter.setPen(style.theme.readable(text.ink))
         painter.drawText(QRectF(x, y, max(width, size.width()), size.height() + 2), _WRAP, text.text)
@@ -85,7 +95,7 @@ def _formula(formula: Formula, width: float, style: Style) -> Laid:
         lines[-1].append(box)
     rows, gap = [in_a_row(line) for line in lines], 0.4 * size
 
-    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
+    def draw(painter: QPainter, x: float, y: float) -> None:
         for row in rows:
             row.draw(painter, x, y + row.ascent)
             y += row.ascent + row.descent + gap
@@ -141,17 +151,22 @@ def _sheet(sheet: Sheet, width: float, style: Style) -> Laid:
         align = _ALIGN[sheet.align[min(column, len(sheet.align) - 1)]]
         painter.drawText(box.adjusted(pad + indent(cell), 0, -pad, 0), align | _WRAP, cell.text)
 
-    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
-        lefts = x + np.cumsum(widths) - widths
-        for index, (row, height) in enumerate(zip(rows, heights, strict=True)):
-            for column, cell in enumerate(row):
-                box = QRectF(lefts[column], y, widths[column], height)
-                draw_cell(painter, cell, box, column)
-                if cell.key or cell.tip or len(cell.rows):
-                    targets.append(Target(box, cell.key, cell.tip, rows=cell.rows))
-            y += height
-            if index < len(rows) - 1:
-                painter.setPen(pen(theme.grid if index else theme.line))
-                painter.drawLine(QLineF(x, round(y) - 0.5, x + widths.sum(), round(y) - 0.5))
+    lefts, tops = list(accumulate(widths.tolist(), initial=0.0)), list(accumulate(heights, initial=0.0))
 
-    return Laid(float(widths.sum()), sum(heights), draw)
+    def boxed_cells() -> Iterator[tuple[Cell, QRectF, int]]:
+        for row, top, height in zip(rows, tops, heights, strict=False):
+            for column, cell in enumerate(row):
+                yield cell, QRectF(lefts[column], top, widths[column], height), column
+
+    def draw(painter: QPainter, x: float, y: float) -> None:
+        for cell, box, column in boxed_cells():
+            draw_cell(painter, cell, box.translated(x, y), column)
+        for index, top in enumerate(tops[1:-1]):
+            painter.setPen(pen(theme.grid if index else theme.line))
+            painter.drawLine(QLineF(x, round(y + top) - 0.5, x + lefts[-1], round(y + top) - 0.5))
+
+    def targets() -> list[Target]:
+        live = ((cell, box) for cell, box, _ in boxed_cells() if cell.key or cell.tip or len(cell.rows))
+        return [Target(box, cell.key, cell.tip, rows=cell.rows) for cell, box in live]
+
+    return Laid(lefts[-1], tops[-1], draw, targets)

@@ -30,7 +30,7 @@ def drag(app, *places, on=AFTER):
 
 def cell(app, row, column):
     """The pixel of a cell in the right matrix."""
-    window = list(app.window.stage.figures.plots.values())[RIGHT_MATRIX].viewport.window(1)
+    window = app.window.stage.panes[RIGHT_MATRIX].viewport.window(1)
     picture = MatrixPicture(np.zeros((4, 4)), "abcd", clusters=np.zeros(4, dtype=int))
     return app.at(picture.middle_of(row, column, window), plot=RIGHT_MATRIX)
 
@@ -98,7 +98,7 @@ def test_a_legal_drag_breaks_complete_linkage_and_is_one_undo(app):
     drag(app, (0, 6), (0.5, 4.5), (1.2, 3))
     assert app.caption.startswith("Violated") and "{abc}{d} became {ab}{cd}" in app.caption
     assert app.data.points is points
-    layer = list(app.window.stage.figures.plots.values())[AFTER].layers[0]
+    layer = app.window.stage.panes[AFTER].content.layers[0]
     assert layer.mark.ringed(np.arange(4)).tolist() == [False, False, True, False]
     app.key("Ctrl+Z")
     assert (app.settings.moved, app.step) == (None, 0)
@@ -115,7 +115,7 @@ def test_an_illegal_drag_turns_its_pairs_red_and_is_no_violation(app):
 
 def test_selecting_a_point_shades_where_it_may_go(app):
     app.click(app.window.stage, app.at((5, 12), plot=AFTER))
-    window = list(app.window.stage.figures.plots.values())[AFTER].viewport.window(1)
+    window = app.window.stage.panes[AFTER].viewport.window(1)
     [region] = plot(app, AFTER).marks[0].build(window)
     assert isinstance(region, Raster)
     assert region.values[-1].max() > 0 and region.values[len(region.values) // 2, len(region.values[0]) // 2] == 0
@@ -190,7 +190,7 @@ def test_a_violated_cell_replays_its_witness(launch):
 def test_the_challenge_hides_each_cell_until_it_is_predicted(launch):
     app = launch(FOUR, "axioms", axiom="scorecard")
     app.press("Challenge")
-    assert {target.key[0] for target in app.window.stage.surface.targets} == {"ask"}
+    assert {target.key[0] for target in app.window.stage.targets()} == {"ask"}
     app.click(*app.handle("ask", 2))
     app.press("Experiment")
     app.key("End")

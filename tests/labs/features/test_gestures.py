@@ -86,7 +86,7 @@ def test_the_result_names_what_a_greedy_search_missed(launch):
 def test_a_clicked_subset_is_scored_though_the_search_never_tried_it(launch):
     user = launch("example:xor")
     user.click(*user.handle("peek", 0, 1))
-    assert "a and b: 100%" in [target.tip for target in user.window.stage.surface.targets]
+    assert "a and b: 100%" in [target.tip for target in user.window.stage.targets()]
 
 
 def test_clicking_a_cell_of_the_grid_or_a_bar_shows_that_feature(launch):

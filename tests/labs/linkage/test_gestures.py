@@ -85,7 +85,7 @@ def test_the_wheel_zooms_the_tree_and_its_heights_follow(launch):
     driver.key("End")
     chart = driver.window.chart
     driver.wheel(chart, driver.at((1_500, 0), chart), 25)
-    shown = next(iter(chart.figures.plots.values())).viewport.bounds
+    shown = chart.panes[0].viewport.bounds
     assert shown.width < 60
     assert shown.top < driver.frame.chart.bounds.top / 10
 

@@ -8,7 +8,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from explorer.model.frame import Gallery, Plot, Tile
 from explorer.views.pens import CENTER, pen, write
-from explorer.views.plot.plot_painter import PlotPainter, Surface
+from explorer.views.plot.content import ViewState, paint_marks
+from explorer.views.plot.viewport import Viewport
 from explorer.views.prose.page_layout import Laid
 from explorer.views.targets import Target
 from explorer.views.theme import Style
@@ -21,7 +22,7 @@ _pictures: WeakKeyDictionary[Tile, tuple[object, QImage]] = WeakKeyDictionary()
 
 def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> Laid:
     count, gap = len(gallery.tiles), 6 * style.scale
-    caption = style.line_height * any(tile.text for tile in gallery.tiles)
+    caption = style.line_height if any(tile.text for tile in gallery.tiles) else 0
 
     def tile_size(columns: int) -> tuple[float, float]:
         across = min((width + gap) / columns - gap, 260 * style.scale)
@@ -46,11 +47,15 @@ def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> 
             _pictures[tile] = look, image
         return _pictures[tile][1]
 
-    def draw(painter: QPainter, x: float, y: float, targets: list[Target]) -> None:
+    def box_of(index: int) -> QRectF:
+        row, column = divmod(index, columns)
+        return QRectF(column * (across + gap), row * (down + gap), across, down)
+
+    def draw(painter: QPainter, x: float, y: float) -> None:
         visible = painter.clipBoundingRect()
         for index, tile in enumerate(gallery.tiles):
-            left, top = x + index % columns * (across + gap), y + index // columns * (down + gap)
-            box = QRectF(round(left), round(top), across, down)
+            box = box_of(index)
+            box.moveTo(round(x + box.left()), round(y + box.top()))
             if box.intersects(visible):
                 painter.setOpacity(0.3 if tile.dimmed else 1)
                 if style.vector:
@@ -58,9 +63,11 @@ def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> 
                 else:
                     painter.drawImage(box.topLeft(), picture(index, painter.device().devicePixelRatioF()))
                 painter.setOpacity(1)
-                targets.append(Target(box, tile.key, tile.tip))
 
-    return Laid(width, total_height(columns), draw)
+    def targets() -> list[Target]:
+        return [Target(box_of(index), tile.key, tile.tip) for index, tile in enumerate(gallery.tiles)]
+
+    return Laid(width, total_height(columns), draw, targets)
 
 
 def paint_tile(painter: QPainter, box: QRectF, tile: Tile, style: Style) -> None:
@@ -73,4 +80,5 @@ def paint_tile(painter: QPainter, box: QRectF, tile: Tile, style: Style) -> None
         inside.setHeight(inside.height() - style.line_height)
         label = QRectF(inside.left(), inside.bottom(), inside.width(), style.line_height)
         write(painter, label, tile.text, style.font(), theme.text, CENTER)
-    PlotPainter(Plot(tile.marks, tile.bounds, equal=tile.equal)).paint(painter, inside, Surface(style))
+    viewport = Viewport.fit(QRectF(inside.adjusted(0, 0, 0, -2 * unit).toRect()), tile.bounds, tile.equal)
+    paint_marks(painter, Plot(tile.marks, tile.bounds), viewport, ViewState(style))

@@ -1,4 +1,4 @@
-"""One plot: its header, axes and marks, and what it remembers from the frame before."""
+"""The marks of one plot as shapes, and what it remembers from the frame before in order to animate."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,13 +12,10 @@ from explorer.model.frame import Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Ink, Key, Labels, Mark, Markers, Points, Side
 from explorer.views.pens import pen
-from explorer.views.plot.axes import fit_axes, paint_axes
-from explorer.views.plot.header import paint_header
-from explorer.views.plot.mark_painter import MarkPainter
 from explorer.views.plot.point_layer import PointLayer
+from explorer.views.plot.shapes import Placer, Shape
 from explorer.views.plot.tween import between, tweened
 from explorer.views.plot.viewport import Viewport
-from explorer.views.targets import Target
 from explorer.views.theme import Style
 
 _MOST_NAMES = 30
@@ -27,8 +24,8 @@ _MOST_GLIDING = 20_000
 
 
 @dataclass
-class Surface:
-    """What all the parts of one figure share while it is painted.
+class ViewState:
+    """What all the plots of one figure share.
 
     views: the bounds that the user has zoomed to, or that a plot holds, by `Plot.view`.
     progress: 0…1 from the frame before. guides: marks of the drawing tool, for the editable plots.
@@ -41,17 +38,36 @@ class Surface:
     hovered: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.intp))
     held: tuple[Key, Floats] | None = None
     guides: Sequence[Mark] = ()
-    targets: list[Target] = field(default_factory=list)
 
 
 def _flattened(marks: Sequence[Mark], window: Window) -> list[Mark]:
     return [flat for m in marks for flat in (_flattened(m.build(window), window) if isinstance(m, Adaptive) else [m])]
 
 
-class PlotPainter:
+class BorderShape(Shape):
+    def __init__(self, rect: QRectF, ink: Ink, style: Style) -> None:
+        self._rect, self._ink, self._style = rect, ink, style
+
+    def paint(self, painter: QPainter) -> None:
+        style = self._style
+        painter.setPen(pen(style.theme.color(self._ink), style.stroke(1)))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(self._rect.adjusted(-0.5, -0.5, 0.5, 0.5), 6 * style.scale, 6 * style.scale)
+
+
+class PointsShape(Shape):
+    """Part of the way from the layer `before`, if there is one."""
+
+    def __init__(self, layer: PointLayer, before: PointLayer | None, progress: float) -> None:
+        self._layer, self._before, self._progress, self.opacity = layer, before, progress, layer.mark.opacity
+
+    def paint(self, painter: QPainter) -> None:
+        self._layer.paint(painter, self._before, self._progress)
+
+
+class PlotContent:
     def __init__(self, plot: Plot) -> None:
         self.plot = plot
-        self.viewport: Viewport | None = None
         self.layers: list[PointLayer] = []
         self._window: Window | None = None
         self._marks: list[Mark] = []
@@ -78,67 +94,54 @@ class PlotPainter:
                 return layer.mark, row
         return None
 
-    def paint(self, painter: QPainter, rect: QRectF, surface: Surface) -> None:
-        plot, style = self.plot, surface.style
-        if surface.progress >= 1:
-            self._old_marks, self._old_layers, self._old_bounds = None, [], plot.bounds
-        rect = rect.adjusted(0, paint_header(painter, rect, plot, style, surface.targets), 0, 0)
-        self.viewport = viewport = fit_axes(rect, plot, self._bounds(surface), style)
-        paint_axes(painter, rect, plot, viewport, style)
-        if plot.border is not None:
-            painter.setPen(pen(style.theme.color(plot.border), style.stroke(1)))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(viewport.rect.adjusted(-0.5, -0.5, 0.5, 0.5), 6 * style.scale, 6 * style.scale)
-        if (window := viewport.window(style.scale)) != self._window:
-            self._window, self._marks = window, _flattened(plot.marks, window)
-        marks = self._marks if self._old_marks is None else tweened(self._old_marks, self._marks, surface.progress)
-
-        painter.save()
-        painter.setClipRect(viewport.rect.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
-        brush = MarkPainter(painter, viewport, style, surface.targets, surface.held)
+    def shapes(self, viewport: Viewport, state: ViewState, pixel_ratio: float) -> list[Shape]:
+        """In the order of painting. Adaptive marks are built again if the view has moved."""
+        if state.progress >= 1:
+            self._old_marks, self._old_layers, self._old_bounds = None, [], self.plot.bounds
+        if (window := viewport.window(state.style.scale)) != self._window:
+            self._window, self._marks = window, _flattened(self.plot.marks, window)
+        marks = self._marks if self._old_marks is None else tweened(self._old_marks, self._marks, state.progress)
+        placer = Placer(viewport, state.style, state.held)
         known, self.layers = self.layers, []
-        for mark in marks:
-            if isinstance(mark, Points):
-                self._paint_points(brush, mark, known, surface)
-            else:
-                brush.draw(mark)
-        for mark in (*self._annotations(surface), *(surface.guides if plot.editable else ())):
-            brush.draw(mark)
-        painter.restore()
+        shapes = [
+            self._points(mark, known, viewport, state, pixel_ratio) if isinstance(mark, Points) else placer.place(mark)
+            for mark in marks
+        ]
+        guides = state.guides if self.plot.editable else ()
+        return [*shapes, *map(placer.place, (*self._annotations(state), *guides))]
 
-    def _bounds(self, surface: Surface) -> Bounds:
+    def bounds(self, state: ViewState) -> Bounds:
         plot = self.plot
         if plot.holds_still:
-            surface.views.setdefault(plot.view, plot.bounds)
-        if plot.view in surface.views:
-            kept = surface.views[plot.view]
+            state.views.setdefault(plot.view, plot.bounds)
+        if plot.view in state.views:
+            kept = state.views[plot.view]
             if plot.zooms == "xy":
                 return kept
             share = plot.top_for(kept.left, kept.right) / plot.bounds.top if plot.top_for else 1.0
             return kept._replace(bottom=share * plot.bounds.bottom, top=share * plot.bounds.top)
-        return Bounds(*between(np.array(self._old_bounds), np.array(plot.bounds), surface.progress).tolist())
+        return Bounds(*between(np.array(self._old_bounds), np.array(plot.bounds), state.progress).tolist())
 
-    def _paint_points(self, brush: MarkPainter, mark: Points, known: list[PointLayer], surface: Surface) -> None:
-        index, ratio = len(self.layers), brush.painter.device().devicePixelRatioF()
-        view = brush.viewport, surface.style, ratio
+    def _points(
+        self, mark: Points, known: list[PointLayer], viewport: Viewport, state: ViewState, pixel_ratio: float
+    ) -> Shape:
+        index, view = len(self.layers), (viewport, state.style, pixel_ratio)
         before = self._old_layers[index] if index < len(self._old_layers) else None
         if before and before.mark.xy is not mark.xy and len(before.mark.xy) == len(mark.xy) <= _MOST_GLIDING:
-            mark = replace(mark, xy=between(before.mark.xy, mark.xy, surface.progress))
+            mark = replace(mark, xy=between(before.mark.xy, mark.xy, state.progress))
             before = PointLayer(replace(before.mark, xy=mark.xy), *view, None)
         layer = known[index] if index < len(known) else None
         if layer is None or layer.mark is not mark or not layer.suits(*view):
             layer = PointLayer(mark, *view, layer)
         self.layers.append(layer)
-        brush.painter.setOpacity(mark.opacity)
-        layer.paint(brush.painter, before if before and before.suits(*view) else None, surface.progress)
-        brush.painter.setOpacity(1)
+        return PointsShape(layer, before if before and before.suits(*view) else None, state.progress)
 
-    def _annotations(self, surface: Surface) -> list[Mark]:
+    def _annotations(self, state: ViewState) -> list[Mark]:
         """The points' names, and whatever lights the hovered and selected ones."""
         marks: list[Mark] = []
-        lit: tuple[tuple[Ints, Ink], ...] = (surface.hovered, "muted"), (surface.selected, "accent")
+        lit: tuple[tuple[Ints, Ink], ...] = (state.hovered, "muted"), (state.selected, "accent")
         for layer in self.layers:
-            points, radius = layer.mark, layer.radius / surface.style.scale
+            points, radius = layer.mark, layer.radius / state.style.scale
             named = layer.rows if len(layer.rows) <= _MOST_NAMES else layer.rows[:0]
             for rows, ink in lit if points.linked else ():
                 rows = rows[rows < len(points.xy)]
@@ -160,6 +163,15 @@ class PlotPainter:
                     texts = [points.label(row) for row in rows.tolist()]
                     marks.append(Labels(points.xy[rows], texts, "text", side, gap, backed=crowded))
         if self.plot.light and self._window:
-            for rows in (surface.hovered, surface.selected):
+            for rows in (state.hovered, state.selected):
                 marks += _flattened(self.plot.light(rows), self._window) if len(rows) else []
         return marks
+
+
+def paint_marks(painter: QPainter, plot: Plot, viewport: Viewport, state: ViewState) -> None:
+    """Once, at rest, and without a scene, so that it may run on a worker thread."""
+    painter.save()
+    painter.setClipRect(viewport.rect.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
+    for shape in PlotContent(plot).shapes(viewport, state, painter.device().devicePixelRatioF()):
+        shape.paint_with_opacity(painter)
+    painter.restore()

@@ -1,0 +1,74 @@
+"""Painting a figure once, at rest.
+
+A pyqtgraph scene belongs to the GUI thread and exports run on workers, so they paint the window's shapes directly.
+"""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from explorer.model.frame import Figure, Plot
+from explorer.views.pens import CENTER, RIGHT, write
+from explorer.views.plot.arrangement import Arranger
+from explorer.views.plot.axes import LABEL_GAP, AxesLayout
+from explorer.views.plot.content import BorderShape, PlotContent, ViewState, paint_marks
+from explorer.views.plot.header import lay_header
+from explorer.views.prose.scrolling import Scrolled
+from explorer.views.theme import text_width
+
+
+def _paint_grid(painter: QPainter, axes: AxesLayout) -> None:
+    rect, lines = axes.viewport.rect, []
+    if axes.plot.x.ticks is None:
+        xs = (round(axes.x_of(value)) + 0.5 for value, _ in axes.x_ticks())
+        lines += [QLineF(x, rect.top(), x, rect.bottom()) for x in xs]
+    if axes.plot.y.ticks is None:
+        ys = (round(axes.y_of(value)) + 0.5 for value, _ in axes.y_ticks())
+        lines += [QLineF(rect.left(), y, rect.right(), y) for y in ys]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QColor(axes.style.theme.grid))
+    painter.drawLines(lines)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _paint_axis_texts(painter: QPainter, axes: AxesLayout) -> None:
+    plot, outer, rect, style = axes.plot, axes.outer, axes.viewport.rect, axes.style
+    font, color, line = style.font(), style.theme.muted, style.line_height
+    for value, text in axes.x_ticks():
+        if width := text_width(text, font):
+            write(
+                painter, QRectF(axes.x_of(value) - width / 2, rect.bottom() + 2, width, line), text, font, color, CENTER
+            )
+    for value, text in axes.y_ticks():
+        if width := text_width(text, font):
+            left = rect.left() - LABEL_GAP * style.scale - width
+            write(painter, QRectF(left, axes.y_of(value) - line / 2, width, line), text, font, color, RIGHT)
+    if plot.x.title:
+        write(
+            painter, QRectF(rect.left(), outer.bottom() - line, rect.width(), line), plot.x.title, font, color, CENTER
+        )
+    if plot.y.title:
+        painter.save()
+        painter.translate(outer.left(), rect.bottom())
+        painter.rotate(-90)
+        write(painter, QRectF(0, 0, rect.height(), line), plot.y.title, font, color, CENTER)
+        painter.restore()
+
+
+def _paint_plot(painter: QPainter, rect: QRectF, plot: Plot, state: ViewState) -> None:
+    header = lay_header(plot, rect.width(), state.style)
+    header.draw(painter, rect.left(), rect.top())
+    axes = AxesLayout.of(plot, rect.adjusted(0, header.height, 0, 0), PlotContent(plot).bounds(state), state.style)
+    _paint_grid(painter, axes)
+    _paint_axis_texts(painter, axes)
+    if plot.border is not None:
+        BorderShape(axes.viewport.rect, plot.border, state.style).paint(painter)
+    paint_marks(painter, plot, axes.viewport, state)
+
+
+def paint_figure(painter: QPainter, rect: QRectF, figure: Figure, state: ViewState) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for placed in Arranger().arrange(figure, rect, state.style):
+        if isinstance(placed.part, Plot):
+            _paint_plot(painter, placed.rect, placed.part, state)
+        else:
+            Scrolled(placed.part, placed.rect, state.style, QPointF()).paint(painter)
