@@ -20,7 +20,7 @@ PACKAGING, BUILD, DIST = ROOT / "packaging", ROOT / "build", ROOT / "dist"
 FOLDER, ICONS, DRAWING = DIST / NAME, BUILD / "icons", ASSETS / f"{NAME}.svg"
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 STEM = f"{NAME}-{VERSION}-{SYSTEM}-{platform.machine().lower()}"
-MOST_UNPACKED_MB, MOST_PACKED_MB = 200, 80
+MOST_UNPACKED_MB, MOST_PACKED_MB = 250, 100
 
 _DEB_CONTROL = """\
 Package: {name}
@@ -121,7 +121,8 @@ def _pack_macos() -> Iterator[Path]:
 
 def _within(path: Path, most_mb: int) -> bool:
     megabytes = size_of(path) / 1e6
-    print(f"{path.relative_to(ROOT)}: {megabytes:.1f} MB{f', over the limit of {most_mb}' * (megabytes > most_mb)}")
+    excess = f", over the limit of {most_mb}" if megabytes > most_mb else ""
+    print(f"{path.relative_to(ROOT)}: {megabytes:.1f} MB{excess}")
     return megabytes <= most_mb
 
 

@@ -127,8 +127,8 @@ def needed_binaries(binaries: Iterable[Entry], links_of: Callable[[str], Iterabl
 
 
 def needed_data(datas: Iterable[Entry], dropped: Iterable[Entry]) -> list[Entry]:
-    """Without Qt's translations, pyqtgraph's icons and color maps, or what belongs to a binary that was dropped."""
-    gone = {"translations", "pyqtgraph", "__pycache__"}
+    """Without Qt's translations, pyqtgraph's color maps, or what belongs to a binary that was dropped."""
+    gone = {"translations", "maps", "__pycache__"}
     for place, _, _ in dropped:
         gone |= {Path(place).name, *(part for part in Path(place).parts if part.endswith(".framework"))}
     return [entry for entry in datas if gone.isdisjoint(Path(entry[0]).parts)]

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from explorer import __version__
 from explorer.app.dialogs import framed, present
-from explorer.views.widgets.controls import box, button, label
+from explorer.views.widgets.controls import Growing, Spacer, box, button, label
 
 # One for each window of this process. The newest has the hook, and they may close in any order.
 _listening: list["ErrorReports"] = []
@@ -56,7 +56,9 @@ class ErrorReports:
         go_on = button("Continue", lambda: dialog.accept(), look="primary")
         go_on.setDefault(True)
         words = label("Something went wrong inside Cluster Explorer. Your work is still open, and you can save it.")
-        dialog = framed(self._window, "Unexpected Error", box(words, text, 1, box(copy, 0, go_on), upright=True))
+        dialog = framed(
+            self._window, "Unexpected Error", box(words, Growing(text), box(copy, Spacer(), go_on), upright=True)
+        )
         dialog.finished.connect(lambda _: setattr(self, "_text", None))
         present(dialog)
         return text

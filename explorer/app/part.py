@@ -1,6 +1,6 @@
 """A self-contained share of the main window, such as its files or its data panel."""
 
-from explorer.app.menus.actions import Action
+from explorer.app.actions import Action
 
 
 class Part:

@@ -37,7 +37,7 @@ from explorer.views.panels.timeline_bar import TimelineBar
 from explorer.views.plot.canvas import Canvas
 from explorer.views.stylesheet import palette, stylesheet
 from explorer.views.theme import Style, Theme
-from explorer.views.widgets.controls import action_button, box, button, ink_icons, label
+from explorer.views.widgets.controls import Growing, Spacer, action_button, box, button, ink_icons, label
 from explorer.views.widgets.toast import Toast
 
 _USUAL_SIZE = QSize(1280, 800)
@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self._progress = Progress(controller)
         self._side = SidePanel(controller, self.chart)
         self.splitter = QSplitter(handleWidth=1)
-        self.splitter.addWidget(box(self._side.modes, self.stage, 1, upright=True, gap=0))
+        self.splitter.addWidget(box(self._side.modes, Growing(self.stage), upright=True, gap=0))
         self.splitter.addWidget(self._side)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 7)
@@ -128,13 +128,13 @@ class MainWindow(QMainWindow):
         data.setMinimumWidth(76)
         present = button("Present", actions["present"].trigger, actions["present"].toolTip())
         tabs = box(*self._tabs.values(), gap=2)
-        top = box(tabs, 0, self._count, data, present, look="header", margins=(8, 5), gap=10)
+        top = box(tabs, Spacer(), self._count, data, present, look="header", margins=(8, 5), gap=10)
         tools = [action_button(actions[tool.name]) for tool in TOOLS]
         others = [action_button(actions[name]) for name in ("undo", "redo", "fit")]
-        strip = box(*tools, 0, *others, upright=True, look="strip", margins=(5, 6), gap=2)
-        panes = box(self.banner.widget, self.lessons.bar.widget, self.splitter, 1, upright=True, gap=0)
+        strip = box(*tools, Spacer(), *others, upright=True, look="strip", margins=(5, 6), gap=2)
+        panes = box(self.banner.widget, self.lessons.bar.widget, Growing(self.splitter), upright=True, gap=0)
         self._central = central = box(
-            top, box(strip, panes, 1, gap=0), 1, self.timeline_bar.widget, upright=True, gap=0
+            top, Growing(box(strip, Growing(panes), gap=0)), self.timeline_bar.widget, upright=True, gap=0
         )
         # A click on any control that takes no focus lands here, and so returns the keys to the timeline.
         central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

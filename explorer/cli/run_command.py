@@ -15,13 +15,15 @@ from explorer.cli.options import Parser, add_data_options, add_lab_options, docu
 from explorer.cli.reading_options import reading_from
 from explorer.cli.run_summary import agreement, measurements, notes, summary
 from explorer.core.errors import InputError
-from explorer.export.formats import FORMATS, PARTS, Look, NoClustersYet, export, full_report, size_for
+from explorer.export.formats import FORMATS, PARTS, Look, size_for
+from explorer.export.report import full_report
+from explorer.export.writing import NoClustersYet, export
 from explorer.io.atomic import check_not_a_source
 from explorer.io.provenance import files_behind
 from explorer.io.sessions import SUFFIX, Session, is_session, write_session
 from explorer.io.sources import Opened, open_source
 from explorer.labs.base.kinds import MatrixFile
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.edits import apply
 from explorer.labs.registry import lab_named

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from explorer.core.agreement import adjusted_rand_index
-from explorer.export.formats import describe_data
-from explorer.labs.base.lab import Scene
+from explorer.export.report import describe_data
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset

@@ -20,15 +20,18 @@ from explorer.app.files.preferences import HOME_VARIABLE
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
 from explorer.asset_folder import ASSETS
-from explorer.cli.main import main
-from explorer.export.formats import FORMATS, Look, export
+from explorer.cli.inspect_command import inspect
+from explorer.cli.lessons_command import lessons
+from explorer.cli.run_command import run
+from explorer.export.formats import FORMATS, Look
 from explorer.export.worksheet import WORKSHEETS
+from explorer.export.writing import export
 from explorer.io.examples import examples
 from explorer.io.sessions import SUFFIX, Session, write_session
 from explorer.io.sources import FIRST_EXAMPLE, Opened, open_source
 from explorer.io.tables.reader import SUFFIXES
 from explorer.labs.base.kinds import Choice
-from explorer.labs.base.lab import AtOnce
+from explorer.labs.base.scene import AtOnce
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit
@@ -49,9 +52,10 @@ def _expect(holds: object, fault: str) -> None:
 
 
 def _commands() -> None:
-    for words in (["run", "kmeans", FIRST_EXAMPLE], ["inspect", FIRST_EXAMPLE], ["lessons"]):
-        with redirect_stdout(io.StringIO()):
-            _expect(main(words) == 0, f"`{words[0]}` failed")
+    with redirect_stdout(io.StringIO()):
+        _expect(run(["kmeans", FIRST_EXAMPLE]) == 0, "`run` failed")
+        _expect(inspect([FIRST_EXAMPLE]) == 0, "`inspect` failed")
+        _expect(lessons([]) == 0, "`lessons` failed")
 
 
 class _Tour:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from explorer.controller.runner import Job, Runner
 from explorer.core.errors import InputError
 from explorer.core.lru import LruCache
-from explorer.labs.base.lab import RESULTS_KEPT
+from explorer.labs.base.scene import RESULTS_KEPT
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from explorer.controller.history import History, Moment
+from explorer.controller.history import History, Snapshot
 from explorer.controller.live_run import LiveRun
 from explorer.controller.runner import Job, Runner
 from explorer.controller.timeline import Timeline
@@ -18,8 +18,9 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.io.provenance import file_of, files_behind
 from explorer.io.sources import Opened, open_source
-from explorer.io.tables.doubts import Unclear
-from explorer.labs.base.lab import Lab, NoPoints, Scene
+from explorer.io.tables.ambiguity import AmbiguousTable
+from explorer.labs.base.lab import Lab, NoPoints
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.edits import apply
 from explorer.labs.registry import lab_named
@@ -37,7 +38,7 @@ _QUICK_PRODUCTS = 5_000_000
 
 
 @dataclass(frozen=True)
-class Problem:
+class BannerMessage:
     """What the banner says, and what its button does. others: further buttons, each with its label.
 
     of_lab: it is about what is on the plot, so the projector shows it too. The rest are the teacher's own affair.
@@ -54,7 +55,7 @@ class Problem:
 class _Drag:
     """How things stood when the button went down, so that all its edits make one undo."""
 
-    before: Moment
+    before: Snapshot
     scene: Scene[Any, Any] | None
     recorded: bool = False
 
@@ -82,8 +83,8 @@ class Controller:
         self._holding_announcements = False
         self._runs: dict[str, LiveRun] = {}
         self._drag: _Drag | None = None
-        self._reported: Problem | None = None
-        self._lasting: Problem | None = None
+        self._reported: BannerMessage | None = None
+        self._lasting: BannerMessage | None = None
         self._dismissed: InputError | None = None
         self._sources: dict[int, set[Path]] = {}
         self.frame: Frame
@@ -228,7 +229,7 @@ class Controller:
 
     def begin_drag(self) -> None:
         self.playback.playing = False
-        self._drag = _Drag(Moment(self.document, dict(self.timeline.places), ""), self._current_scene())
+        self._drag = _Drag(Snapshot(self.document, dict(self.timeline.places), ""), self._current_scene())
 
     def end_drag(self) -> None:
         self._drag = None
@@ -244,10 +245,10 @@ class Controller:
     def redo(self) -> None:
         self._restore(self.history.redo)
 
-    def _restore(self, step: Callable[[Document, Mapping[str, int]], Moment | None]) -> None:
-        if not self._drag and (moment := step(self.document, self.timeline.places)):
-            self._become(moment.document)
-            self.timeline.places = dict(moment.places)
+    def _restore(self, step: Callable[[Document, Mapping[str, int]], Snapshot | None]) -> None:
+        if not self._drag and (snapshot := step(self.document, self.timeline.places)):
+            self._become(snapshot.document)
+            self.timeline.places = dict(snapshot.places)
             self.playback.playing = False
             self.playback.begin(animate=True)
             self.refresh()
@@ -260,7 +261,7 @@ class Controller:
         if document is self.document:
             return
         if self._drag is None:
-            self.history.record(Moment(self.document, dict(self.timeline.places), name))
+            self.history.record(Snapshot(self.document, dict(self.timeline.places), name))
         elif not self._drag.recorded:
             self._drag.recorded = True
             self.history.record(replace(self._drag.before, name=name))
@@ -309,10 +310,12 @@ class Controller:
         try:
             lab_named(document.lab).admit(document.dataset)
         except InputError as error:
-            self._reported = Problem(str(error))
+            self._reported = BannerMessage(str(error))
             if other := next((name for name in LAB_TITLES if lab_named(name).admits(document.dataset)), None):
                 elsewhere = replace(opened, lab=other)
-                self._reported = Problem(str(error), f"Open in {LAB_TITLES[other]}", lambda: self.adopt(elsewhere))
+                self._reported = BannerMessage(
+                    str(error), f"Open in {LAB_TITLES[other]}", lambda: self.adopt(elsewhere)
+                )
             self.announce()
             return
         self.present(document, f"Open {document.dataset.table.title}", opened.places, opened.selection)
@@ -328,14 +331,14 @@ class Controller:
         self.timeline.places, self.playback.playing, self.selection = dict(places), False, rows
         self.refresh()
 
-    def report(self, problem: InputError | Problem) -> None:
+    def report(self, problem: InputError | BannerMessage) -> None:
         self._reported = self._offer(problem) if isinstance(problem, InputError) else problem
         self.announce()
 
     def _refuse(self, error: InputError) -> None:
         self.report(replace(self._offer(error), of_lab=True))
 
-    def report_lasting(self, problem: Problem | None) -> None:
+    def report_lasting(self, problem: BannerMessage | None) -> None:
         """One that no edit clears. It shows whenever no other does, until it is dismissed or taken back with None."""
         self._lasting = problem
         self.announce()
@@ -347,29 +350,29 @@ class Controller:
         self.announce()
 
     @property
-    def problem(self) -> Problem | None:
+    def problem(self) -> BannerMessage | None:
         return self._reported or self._run_problem() or self._lasting
 
     @property
-    def lab_problem(self) -> Problem | None:
+    def lab_problem(self) -> BannerMessage | None:
         return self._reported if self._reported and self._reported.of_lab else self._run_problem()
 
-    def _run_problem(self) -> Problem | None:
+    def _run_problem(self) -> BannerMessage | None:
         error = self.run.error
         if self.run.stopped:
-            return Problem("The computation was stopped.", "Continue", self._resume)
+            return BannerMessage("The computation was stopped.", "Continue", self._resume)
         if error is None or error is self._dismissed or isinstance(error, NoPoints):
             return None
         return self._offer(error)
 
-    def _offer(self, error: InputError) -> Problem:
-        if isinstance(error, Unclear) and error.choices:
+    def _offer(self, error: InputError) -> BannerMessage:
+        if isinstance(error, AmbiguousTable) and error.choices:
             first, *others = ((label, partial(self.open_table, read)) for label, read in error.choices.items())
-            return Problem(error.question, *first, tuple(others))
+            return BannerMessage(error.question, *first, tuple(others))
         if not (cure := error.cure):
-            return Problem(str(error))
+            return BannerMessage(str(error))
         edit = Edit(cure.label, cure.settings, sample=cure.sample, source=cure.source)
-        return Problem(str(error), cure.label, lambda: self.edit(edit))
+        return BannerMessage(str(error), cure.label, lambda: self.edit(edit))
 
     def cancel_work(self) -> None:
         """Stop the newest job, which is the one whose progress is on show."""

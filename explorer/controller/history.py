@@ -11,7 +11,7 @@ _EDITS_KEPT = 1_000
 
 
 @dataclass(frozen=True)
-class Moment:
+class Snapshot:
     """A document and where its timelines stood. name: the edit that undoing or redoing to it reverses or repeats."""
 
     document: Document
@@ -21,17 +21,17 @@ class Moment:
 
 class History:
     def __init__(self) -> None:
-        self.past: list[Moment] = []
-        self.future: list[Moment] = []
+        self.past: list[Snapshot] = []
+        self.future: list[Snapshot] = []
 
-    def record(self, before: Moment) -> None:
+    def record(self, before: Snapshot) -> None:
         self.past.append(before)
         self.future.clear()
         del self.past[:-_EDITS_KEPT]
         tables = set()
         held = 0
-        for age, moment in enumerate(reversed(self.past)):
-            table = moment.document.dataset.table
+        for age, state in enumerate(reversed(self.past)):
+            table = state.document.dataset.table
             if table not in tables:
                 tables.add(table)
                 # The columns, and about as much again for the points and rows derived from them.
@@ -40,19 +40,19 @@ class History:
                 del self.past[:-age]
                 break
 
-    def undo(self, document: Document, places: Mapping[str, int]) -> Moment | None:
+    def undo(self, document: Document, places: Mapping[str, int]) -> Snapshot | None:
         return _exchange(self.past, self.future, document, places)
 
-    def redo(self, document: Document, places: Mapping[str, int]) -> Moment | None:
+    def redo(self, document: Document, places: Mapping[str, int]) -> Snapshot | None:
         return _exchange(self.future, self.past, document, places)
 
 
 def _exchange(
-    source: list[Moment], target: list[Moment], document: Document, places: Mapping[str, int]
-) -> Moment | None:
+    source: list[Snapshot], target: list[Snapshot], document: Document, places: Mapping[str, int]
+) -> Snapshot | None:
     """Take the latest from `source`, and leave the present state in `target`."""
     if not source:
         return None
-    moment = source.pop()
-    target.append(Moment(document, dict(places), moment.name))
-    return moment
+    state = source.pop()
+    target.append(Snapshot(document, dict(places), state.name))
+    return state

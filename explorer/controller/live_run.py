@@ -8,7 +8,8 @@ from typing import Any
 from explorer.controller.background_results import BackgroundResults
 from explorer.controller.runner import Job, Runner
 from explorer.core.errors import InputError
-from explorer.labs.base.lab import NoPoints, Scene
+from explorer.labs.base.lab import NoPoints
+from explorer.labs.base.scene import Scene
 from explorer.labs.registry import lab_named
 from explorer.labs.shared.plots import data_plot, data_points, with_current_points
 from explorer.model.dataset import Dataset

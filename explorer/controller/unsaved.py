@@ -17,14 +17,14 @@ _VIEWING = ("chips", "tabs", "modes")
 
 
 @dataclass(frozen=True)
-class _Substance:
+class _SavedContent:
     """What would be a loss, which the current lab and step are not. It does not keep a large table alive."""
 
     table: weakref.ref[Table]
     choices: tuple[object, ...]
 
 
-def _substance(document: Document) -> _Substance:
+def _content(document: Document) -> _SavedContent:
     data = document.dataset
     settings = {
         (lab, name): value
@@ -33,7 +33,7 @@ def _substance(document: Document) -> _Substance:
         if lab_named(lab).declared[name].place not in _VIEWING
     }
     reading = data.columns, data.standardize, data.truth, data.names, data.is_matrix
-    return _Substance(weakref.ref(data.table), (reading, settings, document.seed))
+    return _SavedContent(weakref.ref(data.table), (reading, settings, document.seed))
 
 
 @dataclass(eq=False)
@@ -48,7 +48,7 @@ class Work:
     shown_at: when it was last changed or looked through.
     """
 
-    kept: _Substance | None
+    kept: _SavedContent | None
     session: Session | None = None
     path: Path | None = None
     pasted: str | None = None
@@ -70,7 +70,7 @@ class Work:
         return now is not None and now != self.stamps.get(Path(os.path.realpath(path)), now)
 
 
-class Ledger:
+class UnsavedWork:
     """Work is told apart by its table's lineage, so after undoing an Open, Save writes the earlier file again."""
 
     def __init__(self, session: Session) -> None:
@@ -88,7 +88,7 @@ class Ledger:
         table = document.dataset.table
         if table.lineage not in self._works:
             pasted = table.origin.source if table.origin and isinstance(table.origin.source, str) else None
-            self._works[table.lineage] = Work(_substance(document), pasted=pasted)
+            self._works[table.lineage] = Work(_content(document), pasted=pasted)
         return self._works[table.lineage]
 
     def follow(self, session: Session) -> None:
@@ -100,7 +100,7 @@ class Ledger:
     def _judge(self, work: Work) -> None:
         if work.session is None:
             return
-        now, kept = _substance(work.session.document), work.kept
+        now, kept = _content(work.session.document), work.kept
         # The same cells pasted or read again are one thing to lose, not two.
         only_copy = work.pasted is not None and (work is self.current or work.pasted != self.current.pasted)
         work.unsaved = only_copy or now != kept
@@ -116,5 +116,5 @@ class Ledger:
                 other.path = None
         if path and not work.stamps:
             work.stamp(path)
-        work.kept, work.path, work.pasted = _substance(document) if document else None, path, None
+        work.kept, work.path, work.pasted = _content(document) if document else None, path, None
         self._judge(work)

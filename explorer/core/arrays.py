@@ -46,3 +46,8 @@ def count_distinct(points: Floats, enough: int) -> int:
         if distinct >= enough:
             return enough
     return distinct
+
+
+def first_true(mask: Bools) -> tuple[int, ...] | None:
+    """The index of the first true cell, row by row, if there is one."""
+    return tuple(map(int, np.unravel_index(mask.argmax(), mask.shape))) if mask.any() else None

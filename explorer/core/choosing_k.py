@@ -80,3 +80,17 @@ class KSearch(ABC, Generic[StepT]):
         """For a k beyond the range that was searched. It stays the same while k moves a little."""
         last = (k // 4 + 1) * 4
         return range(last - 7, min(last, self.largest_k) + 1)
+
+
+class LossSearch(KSearch[StepT]):
+    """For an algorithm with no criterion for k: only the first range is fitted."""
+
+    def favorites(self, ks: Sequence[int]) -> list[int]:
+        return []
+
+    def promises_more(self, k: int, ks: range) -> bool:
+        return False
+
+    @property
+    def largest_sensible_k(self) -> int:
+        return self.largest_k

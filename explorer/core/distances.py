@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.core.arrays import Floats, blocks
+from explorer.core.arrays import Floats, blocks, first_true
 from explorer.core.errors import Cure, InputError
 from explorer.core.progress import checkpoint
 
@@ -31,8 +31,9 @@ class ZeroVector(InputError):
 
 def require_directions(points: Floats, describe: Callable[[int], str] = lambda row: f"row {row + 1}") -> None:
     """Refuse points that cosine distance cannot compare, naming the first."""
-    for row in np.flatnonzero(~points.any(axis=-1))[:1]:
-        raise ZeroVector(describe(int(row)))
+    if found := first_true(np.asarray(~points.any(axis=-1))):
+        (row,) = found
+        raise ZeroVector(describe(row))
 
 
 def prepared(points: Floats, metric: str) -> Floats:

@@ -19,7 +19,7 @@ MOST_EXACT = 500
 
 
 @dataclass(frozen=True)
-class Verdict:
+class PropertyCheck:
     """witness: the rows that break the property, if any do. sampled: only MOST_EXACT rows were examined."""
 
     witness: Witness
@@ -69,28 +69,29 @@ def same_direction_witness(points: Floats) -> Witness:
         checkpoint(rows.start / len(units))
         gaps = tree.query(units[rows], k=[2], distance_upper_bound=chord)[0]
         for row in rows.start + np.flatnonzero(np.isfinite(gaps)):
-            for other in np.setdiff1d(np.flatnonzero(measure(units, units[row], "cosine") == 0), row)[:1]:
-                return int(firsts[row]), int(firsts[other])
+            others = np.setdiff1d(np.flatnonzero(measure(units, units[row], "cosine") == 0), row)
+            if len(others):
+                return int(firsts[row]), int(firsts[others[0]])
     return None
 
 
-def _verdict(witness: Witness, rows: Ints, count: int) -> Verdict:
-    return Verdict(witness and tuple(rows[list(witness)].tolist()), len(rows) < count)
+def _verdict(witness: Witness, rows: Ints, count: int) -> PropertyCheck:
+    return PropertyCheck(witness and tuple(rows[list(witness)].tolist()), len(rows) < count)
 
 
-def judge_matrix(distances: Floats, seed: int = 0) -> Iterator[Verdict]:
+def judge_matrix(distances: Floats, seed: int = 0) -> Iterator[PropertyCheck]:
     """A verdict for each of PROPERTIES in turn. Every row is a different object."""
     count, rows = len(distances), seeded_rows(len(distances), MOST_EXACT, seed)
-    yield from map(Verdict, _pair_witnesses(distances, np.eye(count, dtype=bool)))
+    yield from map(PropertyCheck, _pair_witnesses(distances, np.eye(count, dtype=bool)))
     yield _verdict(triangle_witness(distances[np.ix_(rows, rows)]), rows, count)
 
 
-def judge_points(points: Floats, metric: str, seed: int = 0) -> Iterator[Verdict]:
+def judge_points(points: Floats, metric: str, seed: int = 0) -> Iterator[PropertyCheck]:
     """A verdict for each of PROPERTIES in turn. Equal rows are one point."""
     count, rows = len(points), seeded_rows(len(points), MOST_EXACT, seed)
     distances, places = pairwise(points[rows], metric), np.unique(points[rows], axis=0, return_inverse=True)[1]
     *first, identity = (_verdict(w, rows, count) for w in _pair_witnesses(distances, places[:, None] == places))
     yield from first
     # Two points in one direction are too rare for a sample to meet.
-    yield Verdict(same_direction_witness(points)) if metric == "cosine" and identity.sampled else identity
+    yield PropertyCheck(same_direction_witness(points)) if metric == "cosine" and identity.sampled else identity
     yield _verdict(triangle_witness(distances), rows, count)

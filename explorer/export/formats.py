@@ -1,18 +1,11 @@
-"""What can be exported, for the window and the command line alike. Qt is loaded only for pictures."""
+"""What can be exported, for the window and the command line alike."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
 from explorer.core.errors import InputError
-from explorer.io.atomic import atomic_file, write_atomically
-from explorer.io.labeled_rows import write_labeled_rows
-from explorer.labs.base.lab import Scene
-from explorer.labs.base.titles import LAB_TITLES
-from explorer.labs.registry import lab_named
 from explorer.model.geometry import Bounds
-from explorer.model.words import counted, listed
+from explorer.model.words import listed
 
 SHORTEST_SIDE = 300
 PARTS = {"all": "Plot and chart", "plot": "Plot", "chart": "Chart"}
@@ -54,16 +47,6 @@ class Look:
     views: Mapping[Hashable, Bounds] = field(default_factory=dict)
 
 
-def full_report(lab: str, scene: Scene[Any, Any]) -> dict[str, Any]:
-    """A lab that picks its own rows and columns overrides the common keys."""
-    data = scene.data
-    return {"n": len(data), "skipped": data.skipped, "columns": data.columns} | lab_named(lab).report(scene)
-
-
-def describe_data(report: Mapping[str, Any]) -> str:
-    return counted(report["n"], "point") + (f" in {listed(report['columns'])}" if report["columns"] else "")
-
-
 def size_for(suffix: str, look: Look) -> tuple[int, int] | None:
     """The size of the pictures in a file of this kind, if it has any. Refuses a kind or size that is not offered."""
     if not (kind := FORMATS.get(suffix.lower())):
@@ -71,29 +54,3 @@ def size_for(suffix: str, look: Look) -> tuple[int, int] | None:
     if kind.size and look.size and not SHORTEST_SIDE <= min(look.size) <= max(look.size) <= kind.longest:
         raise InputError(f"Each side of a {suffix} picture must be from {SHORTEST_SIDE} to {kind.longest:,} pixels.")
     return kind.size and (look.size or kind.size)
-
-
-class NoClustersYet(InputError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"No point has a cluster yet at this step, so {path.name} was not written.")
-
-
-def export(path: Path, lab: str, scene: Scene[Any, Any], look: Look) -> str:
-    """Write the kind of file that the suffix names, and return a note about it if one is due.
-
-    The scene's `later` must answer at once.
-    """
-    if size := size_for(path.suffix, look):
-        from explorer.export.run_pictures import Illustrator
-
-        write_atomically(path, Illustrator(lab, scene, look, size).content(path.suffix.lower()))
-        return ""
-    labels = lab_named(lab).labels(scene)
-    if labels is None:
-        raise InputError(f"The {LAB_TITLES[lab]} lab has no clusters here to write to {path.name}.")
-    unassigned = bool((labels < 0).all())
-    if unassigned and not scene.at_end:
-        raise NoClustersYet(path)
-    with atomic_file(path) as file:
-        write_labeled_rows(file, scene.data, labels, lab_named(lab).shares(scene))
-    return f"No point is in a cluster, so the cluster column of {path.name} is empty." if unassigned else ""

@@ -9,10 +9,11 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
-from explorer.export.formats import Look, describe_data, full_report
+from explorer.export.formats import Look
 from explorer.export.picture import Picture, pdf_of, whole_figure
+from explorer.export.report import describe_data, full_report
 from explorer.export.web_page import Illustration, Paragraph, Piece, web_page
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.setting_words import settings_in_words
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
@@ -28,7 +29,7 @@ _SMALLEST_SCALE = 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Illustrator:
+class RunPictures:
     lab: str
     scene: Scene[Any, Any]
     look: Look

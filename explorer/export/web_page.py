@@ -18,7 +18,7 @@ class Paragraph:
     """look: "blank" leaves room under the text for a written answer."""
 
     text: str
-    look: Literal["body", "heading", "quiet", "answer", "blank"] = "body"
+    look: Literal["body", "heading", "quiet", "question", "answer", "blank"] = "body"
 
 
 @dataclass(frozen=True)

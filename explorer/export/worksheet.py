@@ -6,50 +6,81 @@ from explorer.export.picture import Picture, pdf_of, whole_figure
 from explorer.export.web_page import Bullets, Illustration, Paragraph, Piece, web_page
 from explorer.labs.registry import lab_named
 from explorer.model.frame import Figure, Page, Split
-from explorer.model.prose import Block, Text
+from explorer.model.prose import Text
 from explorer.teaching.staging import Lesson
-from explorer.teaching.worksheet import Task, tasks_of
+from explorer.teaching.worksheet import WorksheetItem, tasks_of
 from explorer.views.theme import THEMES, Style
 
 _STYLE = Style(THEMES["light"])
 # A4, in pixels at 96 to the inch. It also fits US Letter with a little shrinking.
 _SHEET = 794, 1123
+_ROOM_TO_WRITE = Text("\n\n\n")
 
 
-def _figure(task: Task, answers: bool) -> Figure:
+def _figure(task: WorksheetItem, answers: bool) -> Figure:
     slide = task.revealed if answers else task.asked
     frame = lab_named(slide.document.lab).frame(slide.scene)
     return frame.stage if slide.alone else whole_figure(frame)
 
 
-def worksheet_html(lesson: Lesson, answers: bool) -> bytes:
-    sections: list[list[Piece]] = [[Paragraph(lesson.script.about, "quiet")]]
-    for task in tasks_of(lesson):
-        pieces: list[Piece] = [Paragraph(task.heading, "heading"), Paragraph(task.asked.text)]
-        pieces.append(Illustration(Picture(_figure(task, answers), 880, 400, _STYLE), task.heading))
-        pieces.append(Paragraph(task.ask, "body" if answers or task.choices else "blank"))
-        pieces += [Bullets(task.choices, lettered=True)] if task.choices else []
-        sections.append([*pieces, Paragraph(task.answer, "answer")] if answers else pieces)
-    return web_page(lesson.script.title + ": answers" * answers, sections).encode()
+def _title(lesson: Lesson, answers: bool) -> str:
+    return f"{lesson.script.title}: answers" if answers else lesson.script.title
 
 
-def _printed(task: Task, answers: bool) -> Figure:
-    above = Page([Text(task.heading, size="title", bold=True), *([Text(task.asked.text)] if task.asked.text else [])])
-    below: list[Block] = [Text(task.ask, bold=True)]
+def _pieces(task: WorksheetItem, answers: bool) -> list[Piece]:
+    """One task, as both formats lay it out."""
+    pieces: list[Piece] = [Paragraph(task.heading, "heading")]
+    if task.asked.text:
+        pieces.append(Paragraph(task.asked.text))
+    pieces.append(Illustration(Picture(_figure(task, answers), 880, 400, _STYLE), task.heading))
+    pieces.append(Paragraph(task.ask, "question" if answers or task.choices else "blank"))
     if task.choices:
-        below.append(
-            Text(
-                "      ".join(f"{letter}. {text}" for letter, text in zip(ascii_uppercase, task.choices, strict=False))
-            )
-        )
-    below.append(Text(task.answer, "good") if answers else Text("\n" * (1 if task.choices else 3)))
-    return Split("column", [above, _figure(task, answers), Page(below)], [0, 1, 0])
+        pieces.append(Bullets(task.choices, lettered=True))
+    if answers:
+        pieces.append(Paragraph(task.answer, "answer"))
+    return pieces
+
+
+def worksheet_html(lesson: Lesson, answers: bool) -> bytes:
+    tasks = [_pieces(task, answers) for task in tasks_of(lesson)]
+    return web_page(_title(lesson, answers), [[Paragraph(lesson.script.about, "quiet")], *tasks]).encode()
+
+
+def _printed_text(piece: Paragraph | Bullets) -> list[Text]:
+    match piece:
+        case Bullets(items):
+            lettered = (f"{letter}. {text}" for letter, text in zip(ascii_uppercase, items, strict=False))
+            return [Text("      ".join(lettered))]
+        case Paragraph(text, "heading"):
+            return [Text(text, size="title", bold=True)]
+        case Paragraph(text, "question"):
+            return [Text(text, bold=True)]
+        case Paragraph(text, "blank"):
+            return [Text(text, bold=True), _ROOM_TO_WRITE]
+        case Paragraph(text, "answer"):
+            return [Text(text, "good")]
+    return [Text(piece.text)]
+
+
+def _printed(pieces: list[Piece]) -> Figure:
+    """The picture takes the room that the text above and below it leaves."""
+    above: list[Text] = []
+    below: list[Text] = []
+    pictures: list[Figure] = []
+    for piece in pieces:
+        if isinstance(piece, Illustration):
+            pictures.append(piece.picture.figure)
+        elif pictures:
+            below += _printed_text(piece)
+        else:
+            above += _printed_text(piece)
+    return Split("column", [Page(above), *pictures, Page(below)], [0, 1, 0])
 
 
 def worksheet_pdf(lesson: Lesson, answers: bool) -> bytes:
-    tasks = [_printed(task, answers) for task in tasks_of(lesson)]
+    tasks = [_printed(_pieces(task, answers)) for task in tasks_of(lesson)]
     name = [] if answers else [Text("Name " + "_" * 40, "muted")]
-    title = Page([Text(lesson.script.title + ": answers" * answers, "accent", "title", bold=True), *name])
+    title = Page([Text(_title(lesson, answers), "accent", "title", bold=True), *name])
     pages = []
     for start in range(0, len(tasks), 2):
         parts: list[Figure] = [title, *tasks[start : start + 2], Page([])]

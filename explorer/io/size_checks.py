@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
-from explorer.io.tables.doubts import Doubt
+from explorer.io.tables.ambiguity import Ambiguity
 from explorer.io.tables.limits import check_shape
 
 # The JSON of any session may have this many bytes and values. A larger file may have more, in proportion.
@@ -101,7 +101,7 @@ def checked_shape(data: Any) -> tuple[int, int]:
         rows = max(rows, len(values) if isinstance(values, list) else getattr(values, "size", 0))
     try:
         check_shape(rows, len(columns))
-    except Doubt as doubt:
+    except Ambiguity as doubt:
         # Its offer of a sample holds only for a table's own file.
         raise InputError(str(doubt)) from None
     return rows, len(columns)

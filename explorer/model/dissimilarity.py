@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.core.arrays import Floats, frozen
+from explorer.core.arrays import Floats, first_true, frozen
 from explorer.core.errors import InputError
 from explorer.core.layout import classical_layout
 from explorer.model.table import Column, Table
@@ -107,7 +107,8 @@ class Dissimilarity:
                 raise InputError(column.range_fault)
         names = labels or tuple(column.name for column in columns)
         matrix = cls(_completed(np.column_stack([column.values for column in columns])), names)
-        for row, place in np.argwhere(np.isnan(matrix.values))[:1]:
+        if found := first_true(np.isnan(matrix.values)):
+            row, place = found
             raise InputError(f"The distance {matrix._pair(row, place)} is missing.")
         return cls(frozen(_without_rounding(matrix.values)), names)
 
@@ -122,15 +123,18 @@ class Dissimilarity:
     def checked(self) -> Floats:
         """The values, if they can be clustered. Otherwise an error names the first cell at fault."""
         values = self.values
-        for row, column in np.argwhere(values < 0)[:1]:
+        if found := first_true(values < 0):
+            row, column = found
             raise InputError(f"The distance {self._pair(row, column)} is negative: {number(values[row, column])}.")
         rounding = 1e-9 * values.max()
-        for row, column in np.argwhere(np.abs(values - values.T) > rounding)[:1]:
+        if found := first_true(np.abs(values - values.T) > rounding):
+            row, column = found
             raise InputError(
                 f"The matrix is not symmetric: the distance {self._pair(row, column)} is "
                 f"{values[row, column]:.10g}, and the way back is {values[column, row]:.10g}."
             )
-        for row in np.flatnonzero(values.diagonal() > rounding)[:1]:
+        if found := first_true(values.diagonal() > rounding):
+            (row,) = found
             raise InputError(f"The distance {self._pair(row, row)} must be zero, not {number(values[row, row])}.")
         upper = np.triu(values, 1)
         return frozen(upper + upper.T)

@@ -11,7 +11,8 @@ import numpy as np
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.lab import Lab
+from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.words import listed, number, percent, shortened
 

@@ -12,7 +12,7 @@ from explorer.model.frame import Plot
 from explorer.model.marks import Markers
 from explorer.model.words import position
 from explorer.teaching.facts import Facts, as_set
-from explorer.teaching.script import Table, at
+from explorer.teaching.script import TomlTable, at
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Question:
     pair: tuple[Ints, Ints] | None = None
 
 
-def _holds(choice: Table, value: Any, facts: Facts) -> bool:
+def _holds(choice: TomlTable, value: Any, facts: Facts) -> bool:
     def same(other: Any) -> bool:
         if isinstance(value, int | float) and isinstance(other, int | float):
             return math.isclose(value, other, rel_tol=1e-9)
@@ -47,7 +47,7 @@ def _holds(choice: Table, value: Any, facts: Facts) -> bool:
         raise InputError('"above" and "below" compare numbers, and this fact is not one.') from None
 
 
-def _chosen(written: Table, before: Facts, after: Facts) -> Question:
+def _chosen(written: TomlTable, before: Facts, after: Facts) -> Question:
     with at('key "fact"'):
         value = after[written["fact"]]
     with at('key "choices"'):
@@ -80,7 +80,7 @@ def _merged(before: Facts, after: Facts) -> tuple[Ints, Ints]:
     raise InputError('key "pair": The reveal must make exactly one merge.')
 
 
-def question_of(written: Table, before: Facts, after: Facts) -> Question:
+def question_of(written: TomlTable, before: Facts, after: Facts) -> Question:
     with at('key "ask"'):
         ask = before.fill(written["ask"])
     if "choices" in written:

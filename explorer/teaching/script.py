@@ -20,7 +20,7 @@ _MOST_BYTES = 20_000_000
 _MOST_STEPS = 200
 _MOST_VALUES_KEPT = 20_000_000
 
-Table = Mapping[str, Any]
+TomlTable = Mapping[str, Any]
 
 # The keys that each kind of table may have, and their types.
 _STATE = {
@@ -46,9 +46,9 @@ class Script:
 
     name: str
     title: str
-    steps: tuple[Table, ...] = ()
+    steps: tuple[TomlTable, ...] = ()
     about: str = ""
-    data: Mapping[str, Table] = field(default_factory=dict)
+    data: Mapping[str, TomlTable] = field(default_factory=dict)
     format: int = FORMAT
     path: Path | None = None
 
@@ -102,7 +102,7 @@ def _check_step(step: Any) -> None:
                     raise InputError("There must be 2 to 6 choices.")
 
 
-def _check_load(steps: list[Table], data: Table) -> None:
+def _check_load(steps: list[TomlTable], data: TomlTable) -> None:
     """Every step's run stays in memory, so a few lines could each ask for another copy of a large table."""
     shapes = {}
     for name, table in data.items():
@@ -123,7 +123,7 @@ def _check_load(steps: list[Table], data: Table) -> None:
         )
 
 
-def script_of(name: str, lesson: Table, *, draft: bool = False) -> Script:
+def script_of(name: str, lesson: TomlTable, *, draft: bool = False) -> Script:
     """draft: it is only to be edited, so it may still be past a limit."""
     if isinstance(lesson.get("format"), int) and lesson["format"] > FORMAT:
         raise InputError("It was made by a newer Cluster Explorer. Update the app to open it.")

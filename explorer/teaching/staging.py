@@ -11,14 +11,14 @@ from explorer.core.progress import checkpoint
 from explorer.io.codec import dataset_from_plain, entry, settings_from_plain
 from explorer.io.migrations import from_format_1
 from explorer.io.sources import FIRST_EXAMPLE, Opened, open_source
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import SEED
 from explorer.labs.edits import apply
 from explorer.labs.registry import lab_named
 from explorer.model.document import END, Document, Edit
 from explorer.teaching.facts import Facts
 from explorer.teaching.questions import Question, question_of
-from explorer.teaching.script import Script, Table, at
+from explorer.teaching.script import Script, TomlTable, at
 
 Opener = Callable[[str, str], Opened]
 
@@ -71,7 +71,7 @@ def _opener(script: Script) -> Opener:
     return opened
 
 
-def _with_data(state: Table, opener: Opener, document: Document | None) -> Document:
+def _with_data(state: TomlTable, opener: Opener, document: Document | None) -> Document:
     """Naming data starts afresh. Otherwise a step keeps everything from the slide before."""
     named = next((opener(key, state[key]) for key in ("data", "example") if key in state), None)
     if named or document is None:
@@ -85,7 +85,7 @@ def _with_data(state: Table, opener: Opener, document: Document | None) -> Docum
     return document
 
 
-def _document(state: Table, opener: Opener, before: Document | None) -> Document:
+def _document(state: TomlTable, opener: Opener, before: Document | None) -> Document:
     document = _with_data(state, opener, before)
     for key in ("lab", "seed", "sample", "settings"):
         if key in state:
@@ -102,14 +102,14 @@ def _document(state: Table, opener: Opener, before: Document | None) -> Document
     return document
 
 
-def _place(state: Table, default: int) -> int:
+def _place(state: TomlTable, default: int) -> int:
     place = state.get("place", default)
     if isinstance(place, str) and place not in _PLACES:
         raise InputError('key "place": It must be a whole number, "start" or "end".')
     return _PLACES[place] if isinstance(place, str) else int(place)
 
 
-def _stage(state: Table, document: Document, before: Slide | None, *, revealing: bool) -> Scene[Any, Any]:
+def _stage(state: TomlTable, document: Document, before: Slide | None, *, revealing: bool) -> Scene[Any, Any]:
     lab = lab_named(document.lab)
     place = lab.first_place
     if before and not state.keys() & {"data", "example"} and before.document.lab == document.lab:
@@ -132,7 +132,7 @@ def stage(script: Script) -> Lesson:
     written: Document | None = None
     converted = cache(from_format_1)
 
-    def add(index: int, state: Table, *, revealing: bool) -> None:
+    def add(index: int, state: TomlTable, *, revealing: bool) -> None:
         nonlocal written
         written = _document(state, opener, written)
         document = converted(written) if script.format == 1 else written

@@ -9,12 +9,12 @@ both = pytest.mark.parametrize("lab", ["kmeans", "em"])
 NOUNS = {"kmeans": "center", "em": "mean"}
 
 
-def moment(app):
+def state(app):
     return app.scene.record.log[app.step]
 
 
-def drag_center(app, ink, to):
-    canvas, pixel = app.handle("center", ink)
+def drag_center(app, center_id, to):
+    canvas, pixel = app.handle("center", center_id)
     app.drag(canvas, pixel, app.at(to))
 
 
@@ -26,10 +26,10 @@ def painted(app):
 @both
 def test_dragging_a_center_at_the_start_moves_the_start(launch, lab):
     app = launch(lab=lab)
-    others = moment(app).centers[1:]
+    others = state(app).centers[1:]
     drag_center(app, 0, [6, 1])
-    assert moment(app).kind == "start"
-    np.testing.assert_allclose(moment(app).centers, [[6, 1], *others], atol=0.05)
+    assert state(app).kind == "start"
+    np.testing.assert_allclose(state(app).centers, [[6, 1], *others], atol=0.05)
     assert app.widget("Start").currentText() == "By hand"
 
 
@@ -42,10 +42,10 @@ def test_a_drag_in_mid_run_keeps_the_past_is_marked_and_is_one_undo(launch, lab)
     assert app.step == step + 1
     assert f"You moved {NOUNS[lab]} 2" in app.caption
     assert [m.centers.tolist() for m in app.scene.record.until(step)] == past
-    np.testing.assert_allclose(moment(app).centers[1], [11, 9], atol=0.05)
+    np.testing.assert_allclose(state(app).centers[1], [11, 9], atol=0.05)
     assert [mark.text for mark in app.frame.chart.parts[0].marks if isinstance(mark, Rule)] == ["by hand"]
     app.key("Right")
-    assert np.linalg.norm(moment(app).centers[1] - [11, 9]) > 1
+    assert np.linalg.norm(state(app).centers[1] - [11, 9]) > 1
     app.key("Ctrl+Z")
     assert (app.step, app.settings.edits) == (step, ())
 
@@ -65,14 +65,14 @@ def test_an_edit_earlier_on_the_timeline_drops_the_later_ones(launch):
 @both
 def test_double_clicks_add_and_remove_centers_and_the_rest_keep_their_colors(launch, lab):
     app = launch(lab=lab)
-    start = moment(app).centers
+    start = state(app).centers
     app.key("Right", "Right")
     app.double_click(app.window.stage, app.at([11, 9]))
-    assert (app.settings.k, moment(app).inks.tolist()) == (4, [0, 1, 2, 3])
+    assert (app.settings.k, state(app).ids.tolist()) == (4, [0, 1, 2, 3])
     np.testing.assert_array_equal(app.scene.record.log[app.scene.trace.opening].centers, start)
     app.key("Right")
     app.double_click(*app.handle("center", 0))
-    assert (app.settings.k, moment(app).inks.tolist()) == (3, [1, 2, 3])
+    assert (app.settings.k, state(app).ids.tolist()) == (3, [1, 2, 3])
     assert f"You removed {NOUNS[lab]} 1" in app.caption
     colors = painted(app)
     assert 0 not in (colors if colors.ndim == 1 else colors.argmax(axis=1))
@@ -88,7 +88,7 @@ def test_buttons_add_and_remove_centers_too(launch, lab):
     assert app.settings.k == 2
     app.press(f"{NOUNS[lab].capitalize()}s")
     app.pick(f"Remove {NOUNS[lab]} 1")
-    assert moment(app).inks.tolist() == [1]
+    assert state(app).ids.tolist() == [1]
 
 
 def test_there_cannot_be_more_centers_than_points(launch):
@@ -106,7 +106,7 @@ def test_placing_the_centers_by_hand(launch, lab):
     assert "Click the plot" in app.caption
     for spot in ([2, 1], [11, 6]):
         app.click(app.window.stage, app.at(spot))
-    np.testing.assert_allclose(moment(app).centers, [[2, 1], [11, 6]], atol=0.05)
+    np.testing.assert_allclose(state(app).centers, [[2, 1], [11, 6]], atol=0.05)
     app.key("End")
     assert "Finished" in app.caption
     assert app.settings.k == 2
@@ -116,12 +116,12 @@ def test_placing_the_centers_by_hand(launch, lab):
 def test_the_seeding_can_be_watched_and_the_dice_draws_another(launch, start):
     app = launch()
     app.choose("Start", start)
-    centers = moment(app).centers
+    centers = state(app).centers
     app.press("Watch seeding")
     assert app.controller.playback.playing
     app.key("Home", "Right")
     assert app.caption.startswith(f"Seeding: {start}")
-    assert len(moment(app).centers) == (start != "Random partition")
+    assert len(state(app).centers) == (start != "Random partition")
     if start == "k-means++":
         squared = ((app.data.points - centers[0]) ** 2).sum(axis=1)
         np.testing.assert_allclose(painted(app)[:, 1], squared / squared.max(), atol=1e-6)
@@ -142,7 +142,7 @@ def test_the_gallery_groups_and_sorts_outcomes_and_a_click_opens_one(launch, lab
     for tile, score in zip(tiles[:2], scores, strict=False):
         app.click(*app.handle(*tile.key))
         assert app.scene.at_end
-        assert moment(app).step.loss == pytest.approx(score)
+        assert state(app).step.loss == pytest.approx(score)
         assert [t.text for t in app.frame.chart.parts[1].tiles if t.border] == [tile.text]
 
 
@@ -156,7 +156,7 @@ def test_choosing_k_finds_the_three_blobs_and_a_click_takes_a_k(launch, lab, mea
     assert facts[f"{fitted}_by_k"][6] < facts[f"{held_out}_by_k"][6]
     app.click(*app.handle(*app.frame.chart.parts[1].marks[-1].keys[3]))
     assert (app.settings.k, app.scene.at_end) == (4, True)
-    assert abs(moment(app).step.loss) == pytest.approx(abs(facts[f"{fitted if lab == 'kmeans' else held_out}_by_k"][3]))
+    assert abs(state(app).step.loss) == pytest.approx(abs(facts[f"{fitted if lab == 'kmeans' else held_out}_by_k"][3]))
 
 
 @both
@@ -164,7 +164,7 @@ def test_one_column_has_a_histogram_and_centers_that_slide(launch, lab):
     app = launch("example:one-column", lab)
     assert isinstance(app.frame.stage.marks[0], Boxes)
     drag_center(app, 0, [68, 0.5])
-    assert moment(app).centers[0] == pytest.approx([68], abs=0.2)
+    assert state(app).centers[0] == pytest.approx([68], abs=0.2)
 
 
 @both

@@ -91,7 +91,7 @@ def test_the_lasso_selects_moves_turns_and_deletes(launch):
     np.testing.assert_allclose(app.data.points[4:], [[6.5, 5.5], [6.5, 7.5], [5.5, 6.5]], atol=0.08)
     app.key("Del")
     assert (app.data.points == CORNERS).all()
-    assert [moment.name for moment in app.controller.history.past] == ["Move Points", "Rotate Points", "Delete"]
+    assert [snapshot.name for snapshot in app.controller.history.past] == ["Move Points", "Rotate Points", "Delete"]
 
 
 def test_shift_adds_to_the_selection_and_a_click_clears_it(launch):

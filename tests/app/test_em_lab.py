@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from explorer.core.kmeans.fit import kmeans
-from explorer.labs.em.shapes import Shadow
+from explorer.labs.em.shapes import Marginal
 from explorer.model.marks import Points
 from tests.clouds import cloud
 from tests.documents import dataset_of
@@ -42,7 +42,7 @@ def test_a_handle_follows_the_hand_on_stretched_axes_and_in_a_projection(launch,
     bounds = app.frame.stage.bounds
     target = np.array([bounds.left + 0.7 * bounds.width, bounds.bottom + 0.1 * bounds.height])
     pull_handle(app, target, 1)
-    shadow = Shadow.of(app.data, step_of(app).mixture)
+    shadow = Marginal.of(app.data, step_of(app).mixture)
     in_sigmas = np.linalg.solve(shadow.axes[0], target - shadow.means[0])
     np.testing.assert_allclose(np.sort(np.abs(in_sigmas)), [0, 1], atol=0.1)
 

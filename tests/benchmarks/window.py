@@ -14,9 +14,10 @@ from PySide6.QtWidgets import QSlider
 
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
-from explorer.export.formats import FORMATS, Look, export
+from explorer.export.formats import FORMATS, Look
+from explorer.export.writing import export
 from explorer.io.sessions import Session, write_session
-from explorer.labs.base.lab import AtOnce
+from explorer.labs.base.scene import AtOnce
 from explorer.model.dataset import Dataset
 from explorer.model.table import Column, Table
 from tests.benchmarks.inputs import points

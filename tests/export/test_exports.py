@@ -18,9 +18,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLabel, QSpinBox
 
 from explorer.core.progress import Cancelled, checkpoint, watcher
-from explorer.export import run_pictures as illustrator
-from explorer.export.formats import Look, export
+from explorer.export import run_pictures as pictures
+from explorer.export.formats import Look
 from explorer.export.picture import Picture
+from explorer.export.writing import export
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.frame import Plot
 from explorer.model.geometry import Bounds
@@ -71,8 +72,8 @@ class Handout(HTMLParser):
 
 @pytest.mark.parametrize("lab", LAB_TITLES)
 def test_every_lab_exports_every_kind_of_picture(answer, tmp_path, monkeypatch, lab):
-    monkeypatch.setattr(illustrator, "MOST_FRAMES", 2)
-    monkeypatch.setattr(illustrator, "MOST_HANDOUT_STEPS", 2)
+    monkeypatch.setattr(pictures, "MOST_FRAMES", 2)
+    monkeypatch.setattr(pictures, "MOST_HANDOUT_STEPS", 2)
     png, svg, pdf, gif, html = files = [tmp_path / f"a.{kind}" for kind in ("png", "svg", "pdf", "gif", "html")]
     answer("run", lab, "example:iris", "--size", "640x400", *(f"--export={file}" for file in files))
     for file in (png, gif):
@@ -135,7 +136,7 @@ def test_a_short_run_is_shown_whole(answer, tmp_path):
 
 
 def test_a_long_run_is_thinned_and_says_so(answer, tmp_path, monkeypatch):
-    monkeypatch.setattr(illustrator, "MOST_HANDOUT_STEPS", 5)
+    monkeypatch.setattr(pictures, "MOST_HANDOUT_STEPS", 5)
     answer("run", "linkage", "example:faithful", "--export", tmp_path / "a.html", "--size", "400x300")
     text = Handout(tmp_path / "a.html").text
     shown = re.findall(r"Step (\d+) of (\d+)", text)

@@ -12,7 +12,7 @@ from explorer.core.em.fit import em
 from explorer.core.errors import InputError
 from explorer.core.kmeans.fit import kmeans
 from explorer.labs.edits import apply
-from explorer.labs.kmeans.overlays import ErrorMap
+from explorer.labs.kmeans.error_map import error_map_of
 from explorer.labs.registry import lab_named
 from explorer.model.document import Edit
 from explorer.model.frame import Gesture
@@ -92,7 +92,7 @@ def test_the_error_map_is_the_error_where_the_center_stands(width):
     scene = scene_of(cloud("blobs", 90, width), "kmeans")
     last = scene.record.half_steps()[-1]
     x, y = scene.data.projection.to_plane(last.centers)[0]
-    assert ErrorMap.of(scene).errors(np.array([x]), np.array([y])).item() == pytest.approx(last.sse)
+    assert error_map_of(scene).errors(np.array([x]), np.array([y])).item() == pytest.approx(last.sse)
 
 
 @both
@@ -103,18 +103,18 @@ def test_any_series_of_hand_edits_replays_from_its_saved_form(lab, seed, width):
     document = document_of(points, lab, max_iter=4)
     for _ in range(5):
         scene = lab_named(lab).scene(document, int(rng.integers(8)))
-        inks = scene.record.log[scene.step].inks.tolist()
-        kind, key = [("drag", ("center", inks[-1])), ("double", ("plot",)), ("double", ("center", inks[0]))][
-            rng.integers(2 + (len(inks) > 1))
+        ids = scene.record.log[scene.step].ids.tolist()
+        kind, key = [("drag", ("center", ids[-1])), ("double", ("plot",)), ("double", ("center", ids[0]))][
+            rng.integers(2 + (len(ids) > 1))
         ]
         edit = lab_named(lab).react(scene, Gesture(kind, key, rng.uniform(0, 10, (1, 2))))
         document = apply(document, edit)
         shown = lab_named(lab).scene(document, edit.place)
         assert shown.record.log[shown.step].edit == shown.settings.edits[-1]
-        assert len(shown.record.log[shown.step].inks) == shown.settings.k
+        assert len(shown.record.log[shown.step].ids) == shown.settings.k
     saved = json.loads(json.dumps(document.settings[lab]))
     replayed = scene_of(points, lab, **saved).record
-    losses = [[step.loss for step in course.half_steps()] for course in (replayed, shown.record)]
+    losses = [[step.loss for step in center_run.half_steps()] for center_run in (replayed, shown.record)]
     assert losses[0] == losses[1]
     for old, new in zip(replayed.log, replayed.log[1:], strict=False):
         assert new.edit or not old.done or new.step.loss <= old.step.loss + 1e-7

@@ -1,13 +1,8 @@
 """The rules for what goes into the standalone app."""
 
-import sys
 from pathlib import Path
 
-import PySide6
-import pytest
-
 import contents
-import slimming
 from explorer.labs.base.titles import LAB_TITLES
 from notices import license_files
 
@@ -59,15 +54,3 @@ def test_each_package_brings_its_license(monkeypatch):
     folders = {Path(place).parts[1].partition("-")[0] for place, _, _ in files}
     assert {"scipy", "LGPL", "GPL", "Python", "Inter"} <= folders
     assert "numpy" not in folders
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only there does Qt bring ICU")
-def test_icu_data_is_repacked_exactly_and_keeps_what_sorting_needs():
-    library = next(Path(PySide6.__file__).parent.glob("Qt/lib/libicudata.so.*"))
-    header, items = slimming.icu_items(library.read_bytes())
-    kept = {name: item for name, item in items.items() if not slimming._ICU_UNUSED.fullmatch(name)}
-    package = slimming.icu_package(header, kept)
-    assert slimming.icu_items(package) == (header, kept)
-    assert len(package) < library.stat().st_size / 5
-    names = {name.decode().partition("/")[2] for name in kept}
-    assert {"coll/ucadata.icu", "coll/sv.res", "root.res", "pool.res", "zoneinfo64.res", "cnvalias.icu"} <= names

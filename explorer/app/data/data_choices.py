@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QSplitter
 
-from explorer.app.menus.actions import Action
+from explorer.app.actions import Action
 from explorer.app.part import Part
-from explorer.controller.controller import Controller, Problem
+from explorer.controller.controller import BannerMessage, Controller
 from explorer.controller.table_edits import TableEdits
 from explorer.io.tables.reader import read_table
 from explorer.model.dissimilarity import looks_like_matrix
@@ -49,7 +49,7 @@ class DataChoices(Part):
         table = edits.dataset.table
         if table.origin and not edits.dataset.is_matrix and looks_like_matrix(table):
             message = "This table is square with zeros on its diagonal, so it looks like a distance matrix."
-            self.controller.report(Problem(message, "Read as distances", edits.toggle_matrix))
+            self.controller.report(BannerMessage(message, "Read as distances", edits.toggle_matrix))
 
     def _paste(self) -> None:
         copied = QApplication.clipboard().mimeData()
@@ -58,7 +58,7 @@ class DataChoices(Part):
         elif copied and copied.text().strip():
             self.controller.open_table(partial(read_table, copied.text()))
         else:
-            self.controller.report(Problem("There are no cells to paste. Copy some from a spreadsheet first."))
+            self.controller.report(BannerMessage("There are no cells to paste. Copy some from a spreadsheet first."))
 
     def _is_open(self) -> bool:
         return self.panel is not None and not self.panel.widget.isHidden() and self._splitter.sizes()[0] > 0

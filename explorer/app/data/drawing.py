@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from explorer.app.menus.actions import Action
+from explorer.app.actions import Action
 from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.controller.controller import Controller

@@ -16,7 +16,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.table import Table
 from explorer.views.panels.fields import field_for
-from explorer.views.widgets.controls import box, icon_button, label
+from explorer.views.widgets.controls import Growing, box, icon_button, label
 
 _MOST_AT_ONCE = 50_000
 
@@ -40,9 +40,11 @@ class GeneratorBar:
         self._fields = {s.name: field_for(s, controller, partial(self._change, s.name)) for s in settings}
         self._fields["shape"].widget.setMinimumWidth(140)
         self._fields["seed"].widget.setFixedWidth(124)
-        shape, count, noise, seed = (box(label(s.label, "muted"), self._fields[s.name].widget, 1) for s in settings)
+        shape, count, noise, seed = (
+            box(label(s.label, "muted"), Growing(self._fields[s.name].widget)) for s in settings
+        )
         close = icon_button("close", "Close the generator", lambda: self.widget.hide())
-        self.widget = box(shape, count, 1, noise, 1, seed, close, look="header", margins=(12, 5), gap=18)
+        self.widget = box(shape, Growing(count), Growing(noise), seed, close, look="header", margins=(12, 5), gap=18)
         self.widget.hide()
 
     def open(self) -> None:

@@ -22,7 +22,7 @@ _PASSED = re.compile(r"passed(\d+)-")
 
 
 @dataclass(frozen=True)
-class Orphan:
+class AbandonedAutosave:
     """A copy whose window is gone. Its name is WINDOW-NUMBER-TITLE."""
 
     path: Path
@@ -84,7 +84,7 @@ class Autosaves:
         table = content.document.dataset.table
         return self._folder / f"{self._window}-{table.lineage}-{file_stem(table.title)}{SUFFIX}"
 
-    def orphans(self) -> list[Orphan]:
+    def abandoned_copies(self) -> list[AbandonedAutosave]:
         """The newest first. One that was passed over long ago is deleted; its own age does not count."""
         found, long_ago = [], time.time() - DAYS_KEPT * 86_400
         remove_abandoned_parts(self._folder)
@@ -94,12 +94,12 @@ class Autosaves:
         for path in paths:
             # Another window may delete its copy at any moment, which must not hide the rest.
             with suppress(OSError):
-                copy = Orphan(path, path.stat().st_mtime)
+                copy = AbandonedAutosave(path, path.stat().st_mtime)
                 if copy.passed_at is not None and copy.passed_at < long_ago:
                     remove(path)
                 elif self._is_gone(path.name.split("-")[0]):
                     found.append(copy)
-        return sorted(found, key=lambda orphan: -orphan.saved_at)
+        return sorted(found, key=lambda abandoned: -abandoned.saved_at)
 
     def close(self) -> None:
         self._own_lock.unlock()

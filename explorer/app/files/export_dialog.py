@@ -12,7 +12,7 @@ from explorer.controller.controller import Controller
 from explorer.core.errors import InputError
 from explorer.export.formats import FORMATS, PARTS, SHORTEST_SIDE, Look
 from explorer.views.theme import THEMES
-from explorer.views.widgets.controls import Dropdown, box, button, label, named
+from explorer.views.widgets.controls import Dropdown, Growing, Spacer, box, button, label, named
 
 _PREVIEW_SIZE = 560, 360
 
@@ -72,7 +72,7 @@ class ExportDialog:
         present(self._dialog)
 
     def _arranged(self) -> QWidget:
-        size = box(self._sides[0], 1, label("×"), self._sides[1], 1, label("pixels", "muted"), gap=6)
+        size = box(Growing(self._sides[0]), label("×"), Growing(self._sides[1]), label("pixels", "muted"), gap=6)
         self._picture_controls = [self._part, size, self._theme, self._caption, self._copy]
         form = QWidget()
         rows = QFormLayout(form)
@@ -82,7 +82,7 @@ class ExportDialog:
         for title, field in fields.items():
             rows.addRow(title, field)
         rows.addRow(self._about)
-        buttons = box(self._copy, 0, button("Cancel", lambda: self._dialog.reject()), self._export)
+        buttons = box(self._copy, Spacer(), button("Cancel", lambda: self._dialog.reject()), self._export)
         return box(box(form, self._preview, gap=18), buttons, upright=True, margins=(6, 6), gap=14)
 
     def _size(self) -> tuple[int, int]:

@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.app.dialogs import ask_for_file, file_stem
 from explorer.app.files.workspace import Workspace
-from explorer.controller.controller import Problem
+from explorer.controller.controller import BannerMessage
 from explorer.core.errors import InputError
-from explorer.export.formats import FORMATS, Look, NoClustersYet, export, size_for
+from explorer.export.formats import FORMATS, Look, size_for
+from explorer.export.writing import NoClustersYet, export
 from explorer.io.atomic import check_not_a_source
-from explorer.labs.base.lab import AtOnce, Scene
+from explorer.labs.base.scene import AtOnce, Scene
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.document import END, Edit
 from explorer.model.geometry import Bounds
@@ -64,12 +65,12 @@ class Exporting:
 
     def painter(self, suffix: str, zoom: float = 1.0) -> Callable[[], QImage]:
         """Paints this moment when called, on any thread, at `zoom` times its size."""
-        from explorer.export.run_pictures import Illustrator
+        from explorer.export.run_pictures import RunPictures
 
         lab, scene, look = self.controller.document.lab, self._scene(whole_run=False), self._zoomed()
         size = size_for(suffix, look)
         assert size, "this format holds pictures"
-        return lambda: Illustrator(lab, scene(), look, size).still().image(zoom)
+        return lambda: RunPictures(lab, scene(), look, size).still().image(zoom)
 
     def copy(self, suffix: str) -> None:
         def put(image: QImage) -> None:
@@ -113,7 +114,7 @@ class Exporting:
                 self._workspace.use_folder_of(path)
                 self._workspace.say(f"Exported {path.name}")
                 if outcome:
-                    self.controller.report(Problem(outcome))
+                    self.controller.report(BannerMessage(outcome))
 
         # A channel that is free, so that one export does not cancel another.
         channel = next(name for index in count() if (name := (_CHANNEL, index)) not in self.controller.runner.jobs)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QDropEvent, QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from explorer.app.actions import Action
 from explorer.app.dialogs import ask_for_file
 from explorer.app.error_report import ErrorReports
 from explorer.app.files.exporting import Exporting
@@ -16,7 +17,6 @@ from explorer.app.files.preferences import Preferences
 from explorer.app.files.recovery import Draft, Recovery
 from explorer.app.files.saving import Saving
 from explorer.app.files.workspace import Workspace
-from explorer.app.menus.actions import Action
 from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.io.sessions import SUFFIX
@@ -27,7 +27,7 @@ from explorer.views.widgets.controls import literal
 Choices = Sequence[tuple[str, Callable[[], object]]]
 
 
-class _Arrivals(QObject):
+class _DroppedFiles(QObject):
     """Files dropped on the window, or sent to the application by the Finder."""
 
     def __init__(self, window: QWidget, open_file: Callable[[Path], None]) -> None:
@@ -65,7 +65,7 @@ class Files(Part):
         self._workspace, self._window, self.controller = workspace, workspace.window, workspace.controller
         self._menus, self._saving, self._exporting = menus, saving, exporting
         self._openers, self._draft = openers, draft
-        self._ledger = self._saving.ledger
+        self._unsaved_work = self._saving.unsaved_work
         self._preferences: Preferences | None = None
         self._recovery: Recovery | None = None
         self._reports: ErrorReports | None = None
@@ -74,8 +74,9 @@ class Files(Part):
         saving, exporting = self._saving, self._exporting
         return [
             Action("open", "Open…", "File", self._ask_to_open, ("Ctrl+O",)),
-            Action("save", "Save Session", "File", lambda: saving.save(self._ledger.current), ("Ctrl+S",), group=1),
-            Action("save as", "Save Session As…", "File", lambda: saving.save(self._ledger.current, ask=True),
+            Action("save", "Save Session", "File", lambda: saving.save(self._unsaved_work.current), ("Ctrl+S",),
+                   group=1),
+            Action("save as", "Save Session As…", "File", lambda: saving.save(self._unsaved_work.current, ask=True),
                    ("Ctrl+Shift+S",), group=1),
             Action("export", "Export…", "File", exporting.ask, ("Ctrl+E",), enabled=exporting.possible, group=2),
             Action("copy picture", "Copy Picture", "File", partial(exporting.copy, ".png"), ("Ctrl+Shift+C",),
@@ -87,7 +88,7 @@ class Files(Part):
         self._window.setAcceptDrops(True)
         # Only macOS sends files to the application, and a filter there hears every event of every widget.
         listener = QApplication.instance() if sys.platform == "darwin" else None
-        (listener or self._window).installEventFilter(_Arrivals(self._window, self.open))
+        (listener or self._window).installEventFilter(_DroppedFiles(self._window, self.open))
         self.controller.on_open.append(self._note)
 
     def begin(self, opened: Opened) -> None:
@@ -134,15 +135,17 @@ class Files(Part):
 
     def _note(self, opened: Opened) -> None:
         self._saving.refresh()
-        if opened.path or not self._ledger.current.pasted:
-            self._ledger.keep(self._ledger.current, self.controller.document, opened.path if opened.whole else None)
+        if opened.path or not self._unsaved_work.current.pasted:
+            self._unsaved_work.keep(
+                self._unsaved_work.current, self.controller.document, opened.path if opened.whole else None
+            )
         if opened.path:
             self._workspace.remember(opened.path)
         self.refresh()
 
     def refresh(self) -> None:
         self._saving.refresh()
-        work = self._ledger.current
+        work = self._unsaved_work.current
         # Qt shows [*] as the platform's mark of unsaved work, and reads a doubled one as itself.
         self._window.setWindowTitle(f"{work.name.replace('[*]', '[*][*]')}[*] – Cluster Explorer")
         self._window.setWindowModified(work.unsaved)

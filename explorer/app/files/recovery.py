@@ -7,11 +7,11 @@ from typing import Protocol
 
 from PySide6.QtCore import QTimer
 
-from explorer.app.files.autosaves import Autosaves, Orphan, remove
+from explorer.app.files.autosaves import AbandonedAutosave, Autosaves, remove
 from explorer.app.files.preferences import home_folder
 from explorer.app.files.saving import Saving
 from explorer.app.files.workspace import Workspace
-from explorer.controller.controller import Problem
+from explorer.controller.controller import BannerMessage
 from explorer.controller.unsaved import Work
 from explorer.core.errors import InputError
 from explorer.io.sessions import Session, is_session, write_session
@@ -45,12 +45,12 @@ def _write(path: Path, content: Session | Script) -> None:
 class Recovery:
     def __init__(self, workspace: Workspace, saving: Saving, draft: Draft) -> None:
         self._controller, self._draft = workspace.controller, draft
-        self._ledger, self._writes = saving.ledger, saving.writes
+        self._unsaved_work, self._writes = saving.unsaved_work, saving.writes
         self._saving = saving
         self._window = window = workspace.window
         self._autosaves = Autosaves(home_folder() / "autosave")
         self._copies: dict[Work | Draft, tuple[Path, Session | Script]] = {}
-        self._offered: list[Orphan] = []
+        self._offered: list[AbandonedAutosave] = []
         self._failed: set[Work | Draft] = set()
         self._retry = QTimer(window, singleShot=True, interval=_RETRY_MILLISECONDS)
         self._retry.timeout.connect(self.catch_up)
@@ -61,7 +61,7 @@ class Recovery:
         unsaved: dict[Work | Draft, Session | Script] = (
             {self._draft: script} if (script := self._draft.unsaved_script()) else {}
         )
-        unsaved.update(self._ledger.unsaved)
+        unsaved.update(self._unsaved_work.unsaved)
         return unsaved
 
     def refresh(self) -> None:
@@ -94,15 +94,17 @@ class Recovery:
         else:
             self._failed.discard(work)
         if error and not was_failing:
-            self._controller.report_lasting(Problem(f"Autosave is not working, so save your work yourself. {error}"))
+            self._controller.report_lasting(
+                BannerMessage(f"Autosave is not working, so save your work yourself. {error}")
+            )
         elif was_failing and not self._failed:
             self._controller.report_lasting(None)
 
     def offer(self) -> None:
-        self._controller.task("orphans", "", self._autosaves.orphans, self._announce)
+        self._controller.task("orphans", "", self._autosaves.abandoned_copies, self._announce)
 
-    def _announce(self, orphans: list[Orphan]) -> None:
-        fresh = [orphan for orphan in orphans if orphan.passed_at is None]
+    def _announce(self, abandoned_copies: list[AbandonedAutosave]) -> None:
+        fresh = [abandoned for abandoned in abandoned_copies if abandoned.passed_at is None]
         # Behind the projector nobody sees the offer, so it is made again at the next start.
         self._offered = fresh if self._window.isVisible() else []
         if fresh:
@@ -110,37 +112,37 @@ class Recovery:
             more = " More is under File, Recover Work." if others else ""
             message = f"There is unsaved work on “{newest.title}” from {newest.when}.{more}"
             discard = "Discard", partial(self._discard, newest)
-            self._controller.report(Problem(message, "Restore", partial(self._restore, newest), (discard,)))
+            self._controller.report(BannerMessage(message, "Restore", partial(self._restore, newest), (discard,)))
 
     def choices(self) -> list[tuple[str, Callable[[], None]]]:
-        return [(f"{o.title}, from {o.when}", partial(self._restore, o)) for o in self._autosaves.orphans()]
+        return [(f"{o.title}, from {o.when}", partial(self._restore, o)) for o in self._autosaves.abandoned_copies()]
 
-    def _discard(self, orphan: Orphan) -> None:
-        remove(orphan.path)
+    def _discard(self, abandoned: AbandonedAutosave) -> None:
+        remove(abandoned.path)
         self._controller.dismiss()
         self.offer()
 
-    def _restore(self, orphan: Orphan) -> None:
+    def _restore(self, abandoned: AbandonedAutosave) -> None:
         def take_over(work: Work | Draft, content: Session | Script) -> None:
             self._copies[work] = self._autosaves.reserve(content), content
-            orphan.move(self._copies[work][0])
+            abandoned.move(self._copies[work][0])
 
         def edit(script: Script) -> None:
             self._controller.dismiss()
             self._draft.restore(script, partial(take_over, self._draft, script))
 
         def show(opened: Opened) -> None:
-            self._controller.present(opened.onto(), f"Restore {orphan.title}", opened.places, opened.selection)
+            self._controller.present(opened.onto(), f"Restore {abandoned.title}", opened.places, opened.selection)
             self._saving.refresh()
-            work = self._ledger.current
-            self._ledger.keep(work, None, None)
+            work = self._unsaved_work.current
+            self._unsaved_work.keep(work, None, None)
             assert work.session, "it is on screen"
             take_over(work, work.session)
 
-        if is_session(orphan.path):
-            self._controller.task("open", "Opening", partial(open_source, str(orphan.path)), show)
+        if is_session(abandoned.path):
+            self._controller.task("open", "Opening", partial(open_source, str(abandoned.path)), show)
         else:
-            self._controller.task("edit lesson", "Opening", partial(read_script, orphan.path, draft=True), edit)
+            self._controller.task("edit lesson", "Opening", partial(read_script, abandoned.path, draft=True), edit)
 
     def close(self) -> None:
         """Whatever is still unsaved was never asked about, so its copy stays for the next start."""
@@ -148,6 +150,6 @@ class Recovery:
         self._writes.finish()
         self._timer.stop()
         self._retry.stop()
-        for orphan in self._offered:
-            orphan.pass_over()
+        for abandoned in self._offered:
+            abandoned.pass_over()
         self._autosaves.close()

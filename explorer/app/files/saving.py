@@ -7,8 +7,8 @@ from pathlib import Path
 
 from explorer.app.dialogs import Unseen, ask_for_file, ask_to_save, date_and_time, file_stem
 from explorer.app.files.workspace import Workspace
-from explorer.controller.controller import Problem
-from explorer.controller.unsaved import Ledger, Work
+from explorer.controller.controller import BannerMessage
+from explorer.controller.unsaved import UnsavedWork, Work
 from explorer.controller.writes import Writes
 from explorer.core.errors import InputError
 from explorer.io.atomic import check_not_a_source
@@ -31,7 +31,7 @@ class Saving:
         self._workspace, self._controller = workspace, workspace.controller
         self._session = self._snapshot()
         self._waived: dict[Work, Document] = {}
-        self.ledger = Ledger(self._session)
+        self.unsaved_work = UnsavedWork(self._session)
         self.writes = Writes(self._controller)
 
     def _snapshot(self) -> Session:
@@ -41,12 +41,12 @@ class Saving:
     def refresh(self) -> None:
         if vars(now := self._snapshot()) != vars(self._session):
             self._session = now
-            self.ledger.follow(now)
+            self.unsaved_work.follow(now)
 
     def mark_clean(self) -> None:
         """What is on screen was put there by the app, so closing need not ask about it."""
         self.refresh()
-        self.ledger.keep(self.ledger.current, self._controller.document, self.ledger.current.path)
+        self.unsaved_work.keep(self.unsaved_work.current, self._controller.document, self.unsaved_work.current.path)
 
     def save(self, work: Work, *, ask: bool = False, then: Callable[[], object] | None = None) -> None:
         if work.path and not ask:
@@ -76,7 +76,7 @@ class Saving:
             if error:
                 self._workspace.failed(error, "Save As…", partial(self.save, work, ask=True))
                 return
-            self.ledger.keep(work, session.document, path)
+            self.unsaved_work.keep(work, session.document, path)
             self._workspace.remember(path)
             self._workspace.say(f"Saved {path.name}")
             if then:
@@ -95,14 +95,14 @@ class Saving:
 
         self._workspace.failed(error, "Keep Both", keep_both)
         message = f"{error} Keep Both saves yours as {_free_name(path).name}."
-        self._controller.report(Problem(message, "Keep Both", keep_both, (("Replace It", overwrite),)))
+        self._controller.report(BannerMessage(message, "Keep Both", keep_both, (("Replace It", overwrite),)))
 
     def settled(self, go_on: Callable[[], object]) -> bool:
         """True if nothing is left to lose. Otherwise ask about one piece of work, and `go_on` once it is settled."""
-        for work, session in self.ledger.unsaved:
+        for work, session in self.unsaved_work.unsaved:
             if self._waived.get(work) is not session.document:
                 save, waive = partial(self.save, work, then=go_on), partial(self._waive, work, session.document, go_on)
-                unseen = None if work is self.ledger.current else self._unseen(work, session)
+                unseen = None if work is self.unsaved_work.current else self._unseen(work, session)
                 subject = f"your {'earlier ' if unseen else ''}work on “{work.name}”"
                 ask_to_save(self._workspace.window, subject, save, waive, self._waived.clear, unseen)
                 return False
@@ -132,4 +132,4 @@ class Saving:
     def close(self) -> None:
         self.writes.finish()
         for work, document in self._waived.items():
-            self.ledger.keep(work, document, work.path)
+            self.unsaved_work.keep(work, document, work.path)

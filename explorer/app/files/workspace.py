@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from explorer.app.files.preferences import Preferences
-from explorer.controller.controller import Controller, Problem
+from explorer.controller.controller import BannerMessage, Controller
 from explorer.core.errors import InputError
 from explorer.views.appearance import Appearance
 from explorer.views.widgets.toast import Toast
@@ -43,4 +43,4 @@ class Workspace:
     def failed(self, error: InputError, cure_label: str, cure: Callable[[], None]) -> None:
         """A file was not written, so the window stays open even if it was waiting to close."""
         self.waiting_to_close = False
-        self.controller.report(Problem(str(error), cure_label, cure))
+        self.controller.report(BannerMessage(str(error), cure_label, cure))

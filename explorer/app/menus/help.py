@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 from explorer import __version__
-from explorer.app.menus.actions import Action
+from explorer.app.actions import Action
 from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.asset_folder import ASSETS

@@ -7,7 +7,7 @@ from html import escape
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from explorer.app.menus.actions import MENUS, Action
+from explorer.app.actions import MENUS, Action
 from explorer.controller.controller import Controller
 from explorer.views.theme import Theme
 from explorer.views.widgets.controls import literal

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from explorer.app.menus.actions import Action
+from explorer.app.actions import Action
 from explorer.controller.controller import Controller
-from explorer.controller.history import Moment
+from explorer.controller.history import Snapshot
 from explorer.controller.playback import Playback
 from explorer.controller.tools.toolbar import TOOLS
 from explorer.labs.base.titles import LAB_TITLES
@@ -14,7 +14,7 @@ from explorer.views.plot.canvas import Canvas
 from explorer.views.theme import THEMES
 
 
-def _naming(verb: str, moments: list[Moment]) -> str:
+def _naming(verb: str, moments: list[Snapshot]) -> str:
     return f"{verb} {moments[-1].name}" if moments else verb
 
 

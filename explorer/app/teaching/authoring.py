@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+from explorer.app.actions import Action
 from explorer.app.dialogs import ask_for_file, ask_to_save, file_stem, present
 from explorer.app.files.workspace import Workspace
-from explorer.app.menus.actions import Action
 from explorer.app.part import Part
 from explorer.app.teaching.lessons import Lessons
 from explorer.core.errors import InputError

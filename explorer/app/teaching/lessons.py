@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from explorer.app.actions import Action
 from explorer.app.dialogs import ask_for_file
 from explorer.app.files.workspace import Workspace
-from explorer.app.menus.actions import Action
 from explorer.app.part import Part
 from explorer.io.atomic import check_not_a_source, write_atomically
 from explorer.teaching.catalog import bundled_titles, find_script

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication, QKeySequence, QScreen, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from explorer.app.menus.actions import Action
+from explorer.app.actions import Action
 from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.app.teaching.lessons import Lessons

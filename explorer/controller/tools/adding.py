@@ -19,7 +19,7 @@ _GOLDEN_TURN = np.pi * (3 - np.sqrt(5))
 
 
 def _along(path: Floats, spacing: float) -> Floats:
-    """Places `spacing` apart on a path, so that a fast hand leaves no gaps and a slow one no heaps."""
+    """Places `spacing` apart on a path, so that a fast stroke leaves no gaps and a slow one no heaps."""
     walked = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum())
     stops = np.arange(int(walked[-1] / spacing) + 1) * spacing
     return np.column_stack([np.interp(stops, walked, path[:, axis]) for axis in (0, 1)])
@@ -90,7 +90,7 @@ class Line(Curve):
         return self.path[[0, -1]]
 
 
-class Round(Adding):
+class RoundShape(Adding):
     """A shape that is dragged out from its center. A click makes a circle of the usual size."""
 
     usual: ClassVar[float]
@@ -108,7 +108,7 @@ class Round(Adding):
         return [self.press.outline(ellipse(np.zeros(2), self.axes()))]
 
 
-class Blob(Round):
+class Blob(RoundShape):
     title = "Draw Blob"
     usual = 60.0
 
@@ -123,7 +123,7 @@ class Blob(Round):
         return self.noise(count) @ axes.T / 2
 
 
-class Ring(Round):
+class Ring(RoundShape):
     title = "Draw Ring"
     usual = 70.0
 

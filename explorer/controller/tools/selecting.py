@@ -91,7 +91,7 @@ class Rotate(Move):
         self.rows, self._pivot = _selected(press), box.corners().mean(axis=0)
 
     def placed(self, plane: Floats) -> Floats:
-        before, after = (np.arctan2(*(hand - self._pivot)[::-1]) for hand in self.path[[0, -1]])
+        before, after = (np.arctan2(*(pointer - self._pivot)[::-1]) for pointer in self.path[[0, -1]])
         angle = np.radians(15 * round(np.degrees(after - before) / 15)) if self.shift else after - before
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         return self.press.plane((self.press.pixels(plane) - self._pivot) @ turn + self._pivot)

@@ -1,4 +1,4 @@
-"""What the drawing tools share. Each press makes one Stroke, which turns the hand's path into an Edit."""
+"""What the drawing tools share. Each press makes one Stroke, which turns the pointer's path into an Edit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,7 +47,7 @@ class Press:
 class Stroke:
     """Its Edit starts from the dataset as it was at the press, so a whole stroke is one undo.
 
-    radius: of the brush, in pixels. path: every position of the hand so far, in pixels from the press.
+    radius: of the brush, in pixels. path: every position of the pointer so far, in pixels from the press.
     """
 
     radius: ClassVar[float] = 0.0

@@ -17,7 +17,7 @@ _FEW = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Embedding:
     """Distances and their (n, 2) picture. exact: the picture shows real points that lie this far apart."""
 
     distances: Floats
@@ -33,7 +33,7 @@ def _aligned(plane: Floats, like: Floats) -> Floats:
     return placed
 
 
-def fitted(distances: Floats, like: Floats) -> Layout:
+def fitted(distances: Floats, like: Floats) -> Embedding:
     """The exact picture if there is one, and otherwise `like`, nudged toward the distances (stress majorization)."""
     count, middle = len(like), like.mean(axis=0)
     plane = like - middle
@@ -43,12 +43,12 @@ def fitted(distances: Floats, like: Floats) -> Layout:
     if classical_layout(distances[np.ix_(suspects, suspects)])[1]:
         flat, exact = classical_layout(distances)
         if exact:
-            return Layout(distances, _aligned(flat, like))
+            return Embedding(distances, _aligned(flat, like))
     for _ in range(max(2, min(60, 10_000 // count**2))):
         pull = np.divide(distances, shown, out=np.zeros_like(shown), where=shown > 0)
         plane = (pull.sum(axis=1, keepdims=True) * plane - pull @ plane) / count
         shown = pairwise(plane)
-    return Layout(distances, plane + middle, exact=False)
+    return Embedding(distances, plane + middle, exact=False)
 
 
 def _centroids(points: Floats, labels: Ints) -> Floats:
@@ -85,8 +85,8 @@ def _least_spread(shrunk: Floats, outward: Floats, distances: Floats, across: Bo
 
 
 def squeezed(
-    start: Layout, points: Floats | None, labels: Ints, shrink: float, stretch: float, only: int | None
-) -> tuple[Layout, float | None]:
+    start: Embedding, points: Floats | None, labels: Ints, shrink: float, stretch: float, only: int | None
+) -> tuple[Embedding, float | None]:
     """Shrink within clusters and stretch between them, legally. only: the one cluster to act on.
 
     Shrinking alone brings points of different clusters closer, so the clusters spread as far as that takes, and
@@ -107,26 +107,26 @@ def squeezed(
             spread = least * stretch
             # The closest pair across ends just as far apart as it began, give or take rounding.
             apart = np.maximum(pairwise(shrunk + (spread - 1) * outward), old)
-            return Layout(np.where(across, apart, changed), flat + (spread - 1) * outward_flat), spread
+            return Embedding(np.where(across, apart, changed), flat + (spread - 1) * outward_flat), spread
     return fitted(changed, flat + (stretch - 1) * outward_flat), None
 
 
-def _unseen(layout: Layout, rows: Ints) -> Floats:
+def _unseen(layout: Embedding, rows: Ints) -> Floats:
     """The part of each squared distance from `rows` that the picture does not show. A drag leaves it as it is."""
     unseen: Floats = layout.distances[rows] ** 2 - between(layout.plane[rows], layout.plane) ** 2
     return unseen
 
 
-def dragged(start: Layout, rows: Ints, offsets: Floats) -> Layout:
+def dragged(start: Embedding, rows: Ints, offsets: Floats) -> Embedding:
     plane, distances = start.plane.copy(), start.distances.copy()
     plane[rows] += offsets
     squared = _unseen(start, rows) + between(plane[rows], plane) ** 2
     distances[rows] = np.sqrt(np.maximum(squared, (_SHORTEST * start.distances[rows]) ** 2))
     distances[:, rows] = distances[rows].T
-    return Layout(distances, plane, start.exact)
+    return Embedding(distances, plane, start.exact)
 
 
-def legal_region(before: Clustering, now: Layout, row: int, xs: Floats, ys: Floats) -> Bools:
+def legal_region(before: Clustering, now: Embedding, row: int, xs: Floats, ys: Floats) -> Bools:
     """(len(ys), len(xs)) where a point may go: inside a circle around each cluster mate, outside one around the rest.
 
     Each circle cuts one stretch out of each line of the grid, so the work grows with its height, not its area.
@@ -174,7 +174,7 @@ def _islands(labels: Ints, plane: Floats) -> Floats:
     return places
 
 
-def sketched(distances: Floats, labels: Ints, like: Floats) -> Layout:
+def sketched(distances: Floats, labels: Ints, like: Floats) -> Embedding:
     """A picture of distances built for the clusters `labels`, in the room that `like` takes. It has no scale."""
     plane, exact = _islands(labels, like), False
     if len(labels) <= _FEW and (layout := fitted(distances, plane * distances.max())).exact:
@@ -184,4 +184,4 @@ def sketched(distances: Floats, labels: Ints, like: Floats) -> Layout:
     room = np.ptp(like, axis=0)
     room = np.where(room > 0, room, room.max() / 2)
     scale = 1 / ((high - low) / room).max()
-    return Layout(distances, (plane - (low + high) / 2) * scale + (like.min(axis=0) + like.max(axis=0)) / 2, exact)
+    return Embedding(distances, (plane - (low + high) / 2) * scale + (like.min(axis=0) + like.max(axis=0)) / 2, exact)

@@ -28,7 +28,7 @@ class EMStep:
 
     mixture, shared_by: the parameters now, and as they were at the last E-step.
     objective: what EM raises: the log-likelihood of `mixture`, or in hard EM its classification log-likelihood.
-    bound: what the responsibilities now in hand guarantee of the objective. An E-step lifts it to the objective.
+    bound: what the current responsibilities guarantee of the objective. An E-step lifts it to the objective.
     split: points that no component was sure of at the last E-step.
     ending, converged: on the last step, the rule that ended the run, and whether the run had come to rest.
     """

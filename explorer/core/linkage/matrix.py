@@ -6,7 +6,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.greedy import merge_greedily
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.prim import in_order, prim
-from explorer.core.linkage.tables import MedianTable, Table, pooled, upper_triangle
+from explorer.core.linkage.tables import DistanceTable, MedianTable, pooled, upper_triangle
 from explorer.core.linkage.ties import rounded
 from explorer.core.progress import checkpoint
 
@@ -47,7 +47,7 @@ def join_table(cells: Floats, sizes: Floats, method: str) -> tuple[Ints, Floats]
                 square = np.ascontiguousarray(square[left].T)
             names, sizes = names[left], sizes[left]
         cells = upper_triangle(square)
-    pairs, heights = merge_greedily(Table(cells, sizes, method))
+    pairs, heights = merge_greedily(DistanceTable(cells, sizes, method))
     return in_order(*map(np.concatenate, zip(*made, (names[pairs], heights), strict=True)))
 
 

@@ -12,7 +12,7 @@ def pooled(method: str, own: Floats, lost: Floats, share: float | Floats) -> Flo
     return np.maximum(own, lost) if method == "complete" else own * (1 - share) + lost * share
 
 
-class Table:
+class DistanceTable:
     """For complete and average linkage. cells: the upper triangle, row after row; it is overwritten."""
 
     def __init__(self, cells: Floats, sizes: Floats, method: str) -> None:
@@ -47,7 +47,7 @@ class Table:
         return pooled(self.method, own, lost, self.sizes[absorbed] / (self.sizes[kept] + self.sizes[absorbed]))
 
 
-class MedianTable(Table):
+class MedianTable(DistanceTable):
     """A median does not follow from the medians of the parts, so this goes back to the points."""
 
     def __init__(self, distances: Floats) -> None:

@@ -16,7 +16,7 @@ from explorer.core.progress import checkpoint
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class MergeTree:
     """Nodes 0…n−1 are the points, and merge s makes node n + s.
 
     parts: (n − 1, 2) each merge's nodes, the larger first.
@@ -88,7 +88,7 @@ class Tree:
             return np.zeros_like(firsts)
         return np.where(firsts > 0, len(self) - 1 - self.closer[firsts - 1], 0)
 
-    def new_in(self, other: "Tree") -> Ints:
+    def new_in(self, other: "MergeTree") -> Ints:
         """The merges whose clusters never form in another tree of the same points."""
         own = range(len(self), len(self.size))
         known = {(other.start[node], other.size[node]) for node in own}
@@ -101,7 +101,7 @@ class Tree:
 class Partition:
     """The clusters after `made` merges, as runs of places from left to right."""
 
-    tree: Tree
+    tree: MergeTree
     made: int
 
     def __len__(self) -> int:

@@ -16,7 +16,7 @@ MOST_ROWS = 500
 
 
 @dataclass(frozen=True, eq=False)
-class Crowding:
+class DistanceSpread:
     """nearest, farthest: (n,) each row's distances, in units of the mean distance. neighbors: (n,) its nearest row.
 
     digits: log₁₀ of the rows needed to put one in every combination of levels and quintiles.
@@ -50,7 +50,7 @@ class Curse:
         self._numbers = [as_numbers(feature, feature.values, size) for feature in noisy.features]
         self._digits = sum(math.log10(group_count(noisy.codes(feature))) for feature in range(problem.width))
 
-    def measure(self, noise: int) -> Crowding:
+    def measure(self, noise: int) -> DistanceSpread:
         from scipy.spatial.distance import pdist, squareform
 
         width = self._width + noise
@@ -59,4 +59,4 @@ class Curse:
         farthest = distances.max(axis=1)
         np.fill_diagonal(distances, np.inf)
         accuracy, digits = self._score(tuple(range(width))), self._digits + noise * math.log10(5)
-        return Crowding(noise, distances.min(axis=1), farthest, distances.argmin(axis=1), accuracy, digits)
+        return DistanceSpread(noise, distances.min(axis=1), farthest, distances.argmin(axis=1), accuracy, digits)

@@ -36,7 +36,7 @@ class _Axes:
         return bool((ordered[8:] == ordered[:-8]).any())
 
 
-class Neighbors(Learner[_Axes]):
+class NearestNeighbors(Learner[_Axes]):
     def prepare(self, feature: Feature, values: Floats) -> _Axes:
         return _Axes(values, as_numbers(feature, values, len(self.training)))
 

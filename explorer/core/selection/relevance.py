@@ -16,7 +16,7 @@ Grade = Literal["strong", "weak", "irrelevant", "undecided"]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RelevanceVerdict:
     """beside: the subset that shows it, and all the other features if none does. before, after: A without and with."""
 
     grade: Grade
@@ -29,7 +29,7 @@ class Verdict:
         return self.grade != "irrelevant"
 
 
-def verdicts(problem: Problem) -> Iterator[Verdict]:
+def verdicts(problem: Problem) -> Iterator[RelevanceVerdict]:
     """One for each feature. A weak one is shown by a smallest subset."""
     best = BestPossible(problem)
     everything = tuple(range(problem.width))
@@ -38,8 +38,8 @@ def verdicts(problem: Problem) -> Iterator[Verdict]:
     def raises(beside: Subset, feature: int) -> bool:
         return best((*beside, feature)) > best(beside) + TIE
 
-    def verdict(grade: Grade, beside: Subset, feature: int) -> Verdict:
-        return Verdict(grade, beside, best(beside), best((*beside, feature)))
+    def verdict(grade: Grade, beside: Subset, feature: int) -> RelevanceVerdict:
+        return RelevanceVerdict(grade, beside, best(beside), best((*beside, feature)))
 
     for feature in everything:
         rest, others = without(everything, feature), without(involved, feature)

@@ -12,9 +12,9 @@ from explorer.core.progress import checkpoint
 from explorer.core.selection.bayes import BestPossible, Lookup, NaiveBayes
 from explorer.core.selection.learner import Learner, Tuning
 from explorer.core.selection.linear import Discriminant, Perceptron
-from explorer.core.selection.neighbors import Neighbors
+from explorer.core.selection.neighbors import NearestNeighbors
 from explorer.core.selection.problem import Problem, Subset
-from explorer.core.selection.tree import Tree
+from explorer.core.selection.tree import DecisionTree
 
 Score = Callable[[Subset], float]
 # Pairs of training and test rows.
@@ -23,8 +23,8 @@ Splits = Sequence[tuple[Problem, Problem]]
 FOLDS = 5
 LEARNERS: Mapping[str, type[Learner[Any]]] = {
     "bayes": Lookup,
-    "knn": Neighbors,
-    "tree": Tree,
+    "knn": NearestNeighbors,
+    "tree": DecisionTree,
     "linear": Discriminant,
     "naive-bayes": NaiveBayes,
     "perceptron": Perceptron,
@@ -32,16 +32,18 @@ LEARNERS: Mapping[str, type[Learner[Any]]] = {
 
 
 def stratified_order(classes: Ints, seed: int) -> Ints:
-    """The rows class by class, shuffled within each. Dealing from this gives every hand its share of each class."""
+    """The rows class by class, shuffled within each. Taking turns gives every fold its share of each class."""
     shuffled = np.random.default_rng(seed).permutation(len(classes))
     return shuffled[np.argsort(classes[shuffled], kind="stable")]
 
 
 def folds(classes: Ints, seed: int) -> list[tuple[Ints, Ints]]:
     """The training and test rows of each fold."""
-    hands = np.empty(len(classes), dtype=np.intp)
-    hands[stratified_order(classes, seed)] = np.arange(len(classes)) % FOLDS
-    return [(np.flatnonzero(hands != hand), np.flatnonzero(hands == hand)) for hand in range(min(FOLDS, len(classes)))]
+    fold_of = np.empty(len(classes), dtype=np.intp)
+    fold_of[stratified_order(classes, seed)] = np.arange(len(classes)) % FOLDS
+    return [
+        (np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(min(FOLDS, len(classes)))
+    ]
 
 
 def cross_validation(problem: Problem, seed: int) -> Splits:

@@ -17,7 +17,7 @@ _LAST_TEMPERATURE = 0.001
 _LEAST_FLIPS = 400
 
 
-class Trial(NamedTuple):
+class ScoredSubset(NamedTuple):
     subset: Subset
     score: float
 
@@ -29,10 +29,10 @@ class Round:
     evaluations: the different non-empty subsets scored so far.
     """
 
-    tried: tuple[Trial, ...]
-    best: Trial
-    held: Trial
-    answer: Trial
+    tried: tuple[ScoredSubset, ...]
+    best: ScoredSubset
+    held: ScoredSubset
+    answer: ScoredSubset
     evaluations: int
     temperature: float = 0.0
 
@@ -41,25 +41,25 @@ class Round:
         return self.held is self.best
 
     @property
-    def tied(self) -> tuple[Trial, ...]:
+    def tied(self) -> tuple[ScoredSubset, ...]:
         """The subsets tried that score as well as the best, itself included."""
         return tuple(trial for trial in self.tried if trial.score >= self.best.score - TIE)
 
 
 def _start(subset: Subset, score: Score) -> Round:
-    trial = Trial(subset, score(subset))
+    trial = ScoredSubset(subset, score(subset))
     return Round((trial,), trial, trial, trial, int(bool(subset)))
 
 
-def _try(subsets: Sequence[Subset], score: Score) -> tuple[Trial, ...]:
+def _try(subsets: Sequence[Subset], score: Score) -> tuple[ScoredSubset, ...]:
     tried = []
     for index, subset in enumerate(subsets):
         checkpoint(index / len(subsets))
-        tried.append(Trial(subset, score(subset)))
+        tried.append(ScoredSubset(subset, score(subset)))
     return tuple(tried)
 
 
-def _best(trials: Iterable[Trial]) -> Trial:
+def _best(trials: Iterable[ScoredSubset]) -> ScoredSubset:
     """The highest score, then the fewest features, then the leftmost."""
     trials = tuple(trials)
     top = max(trial.score for trial in trials)
@@ -117,7 +117,7 @@ def annealing(score: Score, width: int, keep: int | None, rng: np.random.Generat
         inside = set(last.held.subset)
         pools = [inside, set(range(width)) - inside] if keep else [set(range(width))]
         subset = tuple(sorted(inside ^ {sorted(pool)[rng.integers(len(pool))] for pool in pools}))
-        trial = Trial(subset, score(subset))
+        trial = ScoredSubset(subset, score(subset))
         met.add(subset)
         held = trial if rng.random() < acceptance(last.held.score - trial.score, temperature) else last.held
         yield (last := Round((trial,), trial, held, _best([last.answer, trial]), len(met) - (() in met), temperature))

@@ -25,7 +25,7 @@ def binned(values: Floats, training: int) -> Bins:
     return np.searchsorted(edges, values).astype(np.uint8)
 
 
-class Tree(Learner[Bins]):
+class DecisionTree(Learner[Bins]):
     def prepare(self, feature: Feature, values: Floats) -> Bins:
         size = len(self.training)
         return np.array([binned(column, size) for column in as_numbers(feature, values, size)])

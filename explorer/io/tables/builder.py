@@ -9,15 +9,15 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
+from explorer.io.tables.ambiguity import Ambiguity, quoted
 from explorer.io.tables.columns import Numbers, Words, near_twins
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.decimals import find_decimals
-from explorer.io.tables.doubts import Doubt, quoted
 from explorer.io.tables.ids import is_id, suggests_codes
-from explorer.io.tables.layout import Layout, Row, column_of, is_year
+from explorer.io.tables.layout import Row, TableLayout, column_of, is_year
 from explorer.io.tables.limits import MOST_ROWS, Sampler, check_shape
 from explorer.io.tables.numbers import is_word, unabbreviated
-from explorer.io.tables.rows import FOOTER_ROWS, Sieve
+from explorer.io.tables.rows import FOOTER_ROWS, RowFilter
 from explorer.model.default_columns import MEASUREMENT, axis_rank
 from explorer.model.reading import ColumnKind, Reading
 from explorer.model.table import Column
@@ -44,14 +44,16 @@ class Builder:
     head: its first rows. words: the places of columns known to hold categories. most_rows: it has no more than these.
     """
 
-    def __init__(self, layout: Layout, head: Sequence[Row], reading: Reading, words: set[int], most_rows: int) -> None:
+    def __init__(
+        self, layout: TableLayout, head: Sequence[Row], reading: Reading, words: set[int], most_rows: int
+    ) -> None:
         self.layout, self._reading, self._names = layout, reading, layout.names()
         for name in reading.kinds.keys() - self._names:
             raise InputError(f"There is no column {quoted(name)}. The columns are {listed(self._names, 12)}.")
         asked = {place: reading.kinds[name] for place, name in enumerate(self._names) if name in reading.kinds}
         self._kinds: dict[int, ColumnKind] = layout.declared | asked
-        self._sieve = Sieve(layout, reading)
-        self.is_data = self._sieve.is_data
+        self._row_filter = RowFilter(layout, reading)
+        self.is_data = self._row_filter.is_data
         self._sampler = Sampler(most_rows, layout.width) if reading.sample and most_rows > MOST_ROWS else None
         self._held: list[Row] = []
         self._notes: list[str] = []
@@ -88,7 +90,7 @@ class Builder:
     def _release(self, count: int) -> None:
         if count > 0:
             rows, self._held = self._held[:count], self._held[count:]
-            if kept := [Row(row.line, cells) for row in rows if (cells := self._sieve.fitted(row))]:
+            if kept := [Row(row.line, cells) for row in rows if (cells := self._row_filter.fitted(row))]:
                 self._add(list(zip(*(row.cells for row in kept), strict=True)), [row.line for row in kept])
 
     def add_columns(self, columns: Sequence[Any], lines: Sequence[int]) -> None:
@@ -138,10 +140,10 @@ class Builder:
         if words:
             raise _FoundWords(words)
 
-    def _doubt(self, name: str, question: str) -> Doubt:
+    def _doubt(self, name: str, question: str) -> Ambiguity:
         number, category = (f"--kind {quote(f'{name}={kind}')}" for kind in ("number", "category"))
         answers = {"Count it as missing": "number", "Read as categories": "category"}
-        return Doubt(
+        return Ambiguity(
             question,
             f"Mend it, count it as missing with {number}, or use {category}.",
             {label: {"kinds": {**self._reading.kinds, name: kind}} for label, kind in answers.items()},
@@ -171,9 +173,9 @@ class Builder:
         return name if column and (column.levels or axis_rank(column) != MEASUREMENT) else None
 
     def finish(self) -> Contents:
-        self._held = self._sieve.without_footer(self._held)
+        self._held = self._row_filter.without_footer(self._held)
         self._release(len(self._held))
-        self._sieve.check_fit()
+        self._row_filter.check_fit()
         if not self.columns[0].values:
             raise InputError("It has no rows of data.")
         gathered, columns = self._gathered(), []
@@ -194,7 +196,9 @@ class Builder:
             raise InputError("It has no data: every cell is empty or missing.")
         decimal = self._reading.decimal or ("comma" if "comma" in self._marks.values() else "point")
         found = Reading(self._reading.separator, decimal, bool(self.layout.header), sample=self._sampler is not None)
-        return Contents(tuple(columns), found, (*self._sieve.notes(), *self._notes), classes=self._classes(columns))
+        return Contents(
+            tuple(columns), found, (*self._row_filter.notes(), *self._notes), classes=self._classes(columns)
+        )
 
 
 def _lone_word(levels: Sequence[str]) -> str | None:

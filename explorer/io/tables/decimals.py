@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from explorer.io.tables.doubts import Doubt
+from explorer.io.tables.ambiguity import Ambiguity
 from explorer.io.tables.layout import Row, column_of
 from explorer.io.tables.numbers import marks_shown, read_number
 
@@ -38,7 +38,7 @@ def find_decimals(rows: Sequence[Row], names: Mapping[int, str], separator: str 
             cell = either[0]
             line = next(line for line, cells in rows if cells[place : place + 1] == [cell])
             point, comma = (f"{read_number(cell, mark):.15g}" for mark in ("point", "comma"))
-            raise Doubt(
+            raise Ambiguity(
                 f'"{cell}" on line {line}, in column "{names[place]}", could mean {point} or {comma}.',
                 "Give the decimal mark with --decimal point or --decimal comma.",
                 {f"It is {point}": {"decimal": "point"}, f"It is {comma}": {"decimal": "comma"}},

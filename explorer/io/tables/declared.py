@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from explorer.core.errors import InputError
-from explorer.io.tables.layout import Layout, Row, filled, number_columns
+from explorer.io.tables.layout import Row, TableLayout, filled, number_columns
 from explorer.io.tables.limits import check_shape
 from explorer.io.tables.numbers import is_number, is_word
 from explorer.model.reading import ColumnKind
@@ -52,7 +52,7 @@ class Arff:
                 # Weka takes the last attribute, but files that put the class elsewhere call it so.
                 called = (place for place, name in enumerate(names) if name.lower() == "class")
                 classes = next(called, len(names) - 1 if last_is_nominal else None)
-                self.layout = Layout(names, len(names), number + 1, numeric, declared=kinds, classes=classes)
+                self.layout = TableLayout(names, len(names), number + 1, numeric, declared=kinds, classes=classes)
                 return
             if line.lower().startswith("@attribute"):
                 if not (found := _ATTRIBUTE.fullmatch(line)) or found[2].lower().startswith("relational"):
@@ -144,7 +144,7 @@ def _has_numbers_as_declared(declared: _Declarations, first: Row) -> bool:
     return any(map(is_number, first.cells)) and not any(map(is_word, cells)) and bool(cells or any(declared.roles))
 
 
-def orange_layout(rows: Sequence[Row]) -> Layout | None:
+def orange_layout(rows: Sequence[Row]) -> TableLayout | None:
     """None unless the first one, two or three rows are one of Orange's headers."""
     if len(rows) < 2 or not rows[0].cells:
         return None
@@ -163,10 +163,10 @@ def orange_layout(rows: Sequence[Row]) -> Layout | None:
         if classes is None and set(role.split()) & {"class", "c"}:
             classes = place
     numeric = number_columns([row for row in rows[:200] if row.line >= start], len(names))
-    return Layout(names, len(names), start, numeric, declared=kinds, classes=classes)
+    return TableLayout(names, len(names), start, numeric, declared=kinds, classes=classes)
 
 
-def lrn_layout(lines: Sequence[str]) -> Layout | None:
+def lrn_layout(lines: Sequence[str]) -> TableLayout | None:
     """Four lines that start with %: the number of rows, that of columns, the columns' types, and their names."""
     head = list(islice(((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "#")), 4))
     if len(head) < 4 or not all(line.startswith("%") for _, line in head):
@@ -181,4 +181,4 @@ def lrn_layout(lines: Sequence[str]) -> Layout | None:
     numeric = frozenset(place for place, code in enumerate(codes) if code in ("1", "9"))
     classes = codes.index("3") if "3" in codes else None
     named = header if len(header) == len(codes) else None
-    return Layout(named, len(codes), head[-1][0] + 1, numeric, declared=kinds, classes=classes)
+    return TableLayout(named, len(codes), head[-1][0] + 1, numeric, declared=kinds, classes=classes)

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
+from explorer.io.tables.ambiguity import quoted
 from explorer.io.tables.contents import Contents
-from explorer.io.tables.doubts import quoted
 from explorer.io.tables.limits import MOST_COLUMNS, SPARE_LINES, check_shape
 from explorer.io.tables.records import is_json
 from explorer.io.tables.text import read_text

@@ -7,8 +7,8 @@ from itertools import pairwise, zip_longest
 
 from explorer.core.errors import InputError
 from explorer.io.tables.layout import (
-    Layout,
     Row,
+    TableLayout,
     column_of,
     filled,
     is_blank,
@@ -93,7 +93,7 @@ class _Head:
         if len(names) < 2 or not below or not all(name.isdecimal() and len(name) < 10 for name in names):
             return False
         diagonal = [row.cells[labeled + place :][:1] for place, row in enumerate(below)]
-        # Of a large matrix, only the first rows are at hand.
+        # Of a large matrix, only the first rows have been read.
         square = min(len(names), 30) <= len(below) <= len(names)
         if square and all(cell and abs(read_number(cell[0]) or 0) < 1e-6 and not is_word(cell[0]) for cell in diagonal):
             return not labeled or not cells[0] or names == column_of(below, 0)
@@ -181,7 +181,8 @@ class _Head:
     def _commented_header(self, index: int) -> tuple[Row | None, int]:
         """numpy.savetxt writes the names after a #, and a column of ranks may be called #."""
         line = self.rows[index].line
-        for row in [row for row in self.comments if row.line < line][-1:]:
+        if above := [row for row in self.comments if row.line < line]:
+            row = above[-1]
             bare = [row.cells[0].lstrip("#/ "), *row.cells[1:]]
             cells = bare[1:] if self.spaced and not bare[0] else [bare[0] or "#", *bare[1:]]
             if len(cells) == self.width > 1 and self.could_name(cells):
@@ -228,7 +229,7 @@ def _find_header(head: _Head, wanted: bool | None) -> tuple[Row | None, int]:
     return (None, names.line - 1) if names and wanted is False else (names, last)
 
 
-def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) -> Layout:
+def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) -> TableLayout:
     """header: whether there is one, if the user has said. spaced: titles, too, fall into cells at their spaces."""
     head = _Head(rows, spaced)
     names, last = _find_header(head, header)
@@ -244,4 +245,6 @@ def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) 
     width = len(cells) if cells else head.width
     check_shape(0, width)
     above = tuple(row.line for row in head.rows if row.line <= last and row.line not in header_lines)
-    return Layout(cells, width, last + 1, number_columns([row for row in head.rows if row.line > last], width), above)
+    return TableLayout(
+        cells, width, last + 1, number_columns([row for row in head.rows if row.line > last], width), above
+    )

@@ -22,7 +22,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """header: the cells that name the columns, if any do. start: the first line that may hold data.
 
     numeric: the places of the columns of numbers. above: the lines of titles, units and the like.

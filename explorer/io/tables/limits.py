@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
-from explorer.io.tables.doubts import Doubt
+from explorer.io.tables.ambiguity import Ambiguity
 
 MOST_ROWS = 2_000_000
 MOST_COLUMNS = 25_000
@@ -27,7 +27,9 @@ def check_shape(rows: int, columns: int) -> None:
         raise InputError(f"It has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
     if rows > MOST_ROWS:
         advice = "The window can open a sample of them."
-        raise Doubt(f"It has more rows than the limit of {MOST_ROWS:,}.", advice, {"Open a sample": {"sample": True}})
+        raise Ambiguity(
+            f"It has more rows than the limit of {MOST_ROWS:,}.", advice, {"Open a sample": {"sample": True}}
+        )
     if rows * columns > MOST_CELLS:
         raise InputError(
             f"It has {rows:,} rows of {columns:,} cells, which unpack to more than the limit of "

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
+from explorer.io.tables.ambiguity import quoted
 from explorer.io.tables.arrays import array_column, with_kinds
 from explorer.io.tables.contents import Contents
-from explorer.io.tables.doubts import quoted
 from explorer.io.tables.limits import check_shape
 from explorer.io.tables.matlab_check import check_structure
 from explorer.model.reading import Reading

@@ -13,7 +13,7 @@ from explorer.core.progress import checkpoint
 from explorer.io.tables.columns import number_column
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.decimals import find_decimals
-from explorer.io.tables.layout import Layout, Row
+from explorer.io.tables.layout import Row, TableLayout
 from explorer.io.tables.limits import check_shape
 from explorer.io.tables.numbers import is_number, read_numbers
 from explorer.model.dissimilarity import ROUNDING
@@ -29,7 +29,7 @@ _QUOTED_OR_BARE = re.compile(r'"[^"]*"|\S+')
 _R_INDEX = re.compile(r" *\[(\d+),\]|\[,(\d+)\]")
 
 
-class _Rows(NamedTuple):
+class _MatrixRows(NamedTuple):
     """names: of the rows, if they have any. header: the cells above them.
 
     counted: the file states that there are as many points as rows.
@@ -83,7 +83,9 @@ def _splittings(lines: Sequence[str], separator: str | None) -> Iterator[Iterabl
                 yield ((line[:width].strip(), line[width:].split()) for line in lines)
 
 
-def _named_rows(lines: Sequence[str], separator: str | None, decimal: str, count: int | None = None) -> Iterator[_Rows]:
+def _named_rows(
+    lines: Sequence[str], separator: str | None, decimal: str, count: int | None = None
+) -> Iterator[_MatrixRows]:
     """A name that comes again continues its row, as in each block that R prints."""
     for splitting in _splittings(lines, separator):
         rows: dict[str, list[Floats]] = {}
@@ -94,10 +96,10 @@ def _named_rows(lines: Sequence[str], separator: str | None, decimal: str, count
             rows.setdefault(name, []).append(values)
         else:
             if count in (None, len(rows)):
-                yield _Rows(list(rows), [np.concatenate(parts) for parts in rows.values()])
+                yield _MatrixRows(list(rows), [np.concatenate(parts) for parts in rows.values()])
 
 
-def _as_phylip(lines: list[str], decimal: str) -> Iterator[_Rows]:
+def _as_phylip(lines: list[str], decimal: str) -> Iterator[_MatrixRows]:
     """The number of points, and then a row for each, which may go on over more lines."""
     count, *body = lines
     separator = "\t" if any("\t" in line for line in body) else None
@@ -110,7 +112,7 @@ def _as_phylip(lines: list[str], decimal: str) -> Iterator[_Rows]:
         yield found._replace(counted=True)
 
 
-def _as_printed_by_r(lines: list[str], decimal: str) -> Iterator[_Rows]:
+def _as_printed_by_r(lines: list[str], decimal: str) -> Iterator[_MatrixRows]:
     """Blocks of columns, each under an indented line of their names."""
     lines = [_R_INDEX.sub(lambda found: (found[1] or found[2]).ljust(len(found[0])), line) for line in lines]
     header = [cell for line in lines if line[0].isspace() for cell in line.split()]
@@ -118,7 +120,7 @@ def _as_printed_by_r(lines: list[str], decimal: str) -> Iterator[_Rows]:
         yield rows._replace(header=header)
 
 
-def _as_triangle(lines: list[str], separator: str | None, decimal: str) -> Iterator[_Rows]:
+def _as_triangle(lines: list[str], separator: str | None, decimal: str) -> Iterator[_MatrixRows]:
     """With or without a header, and with or without names for the rows."""
     for header, body in (([], lines), (_cells(lines[0], separator), lines[1:])):
         distances = []
@@ -127,7 +129,7 @@ def _as_triangle(lines: list[str], separator: str | None, decimal: str) -> Itera
                 break
             distances.append(values)
         else:
-            yield _Rows([], distances, header)
+            yield _MatrixRows([], distances, header)
         for rows in _named_rows(body, separator, decimal, len(body)):
             yield rows._replace(header=header)
 
@@ -138,7 +140,7 @@ def _before(names: Sequence[str], header: Sequence[str]) -> str | None:
     return " ".join(words[: -len(own)]) if words[-len(own) :] == own else None
 
 
-def _with_empty_row(rows: _Rows, *, lower: bool) -> _Rows | None:
+def _with_empty_row(rows: _MatrixRows, *, lower: bool) -> _MatrixRows | None:
     """Without its diagonal, a triangle has no row for its first or last point, whose name only the header gives."""
     names, header = rows.names, rows.header
     name: str | None = "1" if lower else str(len(rows.distances) + 1)
@@ -150,11 +152,11 @@ def _with_empty_row(rows: _Rows, *, lower: bool) -> _Rows | None:
         return None
     distances = [np.zeros(0), *rows.distances] if lower else [*rows.distances, np.zeros(0)]
     if not names:
-        return _Rows([], distances, header)
-    return _Rows([name, *names] if lower else [*names, name], distances)
+        return _MatrixRows([], distances, header)
+    return _MatrixRows([name, *names] if lower else [*names, name], distances)
 
 
-def _square(rows: _Rows, *, certain: bool) -> tuple[Sequence[str], Floats] | None:
+def _square(rows: _MatrixRows, *, certain: bool) -> tuple[Sequence[str], Floats] | None:
     """The names and the (n, n) distances, if the rows' lengths are those of a matrix or of one half of it.
 
     certain: the file is no ordinary table with gaps, so it needs no zeros or matching names to prove it.
@@ -205,7 +207,7 @@ def _is_staircase(head: Sequence[str], separator: str | None) -> bool:
     return False
 
 
-def _candidates(file: TextIO, decimal: str) -> Iterator[tuple[_Rows, bool]]:
+def _candidates(file: TextIO, decimal: str) -> Iterator[tuple[_MatrixRows, bool]]:
     """The first lines tell which forms are worth trying, so an ordinary table is not read twice."""
     head = list(islice(_lines(file), 6))
     if len(head) < 3:
@@ -250,6 +252,6 @@ def read_matrix(file: TextIO, line_count: int, reading: Reading) -> Contents | N
     if found is None:
         return None
     points, values = found
-    corner, *names = Layout(["", *points], len(points) + 1, 1, frozenset()).names()
+    corner, *names = TableLayout(["", *points], len(points) + 1, 1, frozenset()).names()
     columns = [number_column(name, distances) for name, distances in zip(names, values.T, strict=True)]
     return Contents((Column.of_words(corner, names, "id"), *columns), Reading())

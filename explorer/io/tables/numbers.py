@@ -83,7 +83,7 @@ def _read_as(cell: str, decimal: str) -> float | None:
     if not dressed or not (digits := _DIGITS[decimal].fullmatch(dressed[3])):
         return None
     whole, fraction = digits[1].replace(digits[2] or " ", ""), digits[3] or ""
-    signs = dressed[1] + dressed[2] + dressed[5] + "-" * owed
+    signs = dressed[1] + dressed[2] + dressed[5] + ("-" if owed else "")
     if len(signs) > 1 or not (whole or fraction) or (dressed[4] and dressed[4][0] in "dD" and not fraction):
         return None
     return float(f"{signs}{whole}.{fraction}e{(dressed[4] or 'e0')[1:]}")

@@ -7,9 +7,9 @@ from pathlib import Path
 from shlex import quote
 
 from explorer.core.errors import InputError
+from explorer.io.tables.ambiguity import Ambiguity, AmbiguousTable
 from explorer.io.tables.arrays import read_array
 from explorer.io.tables.contents import Contents
-from explorer.io.tables.doubts import Doubt, Unclear
 from explorer.io.tables.files import read_text_file
 from explorer.io.tables.foreign import refuse_foreign
 from explorer.io.tables.limits import check_bytes
@@ -53,7 +53,7 @@ def _check_axes(table: Table, reading: Reading) -> None:
     for name in default_columns(table, table.origin.classes if table.origin else None):
         if fault := table[name].range_fault:
             advice = f"Or set it aside with --kind {quote(f'{name}=id')}."
-            raise Doubt(fault, advice, {"Set the column aside": {"kinds": {**reading.kinds, name: "id"}}})
+            raise Ambiguity(fault, advice, {"Set the column aside": {"kinds": {**reading.kinds, name: "id"}}})
 
 
 def read_table(source: Path | str, reading: Reading = AUTOMATIC) -> Table:
@@ -62,13 +62,13 @@ def read_table(source: Path | str, reading: Reading = AUTOMATIC) -> Table:
     refusal = f"Cannot read {'the pasted cells' if isinstance(source, str) else title}."
     try:
         contents = _contents(source, reading)
-        sampled = ("There are too many rows, so this is a random sample of them.",) * contents.found.sample
+        sampled = ("There are too many rows, so this is a random sample of them.",) if contents.found.sample else ()
         origin = Origin(source, reading, contents.found, contents.sheets, (*sampled, *contents.notes), contents.classes)
         table = Table(contents.columns, f"{title} (a sample)" if contents.found.sample else title, origin=origin)
         _check_axes(table, reading)
-    except Doubt as doubt:
+    except Ambiguity as doubt:
         choices = {label: partial(read_table, source, replace(reading, **how)) for label, how in doubt.answers.items()}
-        raise Unclear(f"{refusal} {doubt}", doubt.advice, choices) from None
+        raise AmbiguousTable(f"{refusal} {doubt}", doubt.advice, choices) from None
     except InputError as error:
         raise InputError(f"{refusal} {error}") from None
     except OSError as error:

@@ -12,7 +12,7 @@ from explorer.core.progress import checkpoint
 from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.headers import find_layout
-from explorer.io.tables.layout import Layout, Row, number_columns
+from explorer.io.tables.layout import Row, TableLayout, number_columns
 from explorer.io.tables.limits import MOST_JSON_CHARACTERS, check_shape
 from explorer.io.tables.numbers import Stored
 from explorer.model.reading import Reading
@@ -96,7 +96,7 @@ def _all_numbered(keys: Any) -> bool:
     return all(key.isdecimal() for key in keys)
 
 
-def _table(items: list[Any], reading: Reading) -> tuple[Layout, list[Row]]:
+def _table(items: list[Any], reading: Reading) -> tuple[TableLayout, list[Row]]:
     if not items:
         raise InputError("It is empty: there are no rows of data.")
     check_shape(len(items), 1)
@@ -111,7 +111,7 @@ def _table(items: list[Any], reading: Reading) -> tuple[Layout, list[Row]]:
         raise InputError(_NO_TABLE)
     check_shape(len(records), len(names))
     rows = [Row(number, [record.get(name, "") for name in names]) for number, record in enumerate(records, 1)]
-    return Layout(names, len(names), 1, number_columns(rows[:200], len(names)), only_data=True), rows
+    return TableLayout(names, len(names), 1, number_columns(rows[:200], len(names)), only_data=True), rows
 
 
 def read_json(file: TextIO, reading: Reading) -> Contents:

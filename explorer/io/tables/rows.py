@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from explorer.core.errors import InputError
-from explorer.io.tables.doubts import Doubt, quoted
-from explorer.io.tables.layout import Layout, Row, filled, is_blank, is_comment
+from explorer.io.tables.ambiguity import Ambiguity, quoted
+from explorer.io.tables.layout import Row, TableLayout, filled, is_blank, is_comment
 from explorer.io.tables.numbers import is_number, is_word, read_number
 from explorer.model.reading import Reading
 from explorer.model.words import counted, listed
@@ -20,8 +20,8 @@ _TOTALS = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average):
 _STATISTICS = re.compile(r"(?i)(median|min(imum)?|max(imum)?|count|n|sd|std?\.? ?(dev)?|var(iance)?)\.?:?")
 
 
-class Sieve:
-    def __init__(self, layout: Layout, reading: Reading) -> None:
+class RowFilter:
+    def __init__(self, layout: TableLayout, reading: Reading) -> None:
         self._layout, self._reading = layout, reading
         self._spaced = reading.separator in ("spaces", "aligned")
         self._left_out: dict[str, list[int]] = defaultdict(list)
@@ -101,7 +101,7 @@ class Sieve:
             raise InputError(f"{fault} Give each line one cell for each column, and quote any that holds a separator.")
         lines = "that line" if misfits == 1 else f"those {misfits:,} lines"
         advice = f"Mend the file, or leave out {lines} with --skip-bad-lines."
-        raise Doubt(fault, advice, {f"Skip {lines}": {"skip_bad_lines": True}})
+        raise Ambiguity(fault, advice, {f"Skip {lines}": {"skip_bad_lines": True}})
 
     def notes(self) -> list[str]:
         return [

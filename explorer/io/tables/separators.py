@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from explorer.core.errors import InputError
-from explorer.io.tables.doubts import Doubt
+from explorer.io.tables.ambiguity import Ambiguity
 from explorer.io.tables.layout import Row, is_blank, is_comment, usual_width
 from explorer.io.tables.numbers import is_gap, is_number, is_word
 from explorer.model.reading import SEPARATORS
@@ -81,7 +81,7 @@ def _is_one_column(lines: Sequence[str], pasted: bool) -> bool:
         return not any(mark in top for mark in ",;\t")
     if pasted or not all("," in cell for cell in cells):
         line, cell = next((number, text) for number, text in body if "," in text)
-        raise Doubt(
+        raise Ambiguity(
             f'"{cell}" on line {line} could be one number or two.',
             "Use --separator tab for one, or --separator comma for two.",
             {"One number": {"separator": "tab"}, "Two numbers": {"separator": "comma"}},

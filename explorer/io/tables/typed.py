@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.errors import InputError
+from explorer.io.tables.ambiguity import quoted
 from explorer.io.tables.columns import Numbers, gaps_among
-from explorer.io.tables.doubts import quoted
 from explorer.io.tables.numbers import is_gap, marks_shown, read_number
 from explorer.model.table import Column, Table
 

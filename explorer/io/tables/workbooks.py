@@ -16,9 +16,9 @@ from xml.parsers import expat
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
+from explorer.io.tables.ambiguity import quoted
 from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
-from explorer.io.tables.doubts import quoted
 from explorer.io.tables.headers import find_layout
 from explorer.io.tables.layout import Row
 from explorer.io.tables.limits import MOST_BYTES, check_bytes, check_shape

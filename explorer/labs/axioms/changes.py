@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.axioms.geometry import Layout, dragged, fitted, freedom, squeezed
+from explorer.core.axioms.geometry import Embedding, dragged, fitted, freedom, squeezed
 from explorer.core.axioms.search import Search, search, with_cells
 from explorer.core.axioms.trials import Trial, try_change
 from explorer.core.errors import Cure, InputError
@@ -30,9 +30,9 @@ class Change:
     dragged: the objects that were moved. pairs: (m, 2) those of the edited cells. The latest come last.
     """
 
-    slid: Layout
-    moved: Layout
-    final: Layout
+    slid: Embedding
+    moved: Embedding
+    final: Embedding
     spread: float | None
     dragged: Ints
     pairs: Ints

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.axioms.geometry import Layout, legal_region
+from explorer.core.axioms.geometry import Embedding, legal_region
 from explorer.core.rounding import rounded
 from explorer.labs.axioms import stage
 from explorer.labs.axioms.changes import SAMPLE_SHRINK, Experiment, as_cells, chosen_cluster, experiments
@@ -25,7 +25,7 @@ from explorer.labs.axioms.objects import subject_of
 from explorer.labs.axioms.pair_chart import PairChart, legal_range
 from explorer.labs.axioms.settings import CHANGES, Settings
 from explorer.labs.axioms.witnesses import witness_menu
-from explorer.labs.base.lab import Lab
+from explorer.labs.base.activity import Activity
 from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
@@ -42,7 +42,7 @@ _MARGIN = 0.18
 _NO_PAIRS: Ints = np.zeros((0, 2), dtype=np.intp)
 
 
-def _shown(scene: ConsistencyScene) -> Layout:
+def _shown(scene: ConsistencyScene) -> Embedding:
     change = scene.record.change
     return change.final if change and scene.step else scene.record.subject.objects.layout
 
@@ -77,7 +77,7 @@ def _pair_in_hand(scene: ConsistencyScene) -> tuple[int, int] | None:
 
 
 def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
-    """Where the point in hand may go, and where the dragged ones came from."""
+    """Where the point being dragged may go, and where the dragged ones came from."""
     change, layout, index = scene.record.change, _shown(scene), _point_in_hand(scene)
     if index is None or (change and scene.step and change.final is not change.moved):
         return []
@@ -87,7 +87,7 @@ def _drag_marks(scene: ConsistencyScene) -> list[Mark]:
         legal = legal_region(scene.record.subject.before, layout, index, grid[0, :, 0], grid[:, 0, 1])
         return [Raster(np.where(legal, 0.3, 0.0), window.bounds, "good")]
 
-    # As a handle the ring stays under the hand even while a slow linkage catches up.
+    # As a handle the ring stays under the pointer even while a slow linkage catches up.
     key = ("point", int(scene.record.subject.objects.rows[index]))
     ring = Markers(layout.plane[[index]], "good", radius=12, hollow=True, keys=[key], draggable=True, name="hand")
     marks: list[Mark] = [Adaptive(region), ring]
@@ -210,7 +210,7 @@ def _drag_cell(scene: ConsistencyScene, path: Floats, window: Window) -> Edit | 
     return _set_distance(scene, *cell, _shown(scene).distances[cell] * 2 ** (pixels / _PIXELS_TO_DOUBLE))
 
 
-class Consistency(Lab[Settings, Experiment]):
+class Consistency(Activity[Settings, Experiment]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Experiment]]:
         for experiment in experiments(data, subject_of(data, settings, seed), settings, seed):
             yield Trace(experiment, len(NEXT_STEPS) if experiment.trial else 1)

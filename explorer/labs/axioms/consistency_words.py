@@ -5,7 +5,7 @@ from explorer.labs.axioms.changes import SAMPLE_SHRINK, Change, Experiment, chos
 from explorer.labs.axioms.claims import called, is_secret, spelled
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.axioms.stage import what_changed
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.model.prose import Cell, Sheet
 from explorer.model.words import counted, listed, number, told_apart
 
@@ -70,7 +70,7 @@ def _invitation(scene: ConsistencyScene, change: Change) -> str:
 def _verdict(scene: ConsistencyScene, change: Change, trial: Trial, audit: Audit) -> str:
     subject, search = scene.record.subject, scene.record.search
     if not audit.legal:
-        advice = " This point has no room to move until you shrink its cluster." * _is_boxed_in(scene, change)
+        advice = " This point has no room to move until you shrink its cluster." if _is_boxed_in(scene, change) else ""
         return f"Not a legal change, so no verdict · {_offense(scene, change, audit)}{advice}"
     done = _what_was_done(scene, change, audit)
     if trial.verdict == "violated":
@@ -104,7 +104,7 @@ def caption(scene: ConsistencyScene) -> str:
     if scene.step == CHANGED:
         sliders = not (len(change.pairs) or len(change.dragged) or scene.settings.against)
         forced = sliders and change.spread is not None and change.spread > (scene.settings.stretch or 1)
-        note = " Shrinking alone would bring points of different clusters closer." * forced
+        note = " Shrinking alone would bring points of different clusters closer." if forced else ""
         opening = (
             "The search found nothing, so here is one legal change" if scene.record.search and sliders else "Change"
         )

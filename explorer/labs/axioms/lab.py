@@ -1,4 +1,4 @@
-"""The Kleinberg lab. Each of its five activities is a small lab of its own, and this one hands over to it."""
+"""The Kleinberg lab, which switches between five activities."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
@@ -13,7 +13,9 @@ from explorer.labs.axioms.scorecard import Scorecard
 from explorer.labs.axioms.scores import EXPERIMENTS
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.axioms.witnesses import preset
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.activity import Activity
+from explorer.labs.base.lab import Lab
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import Setting, declarations
 from explorer.labs.shared.stopping import Stopping
 from explorer.model.dataset import Dataset
@@ -21,7 +23,7 @@ from explorer.model.document import Edit
 from explorer.model.frame import Frame, Gesture
 from explorer.model.trace import Trace
 
-_ACTIVITIES: dict[str, Lab[Settings, Any]] = {**EXPERIMENTS, "scorecard": Scorecard(), "proof": Impossibility()}
+_ACTIVITIES: dict[str, Activity[Settings, Any]] = {**EXPERIMENTS, "scorecard": Scorecard(), "proof": Impossibility()}
 _STOPPING = tuple(entry.name for entry in fields(Stopping))
 
 AxiomsScene = Scene[Settings, Any]
@@ -56,7 +58,7 @@ class AxiomsLab(Lab[Settings, Any]):
             frame = replace(
                 frame, values={**frame.values, "distance": settings.threshold(objects_of(scene.data).largest)}
             )
-        return replace(frame, hidden=("rule",) * (settings.method == "kmeans"))
+        return replace(frame, hidden=("rule",) if settings.method == "kmeans" else ())
 
     def react(self, scene: AxiomsScene, gesture: Gesture) -> Edit | None:
         if gesture.key[:1] == ("witness",):

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.arrays import Floats, Ints, frozen
+from explorer.core.arrays import Floats, Ints, first_true, frozen
 from explorer.core.axioms.functions import Clustering, Function
-from explorer.core.axioms.geometry import Layout
+from explorer.core.axioms.geometry import Embedding
 from explorer.core.axioms.partitions import cluster_count, recolored
 from explorer.core.axioms.trials import ROUNDING, Verdict
 from explorer.core.distances import pairwise
@@ -32,7 +32,7 @@ class Objects:
     rows: Ints
     of_row: Ints
     names: tuple[str, ...]
-    layout: Layout
+    layout: Embedding
     points: Floats | None
 
     def __len__(self) -> int:
@@ -46,7 +46,8 @@ class Objects:
         """One entry for each object, from one for each row. Rows that coincide must agree."""
         twins = self.rows[self.of_row]
         agree = np.isclose(by_row, by_row[twins], rtol=ROUNDING, atol=0).reshape(len(twins), -1).all(axis=1)
-        for row in np.flatnonzero(~agree)[:1]:
+        if found := first_true(~agree):
+            (row,) = found
             both = f"Rows {twins[row] + 1} and {row + 1}"
             raise InputError(f"{both} coincide, so they are one object, but {what} parts them.", cure)
         return by_row[self.rows]
@@ -57,16 +58,17 @@ def _find(data: Dataset) -> Objects:
         raise TooManyPoints("The Kleinberg lab", len(data), MOST_POINTS)
     distances = data.matrix.checked() if data.matrix else pairwise(data.points)
     first = (distances == 0).argmax(axis=1)
-    for row in np.flatnonzero((distances != distances[first]).any(axis=1))[:1]:
+    if found := first_true((distances != distances[first]).any(axis=1)):
+        (row,) = found
         raise InputError(
-            f"The distance from {data.name_of(int(first[row]))} to {data.name_of(int(row))} is zero, but they are not "
+            f"The distance from {data.name_of(int(first[row]))} to {data.name_of(row)} is zero, but they are not "
             "equally far from the others. Kleinberg's axioms need a positive distance between different objects."
         )
     rows, of_row = np.unique(first, return_inverse=True)
     if len(rows) < 2:
         raise InputError("Kleinberg's axioms need at least 2 distinct points, and this data has 1. Add another.")
     exact = data.matrix is None or data.matrix.layout[1]
-    layout = Layout(frozen(distances[np.ix_(rows, rows)]), data.plane[rows], exact)
+    layout = Embedding(frozen(distances[np.ix_(rows, rows)]), data.plane[rows], exact)
     names = tuple(map(data.name_of, rows.tolist()))
     return Objects(rows, of_row, names, layout, None if data.matrix else data.points[rows])
 

@@ -57,6 +57,6 @@ class PairChart:
         text = f"{self.names[first]} to {self.names[second]}: {number(at[0, 1], 3)}"
         return [
             Lines(np.array([[[old, low], [old, min(high, top)]]]), "good", 7, opacity=0.35),
-            Markers(at, "text", "grip", 6, keys=[("distance", first, second)], draggable=True, name="pair in hand"),
+            Markers(at, "text", "grip", 6, keys=[("distance", first, second)], draggable=True, name="dragged pair"),
             Labels(at, [text], side="left" if 2 * old > self.before.distances.max() else "right", gap=12, backed=True),
         ]

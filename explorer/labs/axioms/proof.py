@@ -11,7 +11,8 @@ from explorer.core.axioms.functions import Function
 from explorer.core.axioms.proof import COARSE, FINE, PROMISED, Argument, against, at_random, in_round_numbers
 from explorer.labs.axioms.claims import AXIOMS, all_statements, called, spelled
 from explorer.labs.axioms.settings import Settings
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.activity import Activity
+from explorer.labs.base.scene import Scene
 from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
@@ -152,11 +153,11 @@ def _outline(scene: ProofScene) -> Page:
         Text(f"{step}.  {line}", "muted" if step != current else "bad" if real else "text", bold=step == current)
         for step, line in enumerate(lines[: scene.step], 1)
     ]
-    ending = [Text(f"{called(scene.record.function)} escapes at step {current}. Try another function.")] * real
+    ending = [Text(f"{called(scene.record.function)} escapes at step {current}. Try another function.")] if real else []
     return Page([Text("The argument", size="title", bold=True), *steps, *ending])
 
 
-class Impossibility(Lab[Settings, Proof]):
+class Impossibility(Activity[Settings, Proof]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Proof]]:
         function = replace(settings, k=min(settings.k, len(FINE))).function(_LARGEST, seed)
         argument = at_random(settings.matrices) if settings.matrices else in_round_numbers()

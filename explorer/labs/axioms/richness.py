@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.functions import Clustering, Function
-from explorer.core.axioms.geometry import Layout, sketched
+from explorer.core.axioms.geometry import Embedding, sketched
 from explorer.core.axioms.partitions import canonical, cluster_count, partition_counts
 from explorer.core.axioms.richness import (
     distances_for,
@@ -26,7 +26,8 @@ from explorer.labs.axioms.claims import called, exactness, is_secret, ruling, sp
 from explorer.labs.axioms.gallery import MOST_IN_GALLERY, Reach, reach_of
 from explorer.labs.axioms.objects import Objects, Subject, subject_of
 from explorer.labs.axioms.settings import Settings
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.activity import Activity
+from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
 from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Page, Split
@@ -48,7 +49,7 @@ class Attempt:
 
     subject: Subject
     paint: Ints
-    layout: Layout
+    layout: Embedding
     result: Clustering
 
     @property
@@ -199,7 +200,7 @@ def _figures(scene: RichnessScene) -> tuple[Figure, Figure]:
 
 
 def _brushed(objects: Objects, path: Floats, window: Window) -> Ints:
-    """The objects within the brush's reach of a stroke, however fast the hand went."""
+    """The objects within the brush's reach of a stroke, however fast the pointer moved."""
     spots, starts = (objects.layout.plane - path[0]) / window.pixel, (path - path[0]) / window.pixel
     strides = np.diff(starts, axis=0, append=starts[-1:])
     offsets = spots[:, None] - starts
@@ -211,7 +212,7 @@ def _aim(name: str, objects: Objects, paint: Ints) -> Edit:
     return Edit(name, {"target": paint[objects.of_row].tolist()}, place=END, selection=())
 
 
-class Richness(Lab[Settings, Attempt]):
+class Richness(Activity[Settings, Attempt]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Attempt]]:
         subject = subject_of(data, settings, seed)
         paint = _paint(subject, settings.target)

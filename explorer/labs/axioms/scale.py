@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.axioms.geometry import Layout
+from explorer.core.axioms.geometry import Embedding
 from explorer.core.axioms.partitions import cluster_count
 from explorer.core.axioms.trials import Trial, breaking_factor, try_scale
 from explorer.core.errors import Cure, InputError
@@ -16,7 +16,8 @@ from explorer.labs.axioms import stage
 from explorer.labs.axioms.claims import called, exactness, is_secret, ruling, statement
 from explorer.labs.axioms.objects import Subject, subject_of
 from explorer.labs.axioms.settings import FACTORS, Settings
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.activity import Activity
+from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
 from explorer.model.frame import Axis, Button, Figure, Frame, Gesture, Page, Plot, Split
@@ -35,7 +36,7 @@ class Scaled:
     """counts: the number of clusters at each factor along the strip."""
 
     subject: Subject
-    layout: Layout
+    layout: Embedding
     trial: Trial
     counts: Ints
 
@@ -49,7 +50,7 @@ def _spread(plane: Floats, factor: float) -> Floats:
     return spread
 
 
-def _ruler(subject: Subject, layout: Layout) -> list[Mark]:
+def _ruler(subject: Subject, layout: Embedding) -> list[Mark]:
     """The longest merge allowed, along the plot's longer side."""
     function = subject.function
     if function.rule == "k":
@@ -134,7 +135,7 @@ def _caption(scene: ScaleScene) -> str:
     return f"{called(function)} finds {found}. Should a change of units, say miles to kilometers, change them?"
 
 
-class Scale(Lab[Settings, Scaled]):
+class Scale(Activity[Settings, Scaled]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Scaled]]:
         subject = subject_of(data, settings, seed)
         function, before, start = subject.function, subject.before, subject.objects.layout
@@ -142,7 +143,7 @@ class Scale(Lab[Settings, Scaled]):
             cure = Cure("Multiply by 2", {"factor": 2})
             raise InputError(f"A factor of {number(settings.factor)} takes these distances out of range.", cure)
         trial = try_scale(function, before, settings.factor)
-        layout = Layout(trial.after.distances, _spread(start.plane, settings.factor), start.exact)
+        layout = Embedding(trial.after.distances, _spread(start.plane, settings.factor), start.exact)
         counts = function.clusters_when_scaled(before, 2**_STRIP)
         yield Trace(Scaled(subject, layout, trial, counts), len(_NEXT_STEPS))
 

@@ -19,7 +19,8 @@ from explorer.labs.axioms.objects import objects_of
 from explorer.labs.axioms.scores import Scores, experiment, scores
 from explorer.labs.axioms.settings import METHODS, Settings
 from explorer.labs.axioms.stage import remarks, under
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.activity import Activity
+from explorer.labs.base.scene import Scene
 from explorer.labs.shared.stopping import RULES
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
@@ -81,7 +82,7 @@ def _square(scene: CardScene, index: int, standing: bool) -> Square:
         note, tip = reason.short, reason.full
     right = _judged_guesses(scene).get(index) if challenge else None
     heading = _WORDS[verdict] + ("" if right is None else ", as you said" if right else ", surprise!")
-    brief = _WORDS[verdict] + ", if…" * note.startswith("if ")
+    brief = _WORDS[verdict] + (", if…" if note.startswith("if ") else "")
     return Square(heading, note, brief, INKS[verdict], standing or challenge, ("show", index), tip)
 
 
@@ -156,7 +157,7 @@ def _leaving(edit: Edit, index: int) -> Edit:
     return replace(edit, settings={**edit.settings, "question": index})
 
 
-class Scorecard(Lab[Settings, Scores]):
+class Scorecard(Activity[Settings, Scores]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Scores]]:
         for known in scores(data, settings, seed):
             if settings.challenge:

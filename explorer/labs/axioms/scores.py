@@ -17,17 +17,21 @@ from explorer.labs.axioms.richness import Richness
 from explorer.labs.axioms.scale import Scale
 from explorer.labs.axioms.settings import CHANGES, Settings, choosing
 from explorer.labs.axioms.witnesses import known_witness
-from explorer.labs.base.lab import Lab
+from explorer.labs.base.activity import Activity
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit, Values
 
-EXPERIMENTS: dict[str, Lab[Settings, Any]] = {"scale": Scale(), "consistency": Consistency(), "richness": Richness()}
+EXPERIMENTS: dict[str, Activity[Settings, Any]] = {
+    "scale": Scale(),
+    "consistency": Consistency(),
+    "richness": Richness(),
+}
 # In general, richness is judged for this α among this many points; the cells that depend on them say so.
 _ALPHA, _COUNT = 0.5, 4
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class ScorecardCell:
     """show: the edit that replays the witness, or opens the experiment."""
 
     verdict: Verdict
@@ -35,7 +39,7 @@ class Score:
 
 
 # By the number of the cell in CELLS.
-Scores = dict[int, Score]
+Scores = dict[int, ScorecardCell]
 
 
 def experiment(method: str, rule: str, axiom: str) -> Edit:
@@ -57,26 +61,26 @@ def _tried(data: Dataset, settings: Settings, seed: int) -> Verdict:
     return verdict
 
 
-def _in_general(method: str, rule: str, axiom: str) -> Score:
+def _in_general(method: str, rule: str, axiom: str) -> ScorecardCell:
     if _is_proved(Function(method, rule, 2 if rule == "k" else _ALPHA), axiom, _COUNT):
-        return Score("proved", experiment(method, rule, axiom))
+        return ScorecardCell("proved", experiment(method, rule, axiom))
     witness = known_witness(method, rule, axiom)
-    return Score(_tried(witness.data, witness.settings, 0), witness.replay())
+    return ScorecardCell(_tried(witness.data, witness.settings, 0), witness.replay())
 
 
-def _on_points(data: Dataset, settings: Settings, seed: int, method: str, rule: str, axiom: str) -> Score:
+def _on_points(data: Dataset, settings: Settings, seed: int, method: str, rule: str, axiom: str) -> ScorecardCell:
     opening, objects = experiment(method, rule, axiom), objects_of(data)
     settings = replace(settings, **opening.settings)
     function = settings.function(objects.largest, seed)
     if _is_proved(function, axiom, len(objects)):
-        return Score("proved", opening)
+        return ScorecardCell("proved", opening)
     aim: Values = {}
     if axiom == "scale":
         aim = {"factor": breaking_factor(function, subject_of(data, settings, seed).before) or 2.0}
     elif axiom == "richness":
         aim = {"target": tuple(np.minimum(objects.of_row, (missed_size(function, len(objects)) or 1) - 1).tolist())}
     values = {**opening.settings, **choosing(function), **aim}
-    return Score(_tried(data, replace(settings, **aim), seed), Edit("Replay", values, place=0, play=True))
+    return ScorecardCell(_tried(data, replace(settings, **aim), seed), Edit("Replay", values, place=0, play=True))
 
 
 def scores(data: Dataset, settings: Settings, seed: int) -> Iterator[Scores]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.core.arrays import Bools, Ints
-from explorer.core.axioms.geometry import Layout
+from explorer.core.axioms.geometry import Embedding
 from explorer.core.axioms.partitions import recolored
 from explorer.labs.axioms.claims import spelled
 from explorer.labs.axioms.objects import Objects, Subject
@@ -30,7 +30,7 @@ class Side:
     """
 
     title: str
-    layout: Layout
+    layout: Embedding
     colors: Ints
     ringed: Bools | None = None
     under: Sequence[Mark] = ()
@@ -44,7 +44,7 @@ def before_side(subject: Subject) -> Side:
     return Side(f"Before: {spelled(subject.objects.names, labels)}", subject.objects.layout, labels, editable=True)
 
 
-def after_side(objects: Objects, layout: Layout, labels: Ints, like: Ints) -> Side:
+def after_side(objects: Objects, layout: Embedding, labels: Ints, like: Ints) -> Side:
     """Clusters keep the colors of `like`, and the points that changed cluster are ringed."""
     colors = recolored(labels, like)
     return Side(f"After: {spelled(objects.names, labels)}", layout, colors, colors != like)

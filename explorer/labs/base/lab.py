@@ -1,81 +1,34 @@
-"""What a lab must provide, and what it is given."""
+"""What a lab is."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import ClassVar, TypeVar
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats
 from explorer.core.errors import Cure, InputError
-from explorer.core.lru import LruCache
 from explorer.core.runs import last_of
+from explorer.labs.base.activity import Activity
+from explorer.labs.base.scene import AtOnce, Scene
 from explorer.labs.base.settings import Setting, declarations
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Edit
-from explorer.model.frame import Frame, Gesture
 from explorer.model.trace import Trace
 
 S = TypeVar("S")
 R = TypeVar("R")
-T = TypeVar("T")
-
-
-RESULTS_KEPT = 24
-
-
-class Later(Protocol):
-    def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None: ...
-
-
-class AtOnce:
-    """A `Later` for callers that can wait, such as the command line."""
-
-    def __init__(self) -> None:
-        self._results: LruCache[Hashable, Any] = LruCache(RESULTS_KEPT)
-
-    def __call__(self, key: Hashable, compute: Callable[[], T], /) -> T | None:
-        result: T = self._results.get_or_compute(key, compute)
-        return result
-
-
-@dataclass(frozen=True, eq=False)
-class Scene(Generic[S, R]):
-    """One moment of one run.
-
-    finished: the trace has all its steps.
-    later: `later(key, compute)` is None until `compute` has run in the background; then the frame is built again.
-        Results are kept for this data and lab, so `key` names whatever else `compute` depends on.
-    selection: the selected rows, the latest last.
-    """
-
-    data: Dataset
-    settings: S
-    seed: int
-    trace: Trace[R]
-    step: int
-    finished: bool
-    later: Later
-    selection: tuple[int, ...] = ()
-
-    @property
-    def record(self) -> R:
-        return self.trace.record
-
-    @property
-    def at_end(self) -> bool:
-        return self.finished and self.step == self.trace.length - 1
-
-    def place_of(self, step: int) -> int:
-        return step - self.trace.opening
 
 
 class NoPoints(InputError):
     """The sheet is blank: not a mistake in the window, where people are about to draw."""
 
 
-class Lab(ABC, Generic[S, R]):
-    """A lab holds no state. `run` is called on a worker thread; the rest must take only milliseconds."""
+class Lab(Activity[S, R]):
+    """An activity with a tab, a form and a command of its own.
+
+    about: a line for the tab's tooltip. first_place: where its timeline opens.
+    uses_scipy: whether a run may load SciPy, which `run --json` then does before it starts its clock.
+    """
 
     settings_class: type[S]
     about: ClassVar[str]
@@ -111,35 +64,9 @@ class Lab(ABC, Generic[S, R]):
             return False
         return True
 
-    @abstractmethod
-    def run(self, data: Dataset, settings: S, seed: int) -> Iterator[Trace[R]]:
-        """Yield the trace each time it grows. There is at least one point."""
-
-    @abstractmethod
-    def frame(self, scene: Scene[S, R]) -> Frame: ...
-
-    @abstractmethod
-    def report(self, scene: Scene[S, R]) -> dict[str, Any]:
-        """The lab's keys in `run --json`, for the last step. Arrays may stay arrays."""
-
-    def summary(self, scene: Scene[S, R]) -> str:
-        """What `run` prints for people."""
-        return self.frame(scene).caption
-
-    def react(self, scene: Scene[S, R], gesture: Gesture) -> Edit | None:
-        return None
-
-    def labels(self, scene: Scene[S, R]) -> Ints | None:
-        """Every point's cluster at this step (-1 for none), if the lab has such a thing."""
-        return None
-
     def shares(self, scene: Scene[S, R]) -> Floats | None:
         """(n, k) soft memberships at this step, if the lab has such a thing."""
         return None
-
-    def facts(self, scene: Scene[S, R]) -> dict[str, Any]:
-        """What a lesson may quote about this step, beyond the keys of `report`."""
-        return {}
 
     def stride(self, scene: Scene[S, R]) -> int:
         """How many steps one beat of playback covers from here."""

@@ -10,7 +10,8 @@ from explorer.core.agreement import adjusted_rand_index, each_alone
 from explorer.core.arrays import Bools, Ints
 from explorer.core.errors import InputError
 from explorer.core.matching import disagreeing
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.lab import Lab
+from explorer.labs.base.scene import Scene
 from explorer.labs.compare.panes import LETTERS, MOST_PANES, Settings, describe, first_panes, stored, with_pane_edited
 from explorer.labs.registry import lab_named
 from explorer.labs.shared.known_classes import comparable_classes, unclassified_note

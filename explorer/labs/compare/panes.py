@@ -98,8 +98,8 @@ def stored(documents: list[Document]) -> dict[str, Any]:
         kept = (item for item in values.items() if bool(declared[item[0]].lost_with) == by_hand)
         return Pane(document.lab, document.seed, tuple(kept))
 
-    hands = [part(document, True) for document in documents]
-    return {"panes": [part(d, False) for d in documents], "by_hand": hands if any(p.values for p in hands) else None}
+    edited = [part(document, True) for document in documents]
+    return {"panes": [part(d, False) for d in documents], "by_hand": edited if any(p.values for p in edited) else None}
 
 
 def with_pane_edited(settings: Settings, data: Dataset, index: int, edit: Edit) -> dict[str, Any]:

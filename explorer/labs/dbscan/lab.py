@@ -12,7 +12,8 @@ from explorer.core.dbscan.neighbors import Neighbors
 from explorer.core.dbscan.reach import MOST_MIN_POINTS, USUAL_MIN_POINTS, automatic_reach, automatic_settings
 from explorer.core.rounding import rounded
 from explorer.labs.base.kinds import Real, Whole
-from explorer.labs.base.lab import Lab, Scene
+from explorer.labs.base.lab import Lab
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import setting
 from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points
 from explorer.labs.shared.stopping import LONGEST
@@ -57,7 +58,7 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class DbscanRun:
     """needed: (n,) sorted, the reach at which each point becomes a core point."""
 
     reach: float
@@ -66,7 +67,7 @@ class Run:
     growth: Growth
 
 
-DbscanScene = Scene[Settings, Run]
+DbscanScene = Scene[Settings, DbscanRun]
 
 
 def _labels(scene: DbscanScene, rows: Ints | slice = slice(None)) -> Ints:
@@ -122,7 +123,7 @@ def _stage(scene: DbscanScene) -> Plot:
     if len(data) <= _MOST_LINKS:
         for rows, grows in ((np.setdiff1d(np.flatnonzero(labels >= 0), joining), False), (joining, True)):
             ends = np.stack([data.plane[growth.parent[rows]], data.plane[rows]], axis=1)
-            marks.append(Lines(ends, labels[rows], grows=grows, opacity=0.5, name="new links" * grows))
+            marks.append(Lines(ends, labels[rows], grows=grows, opacity=0.5, name="new links" if grows else ""))
     marks += _circles(scene, joining[growth.core[joining]], int(labels[joining[0]])) if len(joining) else []
     marks += _circles(scene, np.array(scene.selection[-1:], dtype=np.intp), -1)
     points = data_points(data, lambda rows: labels[rows], growth.core.__getitem__ if scene.step == 1 else None)
@@ -136,7 +137,7 @@ def _stage(scene: DbscanScene) -> Plot:
     return data_plot(data, marks, legend)
 
 
-def _chart(run: Run) -> Plot:
+def _chart(run: DbscanRun) -> Plot:
     ranks = np.unique(np.linspace(0, len(run.needed) - 1, 400).round().astype(int))
     curve = Path(np.column_stack([ranks + 1, run.needed[ranks]]), "muted")
     rule = Rule("y", run.reach, f"ε = {number(run.reach, 3)}", key=("reach",), name="reach")
@@ -170,18 +171,20 @@ def _resolved(data: Dataset, settings: Settings, neighbors: Neighbors | None) ->
     return neighbors, settings.reach or automatic_reach(neighbors).reach
 
 
-class DbscanLab(Lab[Settings, Run]):
+class DbscanLab(Lab[Settings, DbscanRun]):
     settings_class = Settings
     about = "Grow clusters from the points that have enough neighbors"
 
-    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Run]]:
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[DbscanRun]]:
         return self.run_again(data, settings, seed, None)
 
-    def run_again(self, data: Dataset, settings: Settings, seed: int, earlier: Run | None) -> Iterator[Trace[Run]]:
+    def run_again(
+        self, data: Dataset, settings: Settings, seed: int, earlier: DbscanRun | None
+    ) -> Iterator[Trace[DbscanRun]]:
         """The neighbors do not depend on ε, so they serve a whole drag of it."""
         neighbors, reach = _resolved(data, settings, earlier.neighbors if earlier else None)
         growth, needed = dbscan(neighbors, reach), np.sort(neighbors.core_distance[neighbors.site_of])
-        yield Trace(Run(reach, neighbors, needed, growth), _FIRST_WAVE + growth.waves + 1)
+        yield Trace(DbscanRun(reach, neighbors, needed, growth), _FIRST_WAVE + growth.waves + 1)
 
     def frame(self, scene: DbscanScene) -> Frame:
         run, why = scene.record, _why(scene) if scene.selection else None

@@ -23,7 +23,7 @@ GENERAL: dict[str, Math] = {
 
 
 def _series(gaps: Floats, term: Callable[[str], Math], between: str) -> Math:
-    terms = [term(number(gap)) for gap in gaps[:_MOST_TERMS].tolist()] + ["…"] * (len(gaps) > _MOST_TERMS)
+    terms = [term(number(gap)) for gap in gaps[:_MOST_TERMS].tolist()] + (["…"] if len(gaps) > _MOST_TERMS else [])
     return tuple((between if index else "", part) for index, part in enumerate(terms))
 
 

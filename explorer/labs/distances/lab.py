@@ -15,7 +15,7 @@ from explorer.labs.distances.nearness import ball_counts, balls, regions, switch
 from explorer.labs.distances.probes import dragged, pair_of
 from explorer.labs.distances.properties import conclusion, finding, property_step
 from explorer.labs.distances.similarity import similarity_of, similarity_step
-from explorer.labs.distances.state import MOST_IN_MATRIX, DistancesScene, Run, Settings
+from explorer.labs.distances.state import MOST_IN_MATRIX, DistancesRun, DistancesScene, Settings
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Frame, Gesture
@@ -54,22 +54,22 @@ def _defined(value: float | Floats) -> float | None:
     return None if np.isnan(value) else float(value)
 
 
-class DistancesLab(Lab[Settings, Run]):
+class DistancesLab(Lab[Settings, DistancesRun]):
     settings_class = Settings
     about = "Measure between points in several ways, and check the four properties of a metric"
     takes_matrix = True
 
-    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Run]]:
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[DistancesRun]]:
         few = len(data) <= MOST_IN_MATRIX
         if data.matrix:
-            run = Run(_MATRIX_STEPS, data.matrix.values if few else None, data.matrix.values[:0], {})
+            run = DistancesRun(_MATRIX_STEPS, data.matrix.values if few else None, data.matrix.values[:0], {})
             verdicts = judge_matrix(data.matrix.values, seed)
         else:
             points = data.points
             if settings.metric == "cosine":
                 require_directions(points, lambda row: f"{data.name_of(row)} (row {data.rows[row] + 1})")
             counted = points[seeded_rows(len(points), _MOST_COUNTED, seed)]
-            run = Run(_POINT_STEPS, pairwise(points, settings.metric) if few else None, counted, {})
+            run = DistancesRun(_POINT_STEPS, pairwise(points, settings.metric) if few else None, counted, {})
             verdicts = judge_points(points, settings.metric, seed)
         yield Trace(run, len(run.steps) - len(PROPERTIES))
         for name, verdict in zip(PROPERTIES, verdicts, strict=True):

@@ -104,21 +104,21 @@ def _checklist(scene: DistancesScene, current: str) -> Page:
     return Page([Sheet(rows, "llr"), Text(conclusion(scene) if complete else "Checking…", bold=complete)])
 
 
-def _marks(scene: DistancesScene, name: str, group: Group, inks: list[Ink]) -> list[Mark]:
+def _marks(scene: DistancesScene, name: str, group: Group, colors: list[Ink]) -> list[Mark]:
     lines: list[Mark] = []
     tags: list[Mark] = []
     if scene.settings.metric == "cosine" and not scene.data.matrix:
         rays = np.stack(np.broadcast_arrays(origin_of(scene.data), group.plane), axis=1)
         lines += [Lines(rays, "muted", dashed=True), *origin_marks(scene.data)]
-    for (start, end), ink in zip(_CELLS[name], inks, strict=True):
+    for (start, end), ink in zip(_CELLS[name], colors, strict=True):
         first, second, text = group.plane[start], group.plane[end], number(group.distances[start, end])
         way, along = second - first, np.linspace(0, 1, 25)[:, None]
         # Ways that would lie on top of one another bow apart.
-        bow = 0.5 * (name == "symmetric" or (ink == inks[0] and name == "triangle" and _in_line(group)))
+        bow = 0.5 * (name == "symmetric" or (ink == colors[0] and name == "triangle" and _in_line(group)))
         path = first + along * way + bow * along * (1 - along) * np.array([-way[1], way[0]])
         lines.append(Path(path, ink, 3 if (start, end) == _CELLS[name][0] else 2, name=f"way {start} {end}"))
         tags.append(tag(path[12], text, ink))
-    return [*lines, *group.marks("bad" if inks[0] == "bad" else "text"), *tags]
+    return [*lines, *group.marks("bad" if colors[0] == "bad" else "text"), *tags]
 
 
 def _in_line(group: Group) -> bool:
@@ -126,9 +126,9 @@ def _in_line(group: Group) -> bool:
     return bool(abs(first[0] * second[1] - first[1] * second[0]) <= 0.1 * second @ second)
 
 
-def _table(scene: DistancesScene, name: str, group: Group, inks: list[Ink]) -> Plot:
+def _table(scene: DistancesScene, name: str, group: Group, colors: list[Ink]) -> Plot:
     """All the distances if they can be shown, and otherwise those among the points on trial."""
-    cells = [(start, end, ink) for (start, end), ink in zip(_CELLS[name], inks, strict=True)]
+    cells = [(start, end, ink) for (start, end), ink in zip(_CELLS[name], colors, strict=True)]
     if scene.record.matrix is not None:
         rows = [row for row in group.rows if row is not None]
         outlined = [(rows[start], rows[end], ink) for start, end, ink in cells if len(rows) == len(group.rows)]
@@ -144,14 +144,17 @@ def property_step(scene: DistancesScene) -> Frame:
     if np.isnan(distances).any():
         return Frame(stage_plot(scene, [data_points(data), *group.marks()]), finding(scene, name), chart=checklist)
     broken = witness or (name == "triangle" and distances[0, 2] > (1 + 1e-9) * (distances[0, 1] + distances[1, 2]))
-    inks: list[Ink] = ["bad" if broken else "good"]
-    inks += ["accent"] * (len(_CELLS[name]) - 1)
+    colors: list[Ink] = ["bad" if broken else "good"]
+    colors += ["accent"] * (len(_CELLS[name]) - 1)
     legend = []
     if name == "symmetric":
-        legend = [LegendEntry(f"{group.names[i]} to {group.names[1 - i]}", inks[i], "line") for i in (0, 1)]
+        legend = [LegendEntry(f"{group.names[i]} to {group.names[1 - i]}", colors[i], "line") for i in (0, 1)]
     if name == "triangle":
         direct, detour = told_apart(distances[0, 2], distances[0, 1] + distances[1, 2])
-        legend = [LegendEntry(f"Direct: {direct}", inks[0], "line"), LegendEntry(f"Detour: {detour}", inks[1], "line")]
-    plot = stage_plot(scene, [data_points(data), *_marks(scene, name, group, inks)], legend, SHADOW)
-    chart = Split("column", [checklist, _table(scene, name, group, inks)], [0, 1])
+        legend = [
+            LegendEntry(f"Direct: {direct}", colors[0], "line"),
+            LegendEntry(f"Detour: {detour}", colors[1], "line"),
+        ]
+    plot = stage_plot(scene, [data_points(data), *_marks(scene, name, group, colors)], legend, SHADOW)
+    chart = Split("column", [checklist, _table(scene, name, group, colors)], [0, 1])
     return Frame(plot, finding(scene, name), chart=chart)

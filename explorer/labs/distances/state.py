@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from explorer.core.arrays import Floats
 from explorer.core.distances import METRIC_TITLES
-from explorer.core.metric_properties import Verdict
+from explorer.core.metric_properties import PropertyCheck
 from explorer.labs.base.kinds import Choice, Rows, Whole
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import setting
 
 INKS = {"euclidean": 0, "manhattan": 1, "chebyshev": 2, "cosine": 6, "sqeuclidean": 3}
@@ -54,7 +54,7 @@ class Settings:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class DistancesRun:
     """steps: the name of each step. matrix: all the distances, if there are few enough points to show them.
 
     counted: the points that captions count, which among very many are a sample.
@@ -64,7 +64,7 @@ class Run:
     steps: tuple[str, ...]
     matrix: Floats | None
     counted: Floats
-    verdicts: Mapping[str, Verdict]
+    verdicts: Mapping[str, PropertyCheck]
 
 
-DistancesScene = Scene[Settings, Run]
+DistancesScene = Scene[Settings, DistancesRun]

@@ -11,18 +11,18 @@ from explorer.core.em.steps import EMStep
 from explorer.labs.em.charts import objective_name
 from explorer.labs.em.choices import em_choices
 from explorer.labs.em.settings import Settings
-from explorer.labs.em.shapes import Shadow
-from explorer.labs.shared.centers.choosing import Choices
-from explorer.labs.shared.centers.restarts import Score
+from explorer.labs.em.shapes import Marginal
+from explorer.labs.shared.centers.algorithm import Algorithm
+from explorer.labs.shared.centers.choosing import KChart
+from explorer.labs.shared.centers.restarts import LossWording
 from explorer.labs.shared.centers.run import own_centers
-from explorer.labs.shared.centers.studies import Algorithm
 from explorer.model.dataset import Dataset
 from explorer.model.document import Values
 from explorer.model.marks import Mark, Path
 
 
 class EMAlgorithm(Algorithm[Settings, EMStep]):
-    most_studied = 3_000
+    sample_limit = 3_000
     default_rule = "kmeans"
 
     def solver(self, data: Dataset, settings: Settings) -> EMSolver:
@@ -42,14 +42,14 @@ class EMAlgorithm(Algorithm[Settings, EMStep]):
     def settled(self, settings: Settings, step: EMStep) -> Values:
         return {"sigma": step.mixture.sigma} if settings.covariance == "fixed" and settings.sigma is None else {}
 
-    def score(self, settings: Settings) -> Score:
+    def score(self, settings: Settings) -> LossWording:
         # Soft runs that stop short of the same maximum may differ in a few borderline labels.
-        return Score(objective_name(settings.hard), -1, 1 if settings.hard else 0.9, "local maximum")
+        return LossWording(objective_name(settings.hard), -1, 1 if settings.hard else 0.9, "local maximum")
 
     def sketch(self, data: Dataset, step: EMStep) -> Sequence[Mark]:
-        shadow = Shadow.of(data, step.mixture)
-        return [Path(shadow.outline(index, 2), index, 1.2) for index in range(len(step.centers))]
+        marginal = Marginal.of(data, step.mixture)
+        return [Path(marginal.outline(index, 2), index, 1.2) for index in range(len(step.centers))]
 
-    def k_search(self, solver: EMSolver, seed: int) -> tuple[EMSearch, Callable[[Sequence[int]], Choices]]:
+    def k_search(self, solver: EMSolver, seed: int) -> tuple[EMSearch, Callable[[Sequence[int]], KChart]]:
         search = EMSearch(solver, seed)
         return search, partial(em_choices, search)

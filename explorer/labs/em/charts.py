@@ -22,15 +22,15 @@ def objective_name(hard: bool) -> str:
 
 
 def likelihood_plot(scene: EMScene) -> Plot:
-    """Hard EM has no gap to show: its objective after an M-step is that of the labels still in hand."""
-    course, hard = scene.record, scene.settings.hard
+    """Hard EM has no gap to show: its objective after an M-step is that of the unchanged labels."""
+    center_run, hard = scene.record, scene.settings.hard
     # Hard EM's curve begins with the first labels, and there are none at the start.
-    first = course.opening + 1 if hard else course.opening
-    past = [moment for moment in course.until(scene.step)[first:] if moment.step]
-    steps = [moment.step for moment in past if moment.step]
+    first = center_run.opening + 1 if hard else center_run.opening
+    past = [state for state in center_run.until(scene.step)[first:] if state.step]
+    steps = [state.step for state in past if state.step]
     bounds = [step.bound for step in steps]
     values = bounds if hard else [step.objective for step in steps]
-    dots = np.column_stack([[moment.time for moment in past], values])
+    dots = np.column_stack([[state.time for state in past], values])
     marks: list[Mark] = [Path(curve_through(past, values), name="objective")]
     marks += step_dots(first, dots, lambda index: f"{objective_name(hard).capitalize()} {number(values[index], 6)}")
     legend = None
@@ -41,7 +41,9 @@ def likelihood_plot(scene: EMScene) -> Plot:
         marks[:0] = [Path(lower, "muted", 1.5, dashed=True, name="bound"), Lines(gaps, "warn", 3)]
         legend = _legend(gap)
     # One step ahead, so that the axis has a range from the very first.
-    coming = [moment.step.objective for moment in course.until(max(scene.step, course.opening + 2))[-3:] if moment.step]
+    coming = [
+        state.step.objective for state in center_run.until(max(scene.step, center_run.opening + 2))[-3:] if state.step
+    ]
     seen = [*bounds, *values, *coming] or [0.0]
     title = objective_name(hard).capitalize() if hard else ""
     return replace(progress_plot(scene, marks, min(seen), max(seen), title), legend=legend)
@@ -51,12 +53,12 @@ def gap_plot(scene: EMScene) -> Figure:
     """A close-up of the last few half-steps, since beside the whole climb the gap is soon too thin to see."""
     if scene.settings.hard:
         return remark("Hard EM raises the classification log-likelihood directly, so there is no KL gap to show.")
-    past = [moment for moment in scene.record.until(scene.step)[-_CLOSE_UP:] if moment.done]
-    past = past[max((index for index, moment in enumerate(past) if moment.edit), default=0) :]
-    steps = [moment.done for moment in past if moment.done]
+    past = [state for state in scene.record.until(scene.step)[-_CLOSE_UP:] if state.done]
+    past = past[max((index for index, state in enumerate(past) if state.edit), default=0) :]
+    steps = [state.done for state in past if state.done]
     if not steps:
         return remark("Take an E-step, which lifts a lower bound until it touches the log-likelihood.")
-    times = [moment.time for moment in past]
+    times = [state.time for state in past]
     upper = np.column_stack([times, [step.objective for step in steps]])
     lower = np.column_stack([times, [step.bound for step in steps]])
     gap, (low, high) = steps[-1].objective - steps[-1].bound, (lower[:, 1].min(), upper[:, 1].max())
@@ -71,7 +73,7 @@ def gap_plot(scene: EMScene) -> Figure:
         Markers(upper[-1:], radius=4),
     ]
     top, left = float(high - low) or 1.0, times[0]
-    ticks = [(time, f"{step.kind}{moment.iteration}") for time, step, moment in zip(times, steps, past, strict=True)]
+    ticks = [(time, f"{step.kind}{state.iteration}") for time, step, state in zip(times, steps, past, strict=True)]
     bounds = Bounds(left - 0.15, -0.06 * top, left + (_CLOSE_UP - 1) / 2 + 0.15, 1.08 * top)
     return Plot(marks, bounds, Axis(ticks=ticks), Axis(f"above {number(low, 6)}"), legend=_legend(gap))
 
@@ -84,13 +86,16 @@ def _legend(gap: float) -> list[LegendEntry]:
     ]
 
 
-def weights_plot(inks: Ints, weights: Floats, lit: int | None) -> Plot:
+def weights_plot(ids: Ints, weights: Floats, lit: int | None) -> Plot:
     places = np.arange(len(weights))
     edges = np.column_stack([places - 0.38, 0 * weights, places + 0.38, weights])
-    tips = [f"Component {ink + 1} has weight {number(weight, 3)}" for ink, weight in zip(inks, weights, strict=True)]
-    marks: list[Mark] = [Boxes(edges, inks, 1 if lit is None else 0.3, tips=tips, name="weights")]
+    tips = [
+        f"Component {center_id + 1} has weight {number(weight, 3)}"
+        for center_id, weight in zip(ids, weights, strict=True)
+    ]
+    marks: list[Mark] = [Boxes(edges, ids, 1 if lit is None else 0.3, tips=tips, name="weights")]
     if lit is not None:
-        marks.append(Boxes(edges[[lit]], int(inks[lit])))
+        marks.append(Boxes(edges[[lit]], int(ids[lit])))
     if len(weights) <= _MOST_NAMED_BARS:
         tops = np.column_stack([places, weights])
         marks.append(Labels(tops, [f"{weight:.2f}" for weight in weights], side="above", gap=1, name="shares"))

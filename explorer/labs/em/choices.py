@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from explorer.core.em.choosing import EMSearch
-from explorer.labs.shared.centers.choosing import Choices, Series
+from explorer.labs.shared.centers.choosing import KChart, Series
 
 
-def em_choices(search: EMSearch, ks: Sequence[int]) -> Choices:
+def em_choices(search: EMSearch, ks: Sequence[int]) -> KChart:
     totals = [None if values is None else float(values.sum()) for values in map(search.held_out, ks)]
     fitted = Series("Log-likelihood", list(map(search.log_likelihood, ks)))
     held_out = Series("Held-out", totals, "warn", search.best_by_held_out(ks))
@@ -26,4 +26,4 @@ def em_choices(search: EMSearch, ks: Sequence[int]) -> Choices:
         "best_k_by_held_out": held_out.best,
         "best_k_by_bic": bic.best,
     }
-    return Choices(ks, [[fitted, held_out], [bic]], " ".join(sentences), facts, bic.best)
+    return KChart(ks, [[fitted, held_out], [bic]], " ".join(sentences), facts, bic.best)

@@ -17,11 +17,11 @@ from explorer.labs.em.algorithm import EMAlgorithm
 from explorer.labs.em.charts import gap_plot, likelihood_plot, weights_plot
 from explorer.labs.em.sampling import SAMPLING_STEPS, Draws
 from explorer.labs.em.settings import EMScene, Settings
-from explorer.labs.em.shapes import Shadow
-from explorer.labs.shared.centers.hand_edits import Layout
+from explorer.labs.em.shapes import Marginal
+from explorer.labs.shared.centers.hand_edits import EditedCenters
 from explorer.labs.shared.centers.lab import CenterLab
 from explorer.labs.shared.centers.pictures import trail_marks
-from explorer.labs.shared.centers.run import Course, Moment, focused, now
+from explorer.labs.shared.centers.run import CenterRun, CenterState, focused, now
 from explorer.labs.shared.known_classes import unclassified_note
 from explorer.labs.shared.plots import data_points
 from explorer.model.dataset import Dataset
@@ -36,18 +36,18 @@ _MOST_WITH_GRIPS = 6
 _MOST_PAINTED_EXACTLY = 2_000
 
 
-def _by_number(shares: Floats, inks: Ints) -> Floats:
+def _by_number(shares: Floats, ids: Ints) -> Floats:
     """A column for each number up to the highest, so that a removed component leaves an empty one."""
-    return shares if inks[-1] == len(inks) - 1 else shares @ np.eye(inks[-1] + 1, dtype=shares.dtype)[inks]
+    return shares if ids[-1] == len(ids) - 1 else shares @ np.eye(ids[-1] + 1, dtype=shares.dtype)[ids]
 
 
-def _paint(data: Dataset, moment: Moment[EMStep], rows: Ints) -> Ints | Floats:
-    step, points = moment.done, data.points.T.take(rows, axis=1).T
+def _paint(data: Dataset, state: CenterState[EMStep], rows: Ints) -> Ints | Floats:
+    step, points = state.done, data.points.T.take(rows, axis=1).T
     if step is None or step.hard:
-        return moment.clusters(points)
+        return state.clusters(points)
     if len(rows) <= _MOST_PAINTED_EXACTLY:
-        return _by_number(step.responsibilities(points), moment.inks)
-    return _by_number(cast(Floats, Quadratic(points).rough_shares(step.shared_by)), moment.inks)
+        return _by_number(step.responsibilities(points), state.ids)
+    return _by_number(cast(Floats, Quadratic(points).rough_shares(step.shared_by)), state.ids)
 
 
 class EMLab(CenterLab[Settings, EMStep]):
@@ -56,14 +56,14 @@ class EMLab(CenterLab[Settings, EMStep]):
     noun = "mean"
     algorithm = EMAlgorithm()
 
-    def layout(self, moment: Moment[EMStep]) -> Layout:
-        if moment.step is None or moment.step.mixture.model == "fixed":
-            return super().layout(moment)
-        return Layout(moment.inks, moment.centers, moment.step.mixture.weights, moment.step.mixture.covariances)
+    def layout(self, state: CenterState[EMStep]) -> EditedCenters:
+        if state.step is None or state.step.mixture.model == "fixed":
+            return super().layout(state)
+        return EditedCenters(state.ids, state.centers, state.step.mixture.weights, state.step.mixture.covariances)
 
     def run_again(
-        self, data: Dataset, settings: Settings, seed: int, earlier: Course[EMStep] | None
-    ) -> Iterator[Trace[Course[EMStep]]]:
+        self, data: Dataset, settings: Settings, seed: int, earlier: CenterRun[EMStep] | None
+    ) -> Iterator[Trace[CenterRun[EMStep]]]:
         for trace in super().run_again(data, settings, seed, earlier):
             if settings.sample_at is not None and trace.length > (last := trace.opening + settings.sample_at):
                 trace = replace(trace.record, count=last + 1).trace
@@ -73,30 +73,30 @@ class EMLab(CenterLab[Settings, EMStep]):
         yield replace(trace, length=trace.length + SAMPLING_STEPS) if sampled else trace
 
     def stage(self, scene: EMScene, step: EMStep) -> Plot:
-        data, settings, moment = scene.data, scene.settings, now(scene)
-        shadow, draws, inks = Shadow.of(data, step.mixture), Draws.of(scene), moment.inks.tolist()
-        under = [shadow.density()] if settings.density else []
-        over = shadow.outlines(moment.inks, draws.lit if draws else None)
-        if shadow.crowded:
+        data, settings, state = scene.data, scene.settings, now(scene)
+        marginal, draws, ids = Marginal.of(data, step.mixture), Draws.of(scene), state.ids.tolist()
+        under = [marginal.density()] if settings.density else []
+        over = marginal.outlines(state.ids, draws.lit if draws else None)
+        if marginal.crowded:
             under, over = [], [*under, *over]
         legend = [
-            LegendEntry(f"{ink + 1}: weight {weight:.2f}" + ", collapsed" * bool(floored), ink)
-            for ink, weight, floored in zip(inks, step.mixture.weights, step.mixture.floored, strict=True)
+            LegendEntry(f"{center_id + 1}: weight {weight:.2f}" + (", collapsed" if floored else ""), center_id)
+            for center_id, weight, floored in zip(ids, step.mixture.weights, step.mixture.floored, strict=True)
         ]
         if draws:
             faded = replace(data_points(data), opacity=0.5)
-            return self.plot(scene, under, faded, [*over, *draws.marks(shadow.means)], legend)
+            return self.plot(scene, under, faded, [*over, *draws.marks(marginal.means)], legend)
         if settings.trails and not data.projection.is_line:
             over += trail_marks(scene)
-        gripped = [focused(scene)] if self.has_focus(scene) else range(len(inks))
-        over += [*(shadow.grips(index, inks[index]) for index in gripped), shadow.warnings()]
-        return self.plot(scene, under, data_points(data, partial(_paint, data, moment)), over, legend)
+        gripped = [focused(scene)] if self.has_focus(scene) else range(len(ids))
+        over += [*(marginal.grips(index, ids[index]) for index in gripped), marginal.warnings()]
+        return self.plot(scene, under, data_points(data, partial(_paint, data, state)), over, legend)
 
     def narrate(self, scene: EMScene, step: EMStep) -> str:
         return words.caption(scene, step)
 
-    def action(self, moment: Moment[EMStep]) -> str:
-        return "M-step: refit" if moment.kind == "assign" else "E-step: share points"
+    def action(self, state: CenterState[EMStep]) -> str:
+        return "M-step: refit" if state.kind == "assign" else "E-step: share points"
 
     def why(self, scene: EMScene, step: EMStep, row: int) -> Page:
         return words.why(scene, step, row)
@@ -111,14 +111,14 @@ class EMLab(CenterLab[Settings, EMStep]):
         return replace(frame, next_step="Pick a component") if leads_on else frame
 
     def progress(self, scene: EMScene) -> Figure:
-        moment, curve = now(scene), gap_plot(scene) if scene.settings.chart == "gap" else likelihood_plot(scene)
-        if scene.selection or moment.step is None:
+        state, curve = now(scene), gap_plot(scene) if scene.settings.chart == "gap" else likelihood_plot(scene)
+        if scene.selection or state.step is None:
             return Split("column", [curve])
-        draws, mixture = Draws.of(scene), moment.step.mixture
+        draws, mixture = Draws.of(scene), state.step.mixture
         tip = f"−2 × log-likelihood + {mixture.parameter_count} parameters × ln n. Lower is better"
-        bic = Cell(number(mixture.bic(moment.step.log_likelihood, len(scene.data))), tip=tip)
+        bic = Cell(number(mixture.bic(state.step.log_likelihood, len(scene.data))), tip=tip)
         pairs = [(Cell("BIC", "muted", tip=tip), bic), *self.agreement_cells(scene)]
-        bars = weights_plot(moment.inks, mixture.weights, draws.lit if draws else None)
+        bars = weights_plot(state.ids, mixture.weights, draws.lit if draws else None)
         figures = Split("row", [bars, Page([Sheet(pairs)])], [5, 3])
         if note := unclassified_note(scene.data):
             return Split("column", [curve, figures, Page(note)], [3, 1, 0])
@@ -135,25 +135,27 @@ class EMLab(CenterLab[Settings, EMStep]):
         return replace(means, menu=(seeding, *means.menu)), sampling
 
     def has_focus(self, scene: EMScene) -> bool:
-        return len(now(scene).inks) > _MOST_WITH_GRIPS
+        return len(now(scene).ids) > _MOST_WITH_GRIPS
 
-    def continued(self, scene: EMScene, name: str, layout: Layout, **also: Any) -> Edit:
-        moment = now(scene)
-        if moment.done and scene.settings.covariance == "fixed":
+    def continued(self, scene: EMScene, name: str, layout: EditedCenters, **also: Any) -> Edit:
+        state = now(scene)
+        if state.done and scene.settings.covariance == "fixed":
             # An automatic σ follows the start, and must not change under the steps already taken.
-            also["sigma"] = scene.settings.sigma or moment.done.mixture.sigma
+            also["sigma"] = scene.settings.sigma or state.done.mixture.sigma
         return super().continued(scene, name, layout, sample_at=None, **also)
 
     def react(self, scene: EMScene, gesture: Gesture) -> Edit | None:
-        moment, place = now(scene), scene.place_of(min(scene.step, scene.record.count - 1))
+        state, place = now(scene), scene.place_of(min(scene.step, scene.record.count - 1))
         match gesture.kind, gesture.key:
-            case _, ("sample",) if moment.step:
+            case _, ("sample",) if state.step:
                 return Edit("Sample", {"sample_at": place}, place=place + 1, play=True)
             case _, ("fit",):
                 return Edit("Back to Fitting", {"sample_at": None}, place=place)
-            case "drag", ("axis", ink, axis, sigmas) if moment.step and gesture.window and ink in moment.inks:
-                layout, shadow = self.layout(moment), Shadow.of(scene.data, moment.step.mixture)
-                covariances = shadow.reshaped(layout.index(ink), axis, sigmas, gesture.at, gesture.window.pixel[0])
+            case "drag", ("axis", center_id, axis, sigmas) if state.step and gesture.window and center_id in state.ids:
+                layout, marginal = self.layout(state), Marginal.of(scene.data, state.step.mixture)
+                covariances = marginal.reshaped(
+                    layout.index(center_id), axis, sigmas, gesture.at, gesture.window.pixel[0]
+                )
                 if scene.settings.covariance == "fixed":
                     return Edit("Change σ", {"sigma": rounded(np.sqrt(covariances[0, 0, 0]), 4)})
                 return self.continued(scene, "Reshape Component", replace(layout, covariances=covariances))
@@ -163,8 +165,8 @@ class EMLab(CenterLab[Settings, EMStep]):
         return edit
 
     def shares(self, scene: EMScene) -> Floats | None:
-        moment = now(scene)
-        return _by_number(moment.done.responsibilities(scene.data.points), moment.inks) if moment.done else None
+        state = now(scene)
+        return _by_number(state.done.responsibilities(scene.data.points), state.ids) if state.done else None
 
     def facts(self, scene: EMScene) -> dict[str, Any]:
         facts = super().facts(scene)
@@ -186,8 +188,8 @@ class EMLab(CenterLab[Settings, EMStep]):
     def summary(self, scene: EMScene) -> str:
         step = self.half_steps(scene)[-1]
         lines = [super().summary(scene)]
-        for ink, mean, weight in zip(now(scene).inks, step.centers, step.mixture.weights, strict=False):
-            lines.append(f"Component {ink + 1} at {position(mean)}: weight {number(weight, 3)}")
+        for center_id, mean, weight in zip(now(scene).ids, step.centers, step.mixture.weights, strict=False):
+            lines.append(f"Component {center_id + 1} at {position(mean)}: weight {number(weight, 3)}")
         return "\n".join([*lines, f"BIC: {number(step.mixture.bic(step.log_likelihood, len(scene.data)), 6)}"])
 
 

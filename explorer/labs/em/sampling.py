@@ -24,30 +24,30 @@ class Draws:
 
     index: int
     mixture: Mixture
-    inks: Ints
+    ids: Ints
     picks: Ints
     plane: Floats
     lit: int | None
 
     @classmethod
     def of(cls, scene: EMScene) -> Self | None:
-        index, moment = scene.step - scene.record.count, now(scene)
-        if index < 0 or moment.step is None:
+        index, state = scene.step - scene.record.count, now(scene)
+        if index < 0 or state.step is None:
             return None
-        mixture, count = moment.step.mixture, _COUNTS[index]
+        mixture, count = state.step.mixture, _COUNTS[index]
         picks, points = mixture.sample(_COUNTS[-1], np.random.default_rng(scene.seed))
         lit = int(picks[index // 2]) if index < 2 * _SLOW else None
-        return cls(index, mixture, moment.inks, picks[:count], scene.data.projection.to_plane(points[:count]), lit)
+        return cls(index, mixture, state.ids, picks[:count], scene.data.projection.to_plane(points[:count]), lit)
 
     @property
     def _picking(self) -> bool:
         return self.lit is not None and self.index % 2 == 0
 
     def marks(self, means: Floats) -> list[Mark]:
-        inks = self.inks[self.picks]
+        ids = self.ids[self.picks]
         if self.lit is None:
-            return [Points(self.plane, lambda rows: inks[rows], linked=False)]
-        marks: list[Mark] = [Markers(self.plane, inks, "cluster", 6)]
+            return [Points(self.plane, lambda rows: ids[rows], linked=False)]
+        marks: list[Mark] = [Markers(self.plane, ids, "cluster", 6)]
         if not self._picking:
             flight = np.array([[means[self.lit], self.plane[-1]]])
             marks.append(Lines(flight, "text", 1.5, grows=True, name="flight"))
@@ -59,14 +59,14 @@ class Draws:
         count = len(self.picks)
         if self.lit is None:
             shown = slice(0, 4)
-            got = [percent(size / count, 2) for size in np.bincount(self.picks, minlength=len(self.inks))[shown]]
+            got = [percent(size / count, 2) for size in np.bincount(self.picks, minlength=len(self.ids))[shown]]
             wanted = [percent(weight, 2) for weight in self.mixture.weights[shown]]
-            who = "The first four components" if len(self.inks) > 4 else "The components"
+            who = "The first four components" if len(self.ids) > 4 else "The components"
             return (
                 f"Sampling · {count} points drawn. {who} gave {listed(got)} of them, for weights of {listed(wanted)}. "
                 "If the model is good, they look like the gray data."
             )
-        name = f"component {self.inks[self.lit] + 1}"
+        name = f"component {self.ids[self.lit] + 1}"
         if self._picking:
             chance = percent(self.mixture.weights[self.lit])
             return f"Sampling point {count + 1} · Pick a component by weight: {name}, which had a {chance} chance."

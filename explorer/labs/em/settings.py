@@ -7,9 +7,9 @@ import numpy as np
 from explorer.core.em.mixture import Model, column_units
 from explorer.core.em.steps import EMStep, Stop
 from explorer.labs.base.kinds import Choice, Flag, Real, Whole
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import setting
-from explorer.labs.shared.centers.run import Course
+from explorer.labs.shared.centers.run import CenterRun
 from explorer.labs.shared.centers.settings import STOPS, CenterSettings, chart_setting, overlay
 from explorer.model.dataset import Dataset
 
@@ -70,4 +70,4 @@ class Settings(CenterSettings):
     chart: str = chart_setting(progress="Likelihood", gap="KL gap")
 
 
-EMScene = Scene[Settings, Course[EMStep]]
+EMScene = Scene[Settings, CenterRun[EMStep]]

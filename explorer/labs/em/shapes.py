@@ -21,7 +21,7 @@ _MOST_UNCROWDED = 4_000
 
 
 @dataclass(frozen=True, eq=False)
-class Shadow:
+class Marginal:
     """The mixture's marginal on the plot. In `units`, both axes of the plot look equally long.
 
     means: (k, 2). axes: (k, 2, 2) whose columns are the half-axes of each 1σ ellipse; on a line the second is 0.
@@ -72,34 +72,43 @@ class Shadow:
         roots: Floats = self.units[:, None] * (turns * lengths[:, None, :]) @ turns.swapaxes(1, 2)
         return roots
 
-    def outlines(self, inks: Ints, lit: int | None = None) -> list[Mark]:
+    def outlines(self, ids: Ints, lit: int | None = None) -> list[Mark]:
         """With `lit`, that component stands out from the others."""
         marks: list[Mark] = []
-        few = len(inks) <= MANY
-        for index, ink in enumerate(inks.tolist()):
+        few = len(ids) <= MANY
+        for index, center_id in enumerate(ids.tolist()):
             opacity, width = (1 if lit in (None, index) else 0.3), (3 if lit == index else 1 + few)
             if self.crowded:
                 rings = np.vstack([self.outline(index, 1), [[np.nan, np.nan]], self.outline(index, 2)])
-                marks.append(Path(rings, "text", 1.3, name=f"rings {ink}", opacity=0.85 * opacity))
+                marks.append(Path(rings, "text", 1.3, name=f"rings {center_id}", opacity=0.85 * opacity))
                 continue
             if not self.data.projection.is_line:
-                marks.append(Path(self.outline(index, 2), ink, 1, 0.05 * few, name=f"2σ {ink}", opacity=0.8 * opacity))
-            marks.append(Path(self.outline(index, 1), ink, width, 0.12, name=f"1σ {ink}", opacity=opacity))
+                marks.append(
+                    Path(
+                        self.outline(index, 2), center_id, 1, 0.05 * few, name=f"2σ {center_id}", opacity=0.8 * opacity
+                    )
+                )
+            marks.append(Path(self.outline(index, 1), center_id, width, 0.12, name=f"1σ {center_id}", opacity=opacity))
         return marks
 
-    def grips(self, index: int, ink: int) -> Markers:
+    def grips(self, index: int, center_id: int) -> Markers:
         """On the outer ellipse, clear of the mean's marker; and on the inner one too where that may be out of view."""
         mean, axes = self.means[index], self.axes[index].T
         if self.data.projection.is_line:
-            keys = [("axis", ink, 0, 1)]
+            keys = [("axis", center_id, 0, 1)]
             spots = mean + np.array([[axes[0, 0], min(self._heights()[index] * np.exp(-0.5), 1)]])
         else:
             low, high = np.reshape(data_bounds(self.data), (2, 2))
             outside = ((mean + 2 * axes < low) | (mean + 2 * axes > high)).any(axis=1)
-            keys = [("axis", ink, axis, sigmas) for sigmas in (2, 1) for axis in (0, 1) if sigmas == 2 or outside[axis]]
+            keys = [
+                ("axis", center_id, axis, sigmas)
+                for sigmas in (2, 1)
+                for axis in (0, 1)
+                if sigmas == 2 or outside[axis]
+            ]
             spots = np.array([mean + sigmas * axes[axis] for _, _, axis, sigmas in keys])
         tips = ["Drag to reshape this component"] * len(spots)
-        return Markers(spots, ink, "grip", 4.5, tips=tips, keys=keys, draggable=True, name=f"grips {ink}")
+        return Markers(spots, center_id, "grip", 4.5, tips=tips, keys=keys, draggable=True, name=f"grips {center_id}")
 
     def warnings(self) -> Labels:
         floored = self.mixture.floored

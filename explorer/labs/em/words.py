@@ -23,7 +23,7 @@ def _sharing(step: EMStep) -> str:
         return "Each point went wholly to its likeliest component."
     if step.split:
         return f"{counted(step.split, 'point is', 'points are')} split between components."
-    alike = ", as in k-means" * (step.mixture.model == "fixed")
+    alike = ", as in k-means" if step.mixture.model == "fixed" else ""
     return f"Every point is at least {percent(SURE)} in one component{alike}."
 
 
@@ -38,33 +38,33 @@ def _ending(scene: EMScene, step: EMStep) -> str:
 
 def _remark(scene: EMScene, step: EMStep) -> str:
     """What is unusual about the mixture, if anything."""
-    mixture, inks = step.mixture, now(scene).inks
+    mixture, ids = step.mixture, now(scene).ids
     if step.collapsed:
         flat = "a point" if len(scene.data.columns) == 1 or mixture.model == "spherical" else "a point or a line"
         return (
-            f"{named('Component', inks[mixture.floored])} collapsed onto {flat}: "
+            f"{named('Component', ids[mixture.floored])} collapsed onto {flat}: "
             "only a variance floor keeps the likelihood finite."
         )
     if (empty := mixture.weights * len(scene.data) < NOTHING).any():
-        return f"No points are left for {named('component', inks[empty])}."
-    if len(inks) == 1 and now(scene).updates and not now(scene).edit:
+        return f"No points are left for {named('component', ids[empty])}."
+    if len(ids) == 1 and now(scene).updates and not now(scene).edit:
         return f"With one component, the best mean is simply the data's mean, {position(mixture.means[0], most=3)}."
     return ""
 
 
 def caption(scene: EMScene, step: EMStep) -> str:
-    moment, old, name = now(scene), before(scene).step or step, objective_name(step.hard)
+    state, old, name = now(scene), before(scene).step or step, objective_name(step.hard)
     remark, standing = _remark(scene, step), f"The {name} is {number(step.objective, 5)}."
     if step.ending:
-        heading = f"Finished after {counted(moment.updates, 'iteration')}"
+        heading = f"Finished after {counted(state.updates, 'iteration')}"
         remark = remark or (_sharing(step) if step.mixture.model == "fixed" and not step.hard else "")
         sentences = [_ending(scene, step), "" if step.collapsed else standing, remark]
-    elif moment.edit:
-        heading = f"Iteration {moment.iteration}, E-step"
+    elif state.edit:
+        heading = f"Iteration {state.iteration}, E-step"
         deed = f"{what_was_done(scene, 'mean')}, and the points were shared out again."
         sentences = [deed, remark or f"{change(name, old.objective, step.objective)}."]
     elif step.kind == "E":
-        heading = f"Iteration {moment.iteration}, E-step"
+        heading = f"Iteration {state.iteration}, E-step"
         if before(scene).done is None:
             result = standing if step.hard else f"The bound now touches the {name}, {number(step.objective, 5)}."
         elif step.hard:
@@ -74,7 +74,7 @@ def caption(scene: EMScene, step: EMStep) -> str:
             result = f"The KL gap of {gap} closed, so the bound touches the {name}, {number(step.objective, 5)}."
         sentences = [_sharing(step), remark or result]
     else:
-        heading = f"Iteration {moment.iteration}, M-step"
+        heading = f"Iteration {state.iteration}, M-step"
         parts = "The means were" if step.mixture.model == "fixed" else "Weights, means and shapes were"
         if step.hard:
             result = f"{change(name, old.bound, step.bound)}."
@@ -91,7 +91,7 @@ def _density(log_density: float) -> Math:
 
 
 def why(scene: EMScene, step: EMStep, row: int) -> Page:
-    mixture, inks, point = step.shared_by, now(scene).inks.tolist(), scene.data.points[[row]]
+    mixture, ids, point = step.shared_by, now(scene).ids.tolist(), scene.data.points[[row]]
     log_joint = mixture.log_joint(point)
     shares = normalized(log_joint)[0][:, 0]
     log_densities = mixture.log_scales - mixture.squared_sigmas(point)[:, 0] / 2
@@ -99,13 +99,13 @@ def why(scene: EMScene, step: EMStep, row: int) -> Page:
     order = [winner, *(int(j) for j in np.argsort(-log_joint[:, 0], kind="stable") if j != winner)]
 
     def term(j: int) -> Math:
-        return Inked(inks[j], (number(mixture.weights[j], 2), "×", _density(log_densities[j])))
+        return Inked(ids[j], (number(mixture.weights[j], 2), "×", _density(log_densities[j])))
 
-    own = Sub(str(inks[winner] + 1))
+    own = Sub(str(ids[winner] + 1))
     # The terms that matter, as far as there is room.
     written = order[: 3 if len(order) > 2 and shares[order[2]] > 1e-3 else 2]
-    total: list[Math] = [(" + " * (j != winner), term(j)) for j in written]
-    total.append(" + …" * (len(order) > len(written)))
+    total: list[Math] = [(" + " if j != winner else "", term(j)) for j in written]
+    total.append(" + …" if len(order) > len(written) else "")
     rule = Fraction((Var("w"), own, Var("N"), own), ("Σ", Var("w"), Sub(Var("j")), Var("N"), Sub(Var("j"))))
     formula = Formula(
         [(Var("r"), own, " = ", rule), (" = ", Fraction(term(winner), tuple(total))), f" = {number(shares[winner], 3)}"]
@@ -114,6 +114,6 @@ def why(scene: EMScene, step: EMStep, row: int) -> Page:
     outcome = f"{'got' if earlier else 'gets'} {percent(shares[winner], 2)}"
     if step.hard:
         outcome = "was likeliest, and took all" if earlier else "is likeliest, and takes all"
-    verdict = f"Component {inks[winner] + 1} {outcome}{' at the E-step' if earlier else ''}."
-    sheets = ranking("", "share r", [inks[j] for j in order], [f"{shares[j]:.3f}" for j in order])
+    verdict = f"Component {ids[winner] + 1} {outcome}{' at the E-step' if earlier else ''}."
+    sheets = ranking("", "share r", [ids[j] for j in order], [f"{shares[j]:.3f}" for j in order])
     return Page([why_heading(scene.data.name_of(row), verdict), formula, *sheets])

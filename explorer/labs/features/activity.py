@@ -1,16 +1,16 @@
 """What each part of the lab provides, and the words that they share."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from explorer.core.selection.problem import Subset
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.activity import Activity
+from explorer.labs.base.scene import Scene
 from explorer.labs.features.settings import Settings
-from explorer.labs.features.task import Task
+from explorer.labs.features.task import Task, task_for
 from explorer.model.dataset import Dataset
-from explorer.model.frame import Frame
 from explorer.model.trace import Trace
 from explorer.model.words import counted, listed, out_of_100, shortened
 
@@ -18,27 +18,24 @@ R = TypeVar("R")
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Generic[R]):
+class FeatureRun(Generic[R]):
     task: Task
     work: R
 
 
-FeatureScene = Scene[Settings, Run[R]]
+FeatureScene = Scene[Settings, FeatureRun[R]]
 
 
-class Activity(ABC, Generic[R]):
+class FeatureActivity(Activity[Settings, FeatureRun[R]]):
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[FeatureRun[R]]]:
+        return self.run_task(data, task_for(data, settings, seed), settings)
+
     @abstractmethod
-    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[R]]]: ...
-
-    @abstractmethod
-    def frame(self, scene: FeatureScene[R]) -> Frame: ...
+    def run_task(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[FeatureRun[R]]]: ...
 
     @abstractmethod
     def chosen(self, scene: FeatureScene[R]) -> Subset:
         """The features in use at this step."""
-
-    @abstractmethod
-    def facts(self, scene: FeatureScene[R]) -> dict[str, Any]: ...
 
 
 def score_name(task: Task) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.runs import last_of
 from explorer.core.selection.problem import TIE, Subset
 from explorer.core.selection.scoring import FOLDS, lead_in_errors
-from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, spelled
+from explorer.labs.features.activity import FeatureActivity, FeatureRun, FeatureScene, gap, spelled
 from explorer.labs.features.outcome import Outcome, filter_outcome, luck_of, rounds, wrapper_outcome
 from explorer.labs.features.regions import class_plot
 from explorer.labs.features.settings import SCORES, SEARCHES, Settings
@@ -29,7 +29,7 @@ _INKS: tuple[Ink, Ink] = ("warn", "accent")
 
 
 @dataclass(frozen=True)
-class Entrant:
+class MethodResult:
     """calls: how often the learner was trained to make the choice."""
 
     outcome: Outcome
@@ -44,48 +44,48 @@ class _Bar(NamedTuple):
     length: float | None
 
 
-Contest = tuple[Entrant, ...]
-ContestScene = FeatureScene[Contest]
+MethodResults = tuple[MethodResult, ...]
+ComparisonScene = FeatureScene[MethodResults]
 
 
-class Comparison(Activity[Contest]):
-    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Contest]]]:
+class Comparison(FeatureActivity[MethodResults]):
+    def run_task(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[FeatureRun[MethodResults]]]:
         check_keep(task, settings.keep)
         search = rounds(task, task.seen, settings)
-        yield Trace(Run(task, ()), 1)
-        by_filter = Entrant(filter_outcome(data, task, task.seen, settings), 0)
-        yield Trace(Run(task, (by_filter,)), 2)
+        yield Trace(FeatureRun(task, ()), 1)
+        by_filter = MethodResult(filter_outcome(data, task, task.seen, settings), 0)
+        yield Trace(FeatureRun(task, (by_filter,)), 2)
         outcome = wrapper_outcome(task, task.seen, settings, last_of(search))
         trainings = 1 if task.is_population or settings.learner == "bayes" else min(FOLDS, len(task.seen))
-        yield Trace(Run(task, (by_filter, Entrant(outcome, outcome.evaluations * trainings))), 3)
+        yield Trace(FeatureRun(task, (by_filter, MethodResult(outcome, outcome.evaluations * trainings))), 3)
 
-    def frame(self, scene: ContestScene) -> Frame:
+    def frame(self, scene: ComparisonScene) -> Frame:
         task, shown = scene.record.task, scene.record.work[: scene.step]
-        outcomes = [entrant.outcome for entrant in shown]
+        outcomes = [result.outcome for result in shown]
         accuracies = _bars([outcome.headline for outcome in outcomes])
         if outcomes and (other := outcomes[0].from_right):
             accuracies.insert(1, _Bar("Filter, ties right", "faint", other.headline))
         charts = [_bar_chart("Accuracy" if task.is_population else "Accuracy on unseen rows", accuracies)]
         if not task.is_population:
             charts.append(_bar_chart("On the rows it chose by", _bars([outcome.accuracy for outcome in outcomes])))
-        charts.append(_bar_chart("Learner calls", _bars([entrant.calls for entrant in shown]), are_shares=False))
+        charts.append(_bar_chart("Learner calls", _bars([result.calls for result in shown]), are_shares=False))
         stage = Split("row", [_choices(scene), Split("column", charts)])
         next_step = "Run the wrapper" if scene.step else "Run the filter"
         return Frame(stage, _caption(scene), next_step, class_plot(scene, self.chosen(scene)[::-1]))
 
-    def chosen(self, scene: ContestScene) -> Subset:
+    def chosen(self, scene: ComparisonScene) -> Subset:
         return scene.record.work[scene.step - 1].outcome.selected if scene.step else ()
 
-    def facts(self, scene: ContestScene) -> dict[str, Any]:
+    def facts(self, scene: ComparisonScene) -> dict[str, Any]:
         facts: dict[str, Any] = {}
-        for side, entrant in zip(("filter", "wrapper"), scene.record.work[: scene.step], strict=False):
-            outcome = entrant.outcome
+        for side, result in zip(("filter", "wrapper"), scene.record.work[: scene.step], strict=False):
+            outcome = result.outcome
             facts |= {
                 f"{side}_selected": scene.record.task.names(outcome.selected),
                 f"{side}_accuracy": outcome.accuracy,
                 f"{side}_unseen_accuracy": outcome.unseen,
                 f"{side}_evaluations": outcome.evaluations,
-                f"{side}_calls": entrant.calls,
+                f"{side}_calls": result.calls,
             }
             if side == "filter":
                 facts["filter_accuracy_from_right"] = (outcome.from_right or outcome).headline
@@ -112,8 +112,8 @@ def _bar_chart(title: str, bars: Sequence[_Bar], are_shares: bool = True) -> Plo
     return Plot(marks, Bounds(0, 0.2 - len(bars), 1.45, 0.6), NO_AXIS, names, title)
 
 
-def _choices(scene: ContestScene) -> Page:
-    task, chosen = scene.record.task, [entrant.outcome.selected for entrant in scene.record.work[: scene.step]]
+def _choices(scene: ComparisonScene) -> Page:
+    task, chosen = scene.record.task, [result.outcome.selected for result in scene.record.work[: scene.step]]
     rows: list[list[Cell | str]] = [
         ["Feature", *(Cell(s, ink, bold=True) for s, ink in zip(_SIDES, _INKS, strict=True))]
     ]
@@ -129,19 +129,19 @@ def _choices(scene: ContestScene) -> Page:
     return Page([Sheet(rows, "lc")])
 
 
-def _caption(scene: ContestScene) -> str:
-    task, settings, contest = scene.record.task, scene.settings, scene.record.work
+def _caption(scene: ComparisonScene) -> str:
+    task, settings, results = scene.record.task, scene.settings, scene.record.work
     search = SEARCHES[task.search]
     if not scene.step:
         return (
             f"Start · {SCORES[settings.score]} judges the features without a learner. "
             f"{search} asks the learner about every subset that it tries."
         )
-    first, where = contest[0].outcome, "" if task.is_population else " on unseen rows"
+    first, where = results[0].outcome, "" if task.is_population else " on unseen rows"
     if scene.step == 1:
         kept = f"It keeps {spelled(task, first.selected, 44)} with no learner calls"
         return f"Filter · {kept}, and gets {percent(first.headline)}{where}. {luck_of(task, first)}".rstrip()
-    second, cost = contest[1].outcome, counted(contest[1].calls, "learner call")
+    second, cost = results[1].outcome, counted(results[1].calls, "learner call")
     kept = f"It keeps {spelled(task, second.selected, 36)} after {cost}"
     return f"Wrapper · {kept}, and gets {percent(second.headline)}{where}. {_standing(first, second)}"
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.progress import checkpoint
-from explorer.core.selection.curse import MOST_NOISE, Crowding, Curse
+from explorer.core.selection.curse import MOST_NOISE, Curse, DistanceSpread
 from explorer.core.selection.problem import Subset
-from explorer.labs.features.activity import Activity, FeatureScene, Run
+from explorer.labs.features.activity import FeatureActivity, FeatureRun, FeatureScene
 from explorer.labs.features.outcome import ranking_of
 from explorer.labs.features.regions import positions, scatter
 from explorer.labs.features.settings import Settings
@@ -24,49 +24,49 @@ from explorer.model.marks import Boxes, Ink, Lines, Mark, Markers, Path, Rule
 from explorer.model.trace import Trace
 from explorer.model.words import counted, number, percent, power_of_ten
 
-_RUNGS = (0, 1, 2, 5, 10, 20, 50, 100, MOST_NOISE)
+_NOISE_LEVELS = (0, 1, 2, 5, 10, 20, 50, 100, MOST_NOISE)
 _BINS = 60
 _MOST_LINKS = 150
 
 
 @dataclass(frozen=True, eq=False)
-class Ladder:
+class NoiseSeries:
     """rows: the rows of the table that were measured. pair: the features to draw them on."""
 
-    rungs: tuple[Crowding, ...]
+    levels: tuple[DistanceSpread, ...]
     rows: Ints
     pair: Subset
 
 
-LadderScene = FeatureScene[Ladder]
+CurseScene = FeatureScene[NoiseSeries]
 
 
-class CurseOfDimensions(Activity[Ladder]):
-    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Ladder]]]:
+class CurseOfDimensions(FeatureActivity[NoiseSeries]):
+    def run_task(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[FeatureRun[NoiseSeries]]]:
         """With the slider set, the timeline leads up to it and opens there."""
         curse = Curse(task.problem, task.is_population, task.method, task.seed)
         pair = tuple(sorted(ranking_of(data, task, task.problem, "gain").order[:2]))
-        ladder, top = Ladder((), curse.rows, pair), MOST_NOISE if settings.noise is None else settings.noise
-        for noise in (*(rung for rung in _RUNGS if rung < top), top):
+        series, top = NoiseSeries((), curse.rows, pair), MOST_NOISE if settings.noise is None else settings.noise
+        for noise in (*(level for level in _NOISE_LEVELS if level < top), top):
             checkpoint()
             key = "curse", task.key, noise
-            ladder = replace(ladder, rungs=(*ladder.rungs, data.memo(key, partial(curse.measure, noise))))
+            series = replace(series, levels=(*series.levels, data.memo(key, partial(curse.measure, noise))))
             if settings.noise is None:
-                yield Trace(Run(task, ladder), len(ladder.rungs))
+                yield Trace(FeatureRun(task, series), len(series.levels))
         if settings.noise is not None:
-            yield Trace(Run(task, ladder), len(ladder.rungs), opening=len(ladder.rungs) - 1)
+            yield Trace(FeatureRun(task, series), len(series.levels), opening=len(series.levels) - 1)
 
-    def frame(self, scene: LadderScene) -> Frame:
-        now = scene.record.work.rungs[scene.step]
+    def frame(self, scene: CurseScene) -> Frame:
+        now = scene.record.work.levels[scene.step]
         stage = Split("column", [_neighbors(scene, now), _distances(scene, now)], [3, 2])
         chart = Split("column", [_shares(scene), _rows_needed(scene)], [6, 5])
         return Frame(stage, _caption(scene, now), "Add noise", chart, values={"noise": now.noise})
 
-    def chosen(self, scene: LadderScene) -> Subset:
+    def chosen(self, scene: CurseScene) -> Subset:
         return ()
 
-    def facts(self, scene: LadderScene) -> dict[str, Any]:
-        clean, now = scene.record.work.rungs[0], scene.record.work.rungs[scene.step]
+    def facts(self, scene: CurseScene) -> dict[str, Any]:
+        clean, now = scene.record.work.levels[0], scene.record.work.levels[scene.step]
         return {
             "noise": now.noise,
             "ratio": now.ratio,
@@ -84,9 +84,9 @@ def _large(digits: float) -> str:
     return power_of_ten(round(digits))
 
 
-def _caption(scene: LadderScene, now: Crowding) -> str:
+def _caption(scene: CurseScene, now: DistanceSpread) -> str:
     heading = counted(now.noise, "noise feature") if now.noise else "No noise"
-    clean = scene.record.work.rungs[0]
+    clean = scene.record.work.levels[0]
     distances = f"{heading} · A row's nearest neighbor is {percent(now.ratio)} as far as its farthest."
     if now.noise and scene.settings.learner == "bayes" and now.accuracy < clean.accuracy:
         return (
@@ -99,20 +99,20 @@ def _caption(scene: LadderScene, now: Crowding) -> str:
     )
 
 
-def _neighbors(scene: LadderScene, now: Crowding) -> Plot:
-    task, ladder = scene.record.task, scene.record.work
-    plot, xy = scatter(scene, ladder.pair), positions(task, ladder.pair, ladder.rows)
+def _neighbors(scene: CurseScene, now: DistanceSpread) -> Plot:
+    task, series = scene.record.task, scene.record.work
+    plot, xy = scatter(scene, series.pair), positions(task, series.pair, series.rows)
     some = np.linspace(0, len(xy) - 1, min(len(xy), _MOST_LINKS)).astype(np.intp)
     some = some[~np.isnan(xy[some] + xy[now.neighbors[some]]).any(axis=1)]
-    classes = task.problem.classes[np.searchsorted(task.problem.rows, ladder.rows)]
-    inks: list[Ink] = ["muted" if same else "bad" for same in classes[some] == classes[now.neighbors[some]]]
-    links = Lines(np.stack([xy[some], xy[now.neighbors[some]]], axis=1), inks, 1.2, name="links", opacity=0.6)
+    classes = task.problem.classes[np.searchsorted(task.problem.rows, series.rows)]
+    colors: list[Ink] = ["muted" if same else "bad" for same in classes[some] == classes[now.neighbors[some]]]
+    links = Lines(np.stack([xy[some], xy[now.neighbors[some]]], axis=1), colors, 1.2, name="links", opacity=0.6)
     legend = [*(plot.legend or ()), LegendEntry("neighbor of another class", "bad", "line")]
     return replace(plot, marks=[links, *plot.marks], title="Nearest neighbors, by all the features", legend=legend)
 
 
-def _distances(scene: LadderScene, now: Crowding) -> Plot:
-    reach = max(2.0, 1.05 * float(np.quantile(scene.record.work.rungs[0].farthest, 0.98)))
+def _distances(scene: CurseScene, now: DistanceSpread) -> Plot:
+    reach = max(2.0, 1.05 * float(np.quantile(scene.record.work.levels[0].farthest, 0.98)))
     edges = np.linspace(0, reach, _BINS + 1)
 
     def histogram(distances: Floats, ink: Ink) -> Boxes:
@@ -127,20 +127,20 @@ def _distances(scene: LadderScene, now: Crowding) -> Plot:
     return Plot(marks, Bounds(0, 0, reach, 1.05), across, NO_AXIS, title, legend)
 
 
-def _curve(scene: LadderScene, heights: list[float], ink: Ink) -> list[Mark]:
-    rungs = scene.record.work.rungs[: scene.step + 1]
-    xy = np.column_stack([np.log1p([rung.noise for rung in rungs]), heights[: len(rungs)]])
+def _curve(scene: CurseScene, heights: list[float], ink: Ink) -> list[Mark]:
+    levels = scene.record.work.levels[: scene.step + 1]
+    xy = np.column_stack([np.log1p([level.noise for level in levels]), heights[: len(levels)]])
     return [Path(xy, ink, name=f"{ink} curve"), Markers(xy[-1:], ink, name=f"{ink} now")]
 
 
-_NOISE_TICKS = [(math.log1p(rung), str(rung)) for rung in _RUNGS]
+_NOISE_TICKS = [(math.log1p(level), str(level)) for level in _NOISE_LEVELS]
 _NOISE_SPAN = -0.15, math.log1p(MOST_NOISE) + 0.3
 
 
-def _shares(scene: LadderScene) -> Plot:
-    rungs = scene.record.work.rungs
-    marks = _curve(scene, [100 * rung.accuracy for rung in rungs], "good")
-    marks += _curve(scene, [100 * rung.ratio for rung in rungs], "accent")
+def _shares(scene: CurseScene) -> Plot:
+    levels = scene.record.work.levels
+    marks = _curve(scene, [100 * level.accuracy for level in levels], "good")
+    marks += _curve(scene, [100 * level.ratio for level in levels], "accent")
     legend = [LegendEntry("accuracy, %", "good", "line"), LegendEntry("near ÷ far, %", "accent", "line")]
     return Plot(
         marks,
@@ -152,12 +152,12 @@ def _shares(scene: LadderScene) -> Plot:
     )
 
 
-def _rows_needed(scene: LadderScene) -> Plot:
-    rungs, have = scene.record.work.rungs, len(scene.record.task.problem)
-    top = 2 * math.ceil(max(rungs[scene.step].digits, math.log10(have) + 1) / 2)
+def _rows_needed(scene: CurseScene) -> Plot:
+    levels, have = scene.record.work.levels, len(scene.record.task.problem)
+    top = 2 * math.ceil(max(levels[scene.step].digits, math.log10(have) + 1) / 2)
     marks = [
         Rule("y", math.log10(have), ink="muted", name="have"),
-        *_curve(scene, [rung.digits for rung in rungs], "bad"),
+        *_curve(scene, [level.digits for level in levels], "bad"),
     ]
     ticks = [(digits, _large(digits).removeprefix("1×")) for digits in (0, top // 2, top)]
     bounds = Bounds(_NOISE_SPAN[0], -0.05 * top, _NOISE_SPAN[1], 1.1 * top)

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.core.selection.filters import Ranking
 from explorer.core.selection.problem import TIE, Subset
-from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
+from explorer.labs.features.activity import FeatureActivity, FeatureRun, FeatureScene, spelled
 from explorer.labs.features.grid import feature_axis
 from explorer.labs.features.outcome import Outcome, filter_outcome, kept_by_filter, luck_of, ranking_of, verdict_on
 from explorer.labs.features.regions import class_plot
@@ -17,7 +17,7 @@ from explorer.labs.features.task import Task, check_keep
 from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import Axis, Frame, Page, Plot, Split
+from explorer.model.frame import Axis, Frame, Gesture, Page, Plot, Split
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Mark, Rule
 from explorer.model.prose import Block, Formula, Fraction, Sheet, Sub, Sup, Text, Var
@@ -45,7 +45,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Sieve:
+class FilterRun:
     """ranked: the step at which all features are in order. mRMR gets there one pick at a time."""
 
     ranking: Ranking
@@ -57,10 +57,10 @@ class Sieve:
         return _SCORED + (1 if self.ranking.shared is None else len(self.ranking.order))
 
 
-SieveScene = FeatureScene[Sieve]
+FilterScene = FeatureScene[FilterRun]
 
 
-def _standing(scene: SieveScene) -> tuple[Subset, list[float]]:
+def _standing(scene: FilterScene) -> tuple[Subset, list[float]]:
     """The features from the top down, and each one's score as it stands."""
     ranking, picks = scene.record.work.ranking, scene.step - _SCORED
     scores = ranking.scores_after(max(0, picks)).tolist()
@@ -72,31 +72,33 @@ def _standing(scene: SieveScene) -> tuple[Subset, list[float]]:
     return (*head, *sorted(ranking.order[picks + 1 :], key=lambda feature: -scores[feature])), scores
 
 
-class Filtering(Activity[Sieve]):
-    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Sieve]]]:
+class Filtering(FeatureActivity[FilterRun]):
+    def run_task(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[FeatureRun[FilterRun]]]:
         check_keep(task, settings.keep)
-        sieve = Sieve(ranking_of(data, task, task.problem, settings.score), kept_by_filter(task, settings))
-        yield Trace(Run(task, sieve), sieve.ranked + 1)
+        filter_run = FilterRun(ranking_of(data, task, task.problem, settings.score), kept_by_filter(task, settings))
+        yield Trace(FeatureRun(task, filter_run), filter_run.ranked + 1)
         outcome = filter_outcome(data, task, task.problem, settings)
-        yield Trace(Run(task, replace(sieve, outcome=outcome)), sieve.ranked + 2)
+        yield Trace(FeatureRun(task, replace(filter_run, outcome=outcome)), filter_run.ranked + 2)
 
-    def frame(self, scene: SieveScene) -> Frame:
-        sieve, step = scene.record.work, scene.step
+    def frame(self, scene: FilterScene) -> Frame:
+        filter_run, step = scene.record.work, scene.step
         order = _standing(scene)[0]
-        subset = order[: max(0, step - _SCORED)] if step < sieve.ranked else order[: sieve.keep][::-1]
-        stage = Split("row", [_bars(scene), class_plot(scene, subset, sieve.ranking.order if step else ())])
-        if step >= sieve.ranked:
+        subset = order[: max(0, step - _SCORED)] if step < filter_run.ranked else order[: filter_run.keep][::-1]
+        stage = Split("row", [_bars(scene), class_plot(scene, subset, filter_run.ranking.order if step else ())])
+        if step >= filter_run.ranked:
             next_step = "Test the learner"
         else:
-            next_step = "Score each" if not step else "Sort" if sieve.ranking.shared is None else "Pick the best"
-        return Frame(stage, _caption(scene), next_step, _chart(scene), values={"keep": sieve.keep})
+            next_step = "Score each" if not step else "Sort" if filter_run.ranking.shared is None else "Pick the best"
+        return Frame(stage, _caption(scene), next_step, _chart(scene), values={"keep": filter_run.keep})
 
-    def chosen(self, scene: SieveScene) -> Subset:
-        sieve = scene.record.work
-        picks = sieve.keep if scene.step >= sieve.ranked else min(sieve.keep, max(0, scene.step - _SCORED))
-        return sieve.ranking.order[:picks]
+    def chosen(self, scene: FilterScene) -> Subset:
+        filter_run = scene.record.work
+        picks = (
+            filter_run.keep if scene.step >= filter_run.ranked else min(filter_run.keep, max(0, scene.step - _SCORED))
+        )
+        return filter_run.ranking.order[:picks]
 
-    def facts(self, scene: SieveScene) -> dict[str, Any]:
+    def facts(self, scene: FilterScene) -> dict[str, Any]:
         task, (order, scores) = scene.record.task, _standing(scene)
         ranking = scene.record.work.ranking
         return {
@@ -106,33 +108,36 @@ class Filtering(Activity[Sieve]):
             "scores_now": dict(zip(task.names(order), (scores[feature] for feature in order), strict=True)),
         }
 
-    def move_line(self, scene: SieveScene, height: float) -> Edit:
+    def react(self, scene: FilterScene, gesture: Gesture) -> Edit | None:
+        if (gesture.kind, gesture.key) != ("drag", ("keep",)):
+            return None
+        height = float(gesture.at[1])
         return Edit("Move the Line", {"keep": min(scene.record.task.problem.width, max(1, round(0.5 - height)))})
 
 
-def _score_text(scene: SieveScene, score: float) -> str:
+def _score_text(scene: FilterScene, score: float) -> str:
     return number(score, 3) + ("" if scene.settings.score == "variance" else " bit" if score == 1 else " bits")
 
 
-def _caption(scene: SieveScene) -> str:
-    task, sieve, step = scene.record.task, scene.record.work, scene.step
-    ranking, width = sieve.ranking, task.problem.width
+def _caption(scene: FilterScene) -> str:
+    task, filter_run, step = scene.record.task, scene.record.work, scene.step
+    ranking, width = filter_run.ranking, task.problem.width
     if not step:
         return f"Start · A filter scores each of the {counted(width, 'feature')} without asking any learner."
-    if sieve.outcome and step > sieve.ranked:
-        outcome = sieve.outcome
+    if filter_run.outcome and step > filter_run.ranked:
+        outcome = filter_run.outcome
         if outcome.from_right:
             kept = spelled(task, outcome.selected, 24)
             return f"Result · {kept}. {verdict_on(task, outcome)} {luck_of(task, outcome, 20)}"
         return f"Result · {spelled(task, outcome.selected)}, with no subsets tried. {verdict_on(task, outcome)}"
-    if step == sieve.ranked:
-        kept = spelled(task, ranking.order[: sieve.keep])
-        if ranking.is_lucky(sieve.keep):
+    if step == filter_run.ranked:
+        kept = spelled(task, ranking.order[: filter_run.keep])
+        if ranking.is_lucky(filter_run.keep):
             return (
-                f"Sorted · The line keeps {sieve.keep} of {width}: {kept}. "
+                f"Sorted · The line keeps {filter_run.keep} of {width}: {kept}. "
                 "Scores tie across the line and the leftmost columns win, so that choice is luck."
             )
-        return f"Sorted · The line keeps the best {sieve.keep} of {width}: {kept}. Drag it to keep more or fewer."
+        return f"Sorted · The line keeps the best {filter_run.keep} of {width}: {kept}. Drag it to keep more or fewer."
     pick = ranking.order[max(0, step - _SCORED - 1)]
     name, score = shortened(task.names((pick,))[0], 28), _score_text(scene, float(ranking.scores[pick]))
     if step == _SCORED:
@@ -156,13 +161,13 @@ def _caption(scene: SieveScene) -> str:
     )
 
 
-def _bars(scene: SieveScene) -> Plot:
-    task, sieve, step = scene.record.task, scene.record.work, scene.step
-    (order, standing), ranking = _standing(scene), sieve.ranking
+def _bars(scene: FilterScene) -> Plot:
+    task, filter_run, step = scene.record.task, scene.record.work, scene.step
+    (order, standing), ranking = _standing(scene), filter_run.ranking
     # In column order, so that each bar glides to its own new place.
     rows, scores = -np.argsort(order).astype(float), np.array(standing) * bool(step)
     kept = Filtering().chosen(scene)
-    inks: list[Ink] = ["accent" if feature in kept else "faint" for feature in task.everything]
+    colors: list[Ink] = ["accent" if feature in kept else "faint" for feature in task.everything]
     texts = [number(score, 3) for score in scores.tolist()] if step else [""] * len(order)
     tips = [f"{name}: {text}".removesuffix(": ") for name, text in zip(task.names(task.everything), texts, strict=True)]
     low, high = min(0.0, float(ranking.scores_after(1).min()), float(ranking.scores.min())), float(ranking.alone.max())
@@ -179,26 +184,26 @@ def _bars(scene: SieveScene) -> Plot:
 
     marks = [
         Boxes(lanes, "faint", 0.1, tips=tips, keys=[("peek", feature) for feature in task.everything], name="lanes"),
-        Boxes(np.column_stack([zeros, rows - 0.36, scores, rows + 0.36]), inks, 0.85, name="bars"),
+        Boxes(np.column_stack([zeros, rows - 0.36, scores, rows + 0.36]), colors, 0.85, name="bars"),
         Adaptive(values),
     ]
-    if step >= sieve.ranked:
-        marks.append(Rule("y", 0.5 - sieve.keep, f"keep {sieve.keep}", key=("keep",), name="line"))
+    if step >= filter_run.ranked:
+        marks.append(Rule("y", 0.5 - filter_run.keep, f"keep {filter_run.keep}", key=("keep",), name="line"))
     units = "standardized" if scene.data.standardize else ""
     across = Axis(units if scene.settings.score == "variance" else "bits")
     return Plot(
         marks,
         bounds,
         across,
-        feature_axis(task, order, ranking.order[: sieve.keep] if step else ()),
+        feature_axis(task, order, ranking.order[: filter_run.keep] if step else ()),
         SCORES[scene.settings.score],
     )
 
 
-def _chart(scene: SieveScene) -> Plot | Page:
-    task, sieve = scene.record.task, scene.record.work
-    if (shared := sieve.ranking.shared) is not None:
-        picked = sieve.ranking.order[: max(0, scene.step - _SCORED)] if scene.step < sieve.ranked else ()
+def _chart(scene: FilterScene) -> Plot | Page:
+    task, filter_run = scene.record.task, scene.record.work
+    if (shared := filter_run.ranking.shared) is not None:
+        picked = filter_run.ranking.order[: max(0, scene.step - _SCORED)] if scene.step < filter_run.ranked else ()
         outlined: list[tuple[int, int, Ink]] = [(picked[-1], earlier, "warn") for earlier in picked[:-1]]
         # The diagonal, where each feature shares everything with itself, would wash out the rest.
         top = float(np.tril(shared, -1).max()) or None
@@ -206,10 +211,10 @@ def _chart(scene: SieveScene) -> Plot | Page:
         return picture.plot("Bits that each pair shares")
     formula, meaning = _MEANINGS[scene.settings.score]
     blocks: list[Block] = [Text(SCORES[scene.settings.score], bold=True), formula, Text(meaning, "muted")]
-    if (outcome := sieve.outcome) and scene.step > sieve.ranked:
+    if (outcome := filter_run.outcome) and scene.step > filter_run.ranked:
         rows = [[LEARNERS[scene.settings.learner], "accuracy"]]
         if outcome.unseen is None:
-            rows.append([f"On the {sieve.keep} kept", percent(outcome.accuracy)])
+            rows.append([f"On the {filter_run.keep} kept", percent(outcome.accuracy)])
         else:
             rows.append(["On unseen rows", percent(outcome.unseen)])
             rows.append(["On the rows it chose by", percent(outcome.accuracy)])

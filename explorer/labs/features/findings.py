@@ -7,7 +7,7 @@ from explorer.core.arrays import seeded_rows
 from explorer.core.runs import last_of
 from explorer.core.selection.bayes import BestPossible
 from explorer.core.selection.problem import TIE, Subset
-from explorer.core.selection.relevance import Verdict, verdicts
+from explorer.core.selection.relevance import RelevanceVerdict, verdicts
 from explorer.core.selection.sample_relevance import SampleRelevance, SampleVerdict
 from explorer.core.selection.scoring import cross_validation, lead_in_errors
 from explorer.core.selection.searches import backward, without
@@ -26,7 +26,7 @@ class Finding:
     is_useful: the accuracy rises, and in a sample by more than luck.
     """
 
-    verdict: Verdict | SampleVerdict
+    verdict: RelevanceVerdict | SampleVerdict
     core: Subset
     before: float
     after: float

@@ -8,14 +8,14 @@ from explorer.core.errors import InputError
 from explorer.core.runs import last_of
 from explorer.labs.base.lab import Lab, NoPoints
 from explorer.labs.features import commands, notes
-from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
+from explorer.labs.features.activity import FeatureActivity, FeatureRun, FeatureScene, spelled
 from explorer.labs.features.comparison import Comparison
 from explorer.labs.features.curse import CurseOfDimensions
 from explorer.labs.features.filtering import Filtering
 from explorer.labs.features.outcome import Outcome, luck_of, ranking_of, verdict_on
 from explorer.labs.features.relevance import Relevance
 from explorer.labs.features.settings import Settings
-from explorer.labs.features.task import LEAST_TO_SET_ASIDE, OPEN_EXAMPLE, task_for
+from explorer.labs.features.task import LEAST_TO_SET_ASIDE, OPEN_EXAMPLE
 from explorer.labs.features.wrapping import Wrapping
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit
@@ -25,14 +25,18 @@ from explorer.model.words import counted, listed
 
 AnyScene = FeatureScene[Any]
 
-_OTHERS: dict[str, Activity[Any]] = {"compare": Comparison(), "relevance": Relevance(), "curse": CurseOfDimensions()}
+_OTHERS: dict[str, FeatureActivity[Any]] = {
+    "compare": Comparison(),
+    "relevance": Relevance(),
+    "curse": CurseOfDimensions(),
+}
 
 
 def _selector(settings: Settings) -> Filtering | Wrapping:
     return Filtering() if settings.search == "filter" else Wrapping()
 
 
-def _activity(settings: Settings) -> Activity[Any]:
+def _activity(settings: Settings) -> FeatureActivity[Any]:
     return _OTHERS.get(settings.activity) or _selector(settings)
 
 
@@ -41,15 +45,15 @@ def _outcome(scene: AnyScene) -> Outcome:
     settings, task = scene.settings, scene.record.task
 
     def search() -> Any:
-        selector: Activity[Any] = _selector(settings)
-        return last_of(selector.run(scene.data, task, settings)).record.work
+        selector: FeatureActivity[Any] = _selector(settings)
+        return last_of(selector.run_task(scene.data, task, settings)).record.work
 
     work: Any = scene.record.work if settings.activity == "select" else scene.later(("search", task, settings), search)
     outcome: Outcome = work.outcome
     return outcome
 
 
-class FeaturesLab(Lab[Settings, Run[Any]]):
+class FeaturesLab(Lab[Settings, FeatureRun[Any]]):
     settings_class = Settings
     about = "Find the columns that are worth keeping for telling classes apart"
 
@@ -66,15 +70,15 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
         if data.is_matrix:
             raise InputError("This lab needs a table of features, and the data is a distance matrix.", OPEN_EXAMPLE)
 
-    def traces(self, document: Document, earlier: Run[Any] | None = None) -> Iterator[Trace[Run[Any]]]:
+    def traces(self, document: Document, earlier: FeatureRun[Any] | None = None) -> Iterator[Trace[FeatureRun[Any]]]:
         """The lab reads the whole table, so gaps in the clustered columns do not count against it."""
         self.admit(document.data)
         if not len(document.data.table):
             raise NoPoints("There are no rows yet. Open a table that has a column of classes, or an example.")
         yield from self.run(document.data, self.settings(document), document.seed)
 
-    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Run[Any]]]:
-        return _activity(settings).run(data, task_for(data, settings, seed), settings)
+    def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[FeatureRun[Any]]]:
+        return _activity(settings).run(data, settings, seed)
 
     def frame(self, scene: AnyScene) -> Frame:
         task, activity = scene.record.task, _activity(scene.settings)
@@ -100,25 +104,21 @@ class FeaturesLab(Lab[Settings, Run[Any]]):
 
     def react(self, scene: AnyScene, gesture: Gesture) -> Edit | None:
         activity = _activity(scene.settings)
-        match gesture.kind, gesture.key, activity:
-            case "drag", ("keep",), Filtering():
-                return activity.move_line(scene, float(gesture.at[1]))
-            case "drag", ("threshold",), Wrapping():
-                return activity.move_threshold(scene, float(gesture.at[1]))
-            case "click", ("peek", *subset), _:
+        match gesture.kind, gesture.key:
+            case "click", ("peek", *subset):
                 names = scene.record.task.names(tuple(subset))
                 return Edit("Look at Features", {"peek": (scene.step, names) if names else None})
-            case "click", ("cluster",), _:
+            case "click", ("cluster",):
                 return commands.to_clustering(scene, activity.chosen(scene))
-            case "click", ("copy", name), _:
+            case "click", ("copy", name):
                 return commands.add_copy(scene, name)
-            case "click", ("noise",), _:
+            case "click", ("noise",):
                 return commands.add_noise(scene)
-            case "click", ("population",), _:
+            case "click", ("population",):
                 return Edit("Take the Table as the Population", {"table": "population"})
-            case "click", ("constant",), _:
+            case "click", ("constant",):
                 return commands.add_constant(scene)
-        return None
+        return activity.react(scene, gesture)
 
     def stride(self, scene: AnyScene) -> int:
         """The first steps of a long run are worth watching one by one."""

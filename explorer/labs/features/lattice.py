@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.selection.problem import Subset
-from explorer.core.selection.searches import Round, Trial, without
+from explorer.core.selection.searches import Round, ScoredSubset, without
 from explorer.labs.features.activity import score_name, spelled
 from explorer.labs.features.task import Task
 from explorer.model.frame import NO_AXIS, Axis, Plot
@@ -33,11 +33,11 @@ def lattice(
     history: Sequence[Round],
     decided: bool,
     final: Subset | None,
-    pointed: Mapping[Ink, Trial],
+    pointed: Mapping[Ink, ScoredSubset],
 ) -> Plot:
     """history: the rounds so far. decided: the last has been acted on. final: the result, once it is shown.
 
-    pointed: subsets to outline in these inks and to score, though the search may never have tried them.
+    pointed: subsets to outline in these colors and to score, though the search may never have tried them.
     """
     width, now = task.problem.width, history[-1]
     nodes = _nodes(width)
@@ -63,8 +63,8 @@ def lattice(
             return ("+ " if len(subset) > len(before) else "− ") + shortened(task.names(tuple(change))[0], 18)
         return ", ".join(shortened(name, max(6, 28 // len(subset))) for name in task.names(subset)) or "none"
 
-    walk = [past.held.subset for past in history[: len(history) - (not decided)]]
-    moves = [pair for pair in pairwise(walk) if is_move(*pair)][-_TRAIL:]
+    search_history = [past.held.subset for past in history[: len(history) - (not decided)]]
+    moves = [pair for pair in pairwise(search_history) if is_move(*pair)][-_TRAIL:]
     probes = [(before, subset) for subset in tried if is_move(before, subset)]
     unscored = [subset for subset in nodes if subset not in scores]
     named = tried if probes or len(tried) <= width else ()

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from explorer.core.selection.problem import Subset
-from explorer.core.selection.relevance import Grade, Verdict
+from explorer.core.selection.relevance import Grade, RelevanceVerdict
 from explorer.core.selection.searches import without
 from explorer.labs.features import verdict_words
-from explorer.labs.features.activity import Activity, FeatureScene, Run, spelled
+from explorer.labs.features.activity import FeatureActivity, FeatureRun, FeatureScene, spelled
 from explorer.labs.features.findings import Finding, findings_of
 from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS
 from explorer.labs.features.regions import class_plot
@@ -30,15 +30,15 @@ Findings = tuple[Finding, ...]
 FindingsScene = FeatureScene[Findings]
 
 
-class Relevance(Activity[Findings]):
-    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Findings]]]:
+class Relevance(FeatureActivity[Findings]):
+    def run_task(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[FeatureRun[Findings]]]:
         if task.problem.width > MOST_FOR_ALL_SUBSETS:
             raise too_wide("Relevance", task.names(task.everything), MOST_FOR_ALL_SUBSETS)
         findings: Findings = ()
-        yield Trace(Run(task, findings), 1)
+        yield Trace(FeatureRun(task, findings), 1)
         for finding in findings_of(task):
             findings += (finding,)
-            yield Trace(Run(task, findings), len(findings) + 1)
+            yield Trace(FeatureRun(task, findings), len(findings) + 1)
 
     def frame(self, scene: FindingsScene) -> Frame:
         task, step = scene.record.task, scene.step
@@ -93,7 +93,7 @@ def _board(scene: FindingsScene) -> Plot:
     count = len(titles)
     lanes = [1 + possible.index(grade) for grade in grades] + [0] * (task.problem.width - len(grades))
     slots = np.array([lanes[:feature].count(lane) for feature, lane in enumerate(lanes)])
-    inks: list[Ink] = ["faint", *(INKS[grade] for grade in possible)]
+    colors: list[Ink] = ["faint", *(INKS[grade] for grade in possible)]
     names = task.names(task.everything)
 
     def build(window: Window) -> list[Mark]:
@@ -108,15 +108,21 @@ def _board(scene: FindingsScene) -> Plot:
         texts = [shortened(name, max(2, int((card * window.width - 8) / 6.9))) for name in names]
         keys = [("peek", feature) for feature in task.everything]
         return [
-            Boxes(np.column_stack([lefts + margin, np.zeros(count), rights - margin, np.ones(count)]), inks, 0.08),
+            Boxes(np.column_stack([lefts + margin, np.zeros(count), rights - margin, np.ones(count)]), colors, 0.08),
             Labels(
                 np.column_stack([(lefts + rights) / 2, np.full(count, 1 - head / 2)]),
                 titles,
-                ["muted", *inks[1:]],
+                ["muted", *colors[1:]],
                 bold=True,
             ),
             Boxes(
-                np.hstack([spots - reach, spots + reach]), [inks[n] for n in lanes], 0.2, 1.2, names, keys, name="cards"
+                np.hstack([spots - reach, spots + reach]),
+                [colors[n] for n in lanes],
+                0.2,
+                1.2,
+                names,
+                keys,
+                name="cards",
             ),
             Labels(spots, texts, name="names"),
         ]
@@ -137,7 +143,7 @@ def _evidence(scene: FindingsScene) -> Page:
             continue
         finding, verdict = findings[feature], findings[feature].verdict
         beside = spelled(task, verdict.beside, 22)
-        if isinstance(verdict, Verdict):
+        if isinstance(verdict, RelevanceVerdict):
             beside = beside if verdict.grade == "weak" else "the rest"
             figures = [f"{out_of_100(verdict.before)} → {out_of_100(verdict.after)}"]
         else:

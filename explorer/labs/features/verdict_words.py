@@ -1,6 +1,6 @@
 """The rules of relevance and each verdict in words, for a population and for a sample."""
 
-from explorer.core.selection.relevance import Grade, Verdict
+from explorer.core.selection.relevance import Grade, RelevanceVerdict
 from explorer.core.selection.sample_relevance import SampleVerdict
 from explorer.core.selection.significance import Evidence
 from explorer.labs.features.activity import spelled
@@ -66,17 +66,19 @@ def caption(task: Task, feature: int, finding: Finding) -> str:
     else:
         grade = "irrelevant" if verdict.grade == "irrelevant" else f"{verdict.grade}ly relevant"
         heading = f"{name} {'is' if task.is_exact else 'seems'} {grade}"
-    reason = _in_population(task, verdict) if isinstance(verdict, Verdict) else _in_sample(task, feature, verdict)
+    reason = (
+        _in_population(task, verdict) if isinstance(verdict, RelevanceVerdict) else _in_sample(task, feature, verdict)
+    )
     if verdict.grade == "irrelevant" and finding.is_useful:
         reason += f" Yet it lifts this learner from {percent(finding.before)} to {percent(finding.after)}."
     return f"{heading} · {reason}"
 
 
-def _company(task: Task, verdict: Verdict | SampleVerdict) -> str:
+def _company(task: Task, verdict: RelevanceVerdict | SampleVerdict) -> str:
     return f"beside {spelled(task, verdict.beside, 36)}" if verdict.beside else "alone"
 
 
-def _in_population(task: Task, verdict: Verdict) -> str:
+def _in_population(task: Task, verdict: RelevanceVerdict) -> str:
     before, after, measure = percent(verdict.before), percent(verdict.after), _measure(task)
     if verdict.grade == "strong":
         return f"Without it, {measure} falls from {after} to {before}, whatever the others do."

@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.core.runs import last_of
 from explorer.core.selection.problem import TIE, Problem, Subset
-from explorer.core.selection.searches import Round, Trial, acceptance
-from explorer.labs.features.activity import Activity, FeatureScene, Run, gap, spelled
+from explorer.core.selection.searches import Round, ScoredSubset, acceptance
+from explorer.labs.features.activity import FeatureActivity, FeatureRun, FeatureScene, gap, spelled
 from explorer.labs.features.grid import grid
 from explorer.labs.features.lattice import MOST_IN_LATTICE, lattice
 from explorer.labs.features.outcome import Outcome, rounds, verdict_on, wrapper_outcome
@@ -18,7 +18,7 @@ from explorer.labs.features.settings import Settings
 from explorer.labs.features.task import Task, check_keep
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import Axis, Frame, LegendEntry, Plot, Split
+from explorer.model.frame import Axis, Frame, Gesture, LegendEntry, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Ink, Mark, Markers, Path, Rule
 from explorer.model.trace import Trace
@@ -28,24 +28,24 @@ _MOST_DOTS = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class SearchHistory:
     """unseen: for each round, its answer's score on the rows set aside, if the search never sees them.
 
     paces: steps for each round: trying and then deciding, or both at once.
     """
 
-    paces: int
+    steps_per_round: int
     rounds: tuple[Round, ...] = ()
     unseen: tuple[float, ...] = ()
     outcome: Outcome | None = None
 
     @property
     def length(self) -> int:
-        return 1 + self.paces * (len(self.rounds) - 1) + (self.outcome is not None)
+        return 1 + self.steps_per_round * (len(self.rounds) - 1) + (self.outcome is not None)
 
 
 @dataclass(frozen=True, eq=False)
-class _Moment:
+class _SearchState:
     """history: the rounds up to this step. decided: the last has been acted on. outcome: only at the last step."""
 
     history: tuple[Round, ...]
@@ -61,14 +61,18 @@ class _Moment:
         return self.history[max(0, len(self.history) - 2)]
 
 
-WalkScene = FeatureScene[Walk]
+WrapperScene = FeatureScene[SearchHistory]
 
 
-def _moment(scene: WalkScene) -> _Moment:
-    walk = scene.record.work
-    if walk.outcome and scene.step == walk.length - 1:
-        return _Moment(walk.rounds, True, walk.outcome)
-    return _Moment(walk.rounds[: 1 - (-scene.step // walk.paces)], scene.step % walk.paces == 0, None)
+def _state(scene: WrapperScene) -> _SearchState:
+    search_history = scene.record.work
+    if search_history.outcome and scene.step == search_history.length - 1:
+        return _SearchState(search_history.rounds, True, search_history.outcome)
+    return _SearchState(
+        search_history.rounds[: 1 - (-scene.step // search_history.steps_per_round)],
+        scene.step % search_history.steps_per_round == 0,
+        None,
+    )
 
 
 def _searched(task: Task) -> Problem:
@@ -76,48 +80,50 @@ def _searched(task: Task) -> Problem:
     return task.problem if task.method.learner == "bayes" else task.seen
 
 
-class Wrapping(Activity[Walk]):
-    def run(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[Run[Walk]]]:
+class Wrapping(FeatureActivity[SearchHistory]):
+    def run_task(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[FeatureRun[SearchHistory]]]:
         check_keep(task, settings.keep)
         problem = _searched(task)
         is_blind = task.aside is not None and problem is task.seen
         unseen = task.method.tested(task.test_splits) if is_blind else None
-        walk = Walk(1 if task.search == "annealing" else 2)
+        search_history = SearchHistory(1 if task.search == "annealing" else 2)
         for now in rounds(task, problem, settings):
             tested = (unseen(now.answer.subset),) if unseen else ()
-            walk = replace(walk, rounds=(*walk.rounds, now), unseen=walk.unseen + tested)
-            yield Trace(Run(task, walk), walk.length)
-        walk = replace(walk, outcome=wrapper_outcome(task, problem, settings, now))
-        yield Trace(Run(task, walk), walk.length)
+            search_history = replace(
+                search_history, rounds=(*search_history.rounds, now), unseen=search_history.unseen + tested
+            )
+            yield Trace(FeatureRun(task, search_history), search_history.length)
+        search_history = replace(search_history, outcome=wrapper_outcome(task, problem, settings, now))
+        yield Trace(FeatureRun(task, search_history), search_history.length)
 
-    def frame(self, scene: WalkScene) -> Frame:
-        task, moment, search = scene.record.task, _moment(scene), scene.record.task.search
-        now, width = moment.history[-1], task.problem.width
-        final = moment.outcome.selected if moment.outcome else None
+    def frame(self, scene: WrapperScene) -> Frame:
+        task, state, search = scene.record.task, _state(scene), scene.record.task.search
+        now, width = state.history[-1], task.problem.width
+        final = state.outcome.selected if state.outcome else None
         if width <= MOST_IN_LATTICE:
-            walk = lattice(task, search, moment.history, moment.decided, final, _pointed(scene, moment))
+            search_history = lattice(task, search, state.history, state.decided, final, _pointed(scene, state))
         else:
-            walk = grid(task, search, moment.history, moment.decided, final)
+            search_history = grid(task, search, state.history, state.decided, final)
         # The plot takes the last two: the newest in a round, and the first chosen in the result.
-        subset = (now.held if moment.decided else now.best).subset
-        newest = sorted(subset, key=lambda feature: feature not in moment.before.held.subset)
+        subset = (now.held if state.decided else now.best).subset
+        newest = sorted(subset, key=lambda feature: feature not in state.before.held.subset)
         subset = tuple(newest) if final is None else final[::-1]
         runners_up = sorted(now.tried[:width], key=lambda trial: -trial.score)[:3]
         data = class_plot(scene, subset, tuple(feature for trial in runners_up for feature in trial.subset[-1:]))
         if 3 < width <= MOST_IN_LATTICE:
-            stage = Split("column", [walk, data], [width + 2, 6])
+            stage = Split("column", [search_history, data], [width + 2, 6])
         else:
-            stage = Split("row", [walk, data], [4, 6] if width < 3 else [1, 1])
-        return Frame(stage, _caption(scene, moment), _next_step(scene, moment), _curve(scene, moment))
+            stage = Split("row", [search_history, data], [4, 6] if width < 3 else [1, 1])
+        return Frame(stage, _caption(scene, state), _next_step(scene, state), _curve(scene, state))
 
-    def chosen(self, scene: WalkScene) -> Subset:
-        return _moment(scene).settled[-1].answer.subset
+    def chosen(self, scene: WrapperScene) -> Subset:
+        return _state(scene).settled[-1].answer.subset
 
-    def facts(self, scene: WalkScene) -> dict[str, Any]:
-        moment, names = _moment(scene), scene.record.task.names
-        now, held = moment.history[-1], moment.settled[-1].answer
+    def facts(self, scene: WrapperScene) -> dict[str, Any]:
+        state, names = _state(scene), scene.record.task.names
+        now, held = state.history[-1], state.settled[-1].answer
         return {
-            "round": len(moment.history) - 1,
+            "round": len(state.history) - 1,
             "tried": len(now.tried),
             "best_tried": names(now.best.subset),
             "best_tried_accuracy": now.best.score,
@@ -126,15 +132,18 @@ class Wrapping(Activity[Walk]):
             "evaluations_so_far": now.evaluations,
         }
 
-    def move_threshold(self, scene: WalkScene, height: float) -> Edit:
-        lead = height / 100 - _moment(scene).before.held.score
+    def react(self, scene: WrapperScene, gesture: Gesture) -> Edit | None:
+        if (gesture.kind, gesture.key) != ("drag", ("threshold",)):
+            return None
+        height = float(gesture.at[1])
+        lead = height / 100 - _state(scene).before.held.score
         threshold = round(min(1, max(0, lead if scene.record.task.search == "forward" else -lead)), 3)
         return Edit("Move the Threshold", {"threshold": threshold})
 
 
-def _missed(scene: WalkScene, moment: _Moment) -> Trial | None:
+def _missed(scene: WrapperScene, state: _SearchState) -> ScoredSubset | None:
     """A better subset than a greedy search ended on. Among estimates, a slightly better one would only be luck."""
-    task, settings, outcome = scene.record.task, scene.settings, moment.outcome
+    task, settings, outcome = scene.record.task, scene.settings, state.outcome
     greedy = task.search in ("forward", "backward") and not settings.threshold
     if not (outcome and greedy and task.is_exact and task.problem.width <= MOST_IN_LATTICE):
         return None
@@ -143,39 +152,39 @@ def _missed(scene: WalkScene, moment: _Moment) -> Trial | None:
     return best if best and best.score > outcome.accuracy + TIE else None
 
 
-def _pointed(scene: WalkScene, moment: _Moment) -> dict[Ink, Trial]:
+def _pointed(scene: WrapperScene, state: _SearchState) -> dict[Ink, ScoredSubset]:
     task, clicked = scene.record.task, tuple(sorted(peeked(scene)))
-    pointed: dict[Ink, Trial] = {"good": missed} if (missed := _missed(scene, moment)) else {}
+    pointed: dict[Ink, ScoredSubset] = {"good": missed} if (missed := _missed(scene, state)) else {}
     if clicked:
         score = scene.later(("score", task.key, clicked), lambda: task.score(_searched(task))(clicked))
-        pointed |= {} if score is None else {"text": Trial(clicked, score)}
+        pointed |= {} if score is None else {"text": ScoredSubset(clicked, score)}
     return pointed
 
 
-def _next_step(scene: WalkScene, moment: _Moment) -> str:
-    walk, search = scene.record.work, scene.record.task.search
-    if walk.outcome and scene.step >= walk.length - 2:
-        return "Show the result" if walk.outcome.unseen is None else "Test the result"
-    if not moment.decided:
+def _next_step(scene: WrapperScene, state: _SearchState) -> str:
+    search_history, search = scene.record.work, scene.record.task.search
+    if search_history.outcome and scene.step >= search_history.length - 2:
+        return "Show the result" if search_history.outcome.unseen is None else "Test the result"
+    if not state.decided:
         verb = "Drop the least missed" if search == "backward" else "Keep the best"
-        return verb if moment.history[-1].accepted else "Decide"
+        return verb if state.history[-1].accepted else "Decide"
     moves = {"forward": "Try adding each", "backward": "Try dropping each", "exhaustive": "Try the next size"}
     return moves.get(search, "Swap two" if scene.settings.keep else "Flip a feature")
 
 
-def _caption(scene: WalkScene, moment: _Moment) -> str:
-    task, settings, now = scene.record.task, scene.settings, moment.history[-1]
-    if outcome := moment.outcome:
+def _caption(scene: WrapperScene, state: _SearchState) -> str:
+    task, settings, now = scene.record.task, scene.settings, state.history[-1]
+    if outcome := state.outcome:
         cost = counted(outcome.evaluations, "subset")
         result = f"Result · {spelled(task, outcome.selected, 48)}, after trying {cost}. {verdict_on(task, outcome)}"
         if outcome.unseen is not None:
             return result + _own_score(outcome)
-        if missed := _missed(scene, moment):
+        if missed := _missed(scene, state):
             better = f"{spelled(task, missed.subset, 30)}, with {percent(missed.score)}"
             return f"{result} Taking the best single step each time, it missed {better}."
         return result
     measure = "accuracy" if task.is_population else "search's own score"
-    if len(moment.history) == 1:
+    if len(state.history) == 1:
         if not now.held.subset:
             return (
                 "Start · With no features, the best guess is the commonest class: right "
@@ -184,18 +193,18 @@ def _caption(scene: WalkScene, moment: _Moment) -> str:
         source = "a random subset, " if task.search == "annealing" else ""
         return f"Start · With {source}{spelled(task, now.held.subset)}, the {measure} is {percent(now.held.score)}."
     if task.search == "annealing":
-        return _flip_caption(task, moment)
-    heading, held, best = f"Round {len(moment.history) - 1}", moment.before.held, now.best
+        return _flip_caption(task, state)
+    heading, held, best = f"Round {len(state.history) - 1}", state.before.held, now.best
     if task.search == "exhaustive":
         winner = f"{spelled(task, best.subset)}, with {percent(best.score)}"
-        if not moment.decided:
+        if not state.decided:
             tried = f"{counted(len(now.tried), 'subset')} of {counted(len(best.subset), 'feature')}"
             return f"{heading} · Tried {tried}. The best is {winner}."
         if now.accepted:
             return f"{heading} · The best so far is now {winner}.{_luck(now, 'leftmost')}"
         return f"{heading} · That does not beat {spelled(task, held.subset)}, with {percent(held.score)}."
     name, adding = _changed(task, held.subset, best.subset), task.search == "forward"
-    if not moment.decided:
+    if not state.decided:
         tried = f"Tried {'adding' if adding else 'dropping'} {counted(len(now.tried), 'feature')}"
         level = len(now.tried) > 1 and best.score - min(trial.score for trial in now.tried) <= TIE
         best_one = f"The best is {name}, with" if adding else f"The least missed is {name}, which leaves"
@@ -232,13 +241,13 @@ def _changed(task: Task, old: Subset, new: Subset) -> str:
     return shortened(task.names(tuple(set(old) ^ set(new)))[0], 28)
 
 
-def _flip_caption(task: Task, moment: _Moment) -> str:
-    held, now = moment.before.held, moment.history[-1]
+def _flip_caption(task: Task, state: _SearchState) -> str:
+    held, now = state.before.held, state.history[-1]
     added, dropped = set(now.best.subset) - set(held.subset), set(held.subset) - set(now.best.subset)
     move = "Adding" if added else "Dropping"
     if added and dropped:
         move = f"Swapping {_changed(task, (), tuple(dropped))} for"
-    flip = f"Flip {len(moment.history) - 1} · {move} {_changed(task, (), tuple(added or dropped))}"
+    flip = f"Flip {len(state.history) - 1} · {move} {_changed(task, (), tuple(added or dropped))}"
     loss = held.score - now.best.score
     if loss <= TIE:
         return f"{flip} gives {percent(now.best.score)}, which is {'better' if loss < -TIE else 'no worse'}: accepted."
@@ -248,38 +257,49 @@ def _flip_caption(task: Task, moment: _Moment) -> str:
     return f"{flip} loses {gap(loss)}. At temperature {number(now.temperature, 2)} that has {chance}: {luck}."
 
 
-def _curve(scene: WalkScene, moment: _Moment) -> Plot:
-    task, walk, settings, settled = scene.record.task, scene.record.work, scene.settings, moment.settled
-    annealing, last = task.search == "annealing", len(moment.history) - 1
+def _curve(scene: WrapperScene, state: _SearchState) -> Plot:
+    task, search_history, settings, settled = scene.record.task, scene.record.work, scene.settings, state.settled
+    annealing, last = task.search == "annealing", len(state.history) - 1
     own = np.array([(index, 100 * past.held.score) for index, past in enumerate(settled)])
     marks: list[Mark] = [Path(own, width=1.2 if annealing else 2, name="own")]
     legend = [LegendEntry("the subset held" if task.is_population else "the search's own", "accent", "line")]
     if annealing:
         marks.append(Path(np.array([(i, 100 * past.answer.score) for i, past in enumerate(settled)]), "text", 1.5))
         legend.append(LegendEntry("best so far", "text", "line"))
-    elif last and not moment.outcome:
-        tried = np.unique([100 * trial.score for trial in moment.history[-1].tried])
+    elif last and not state.outcome:
+        tried = np.unique([100 * trial.score for trial in state.history[-1].tried])
         tried = tried[:: -(len(tried) // _MOST_DOTS + 1)]
         marks.append(Markers(np.column_stack([np.full(len(tried), last), tried]), "warn", radius=3, opacity=0.7))
-    unseen = np.array([(index, 100 * score) for index, score in enumerate(walk.unseen[: len(settled)])])
-    if moment.outcome and moment.outcome.unseen is not None and moment.outcome.rehearsed:
-        unseen = np.array([(last, 100 * moment.outcome.unseen)])
+    unseen = np.array([(index, 100 * score) for index, score in enumerate(search_history.unseen[: len(settled)])])
+    if state.outcome and state.outcome.unseen is not None and state.outcome.rehearsed:
+        unseen = np.array([(last, 100 * state.outcome.unseen)])
     if len(unseen):
         marks += [Path(unseen, "good", dashed=True, name="unseen"), Markers(unseen[-1:], "good", name="unseen now")]
         legend.append(LegendEntry("on unseen rows", "good", "dashed"))
     marks.append(Markers(own[-1:], radius=5, name="now"))
-    heights = [100 * score for score in (*walk.unseen, *(past.best.score for past in walk.rounds), _final_unseen(walk))]
-    if task.search in ("forward", "backward") and not settings.keep and not moment.outcome:
+    heights = [
+        100 * score
+        for score in (
+            *search_history.unseen,
+            *(past.best.score for past in search_history.rounds),
+            _final_unseen(search_history),
+        )
+    ]
+    if task.search in ("forward", "backward") and not settings.keep and not state.outcome:
         lead = settings.threshold if task.search == "forward" else -settings.threshold
-        bar = 100 * min(1, max(0, moment.before.held.score + lead))
+        bar = 100 * min(1, max(0, state.before.held.score + lead))
         marks.insert(0, Rule("y", bar, ink="muted", key=("threshold",), name="bar"))
         legend.append(LegendEntry("to beat" if task.search == "forward" else "to keep", "muted", "dashed"))
         heights.append(bar)
     low = max(0, 10 * ((min(heights) - 8) // 10))
-    end = max(2, min(len(walk.rounds) - 1, 50 * (last // 50 + 1)))
+    end = max(2, min(len(search_history.rounds) - 1, 50 * (last // 50 + 1)))
     bounds = Bounds(-0.04 * end, low - 1, 1.06 * end, 100 + 0.1 * (100 - low))
     return Plot(marks, bounds, Axis("flip" if annealing else "round", whole=True), Axis(), "Accuracy in %", legend)
 
 
-def _final_unseen(walk: Walk) -> float:
-    return 1.0 if walk.outcome is None or walk.outcome.unseen is None else walk.outcome.unseen
+def _final_unseen(search_history: SearchHistory) -> float:
+    return (
+        1.0
+        if search_history.outcome is None or search_history.outcome.unseen is None
+        else search_history.outcome.unseen
+    )

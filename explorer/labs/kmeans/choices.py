@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from explorer.core.kmeans.choosing import KMeansSearch
-from explorer.labs.shared.centers.choosing import Choices, Series
+from explorer.labs.shared.centers.choosing import KChart, Series
 
 # Tibshirani and Walther advise a prediction strength of 0.8 to 0.9.
 _AGREEING = 0.85
@@ -22,7 +22,7 @@ def _overfitting(agreements: dict[int, float]) -> str:
     return f"From k = {last + 1} to {max(agreements)}, two halves of the points disagree on the clusters: overfitting."
 
 
-def kmeans_choices(search: KMeansSearch, ks: Sequence[int]) -> Choices:
+def kmeans_choices(search: KMeansSearch, ks: Sequence[int]) -> KChart:
     best, halves = search.best_by_silhouette(ks), [search.between_halves(k) for k in ks]
     errors = Series("Error", [search.fit(k).sse for k in ks], ratios=True)
     silhouettes = Series("Silhouette", list(map(search.silhouette, ks)), "good", best)
@@ -44,4 +44,4 @@ def kmeans_choices(search: KMeansSearch, ks: Sequence[int]) -> Choices:
         "silhouette_by_k": silhouettes.values,
         "best_k_by_silhouette": best,
     }
-    return Choices(ks, [[errors], [silhouettes, agreement]], " ".join(filter(None, sentences)), facts, best)
+    return KChart(ks, [[errors], [silhouettes, agreement]], " ".join(filter(None, sentences)), facts, best)

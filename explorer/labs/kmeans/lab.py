@@ -4,8 +4,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from explorer.core.arrays import Floats, blocks
 from explorer.core.kmeans.fit import KMeansFit
 from explorer.core.kmeans.steps import HalfStep
@@ -13,24 +11,23 @@ from explorer.core.sampling import sampled_points
 from explorer.core.silhouette import MOST_EXACT, silhouette
 from explorer.labs.kmeans import words
 from explorer.labs.kmeans.algorithm import KMeansAlgorithm
+from explorer.labs.kmeans.error_map import MOST_MAPPED, error_map_marks
 from explorer.labs.kmeans.overlays import (
-    MOST_MAPPED,
     MOST_SPOKES,
-    ErrorMap,
     just_changed,
     region_marks,
     spoke_marks,
 )
 from explorer.labs.kmeans.settings import KMeansScene, Settings
 from explorer.labs.shared.centers.lab import CenterLab
-from explorer.labs.shared.centers.pictures import curve_through, legend_of, progress_plot, step_dots, trail_marks
-from explorer.labs.shared.centers.run import Moment, before, focused, now
+from explorer.labs.shared.centers.pictures import legend_of, loss_plot, trail_marks
+from explorer.labs.shared.centers.run import before, focused, now
 from explorer.labs.shared.known_classes import unclassified_note
 from explorer.labs.shared.plots import data_points
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture, Notice, Page, Plot, Split
-from explorer.model.marks import Mark, Path
+from explorer.model.marks import Mark
 from explorer.model.prose import Cell, Sheet, Text
 from explorer.model.words import counted, number, position
 
@@ -57,30 +54,30 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
     algorithm = KMeansAlgorithm()
 
     def stage(self, scene: KMeansScene, step: HalfStep) -> Plot:
-        data, settings, moment = scene.data, scene.settings, now(scene)
+        data, settings, state = scene.data, scene.settings, now(scene)
         under: list[Mark] = []
         over = trail_marks(scene) if settings.trails and not data.projection.is_line else []
         if settings.error_map:
-            relief, lowest = ErrorMap.of(scene).marks()
+            relief, lowest = error_map_marks(scene)
             under.append(relief)
             over.append(lowest)
         elif settings.regions and len(data.columns) <= 2:
-            under.append(region_marks(data, moment))
-        if settings.spokes and moment.done:
-            under.append(spoke_marks(data, moment))
-        rings = settings.rings and moment.kind == "assign" and before(scene).done
+            under.append(region_marks(data, state))
+        if settings.spokes and state.done:
+            under.append(spoke_marks(data, state))
+        rings = settings.rings and state.kind == "assign" and before(scene).done
         ringed = partial(just_changed, scene) if rings else None
-        points = data_points(data, lambda rows: moment.clusters(data.points[rows]), ringed)
-        return self.plot(scene, under, points, over, legend_of(moment.inks, step.sizes) if moment.done else ())
+        points = data_points(data, lambda rows: state.clusters(data.points[rows]), ringed)
+        return self.plot(scene, under, points, over, legend_of(state.ids, step.sizes) if state.done else ())
 
     def notices(self, scene: KMeansScene) -> list[Notice]:
-        data, settings, inks = scene.data, scene.settings, now(scene).inks
+        data, settings, ids = scene.data, scene.settings, now(scene).ids
         texts = []
         if settings.error_map:
             shade = "Curve: the error" if data.projection.is_line else "Stronger color: lower error"
-            sample = f", from {MOST_MAPPED:,} points" * (len(data) > MOST_MAPPED)
-            ink = inks[focused(scene)] if len(inks) else 0
-            texts.append(f"{shade} as center {ink + 1} moves{sample}. Click a center to map it.")
+            sample = f", from {MOST_MAPPED:,} points" if len(data) > MOST_MAPPED else ""
+            center_id = ids[focused(scene)] if len(ids) else 0
+            texts.append(f"{shade} as center {center_id + 1} moves{sample}. Click a center to map it.")
         if settings.spokes and len(data) > MOST_SPOKES:
             texts.append(f"Spokes for at most {MOST_SPOKES:,} points")
         return list(map(Notice, texts))
@@ -92,25 +89,11 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
     def narrate(self, scene: KMeansScene, step: HalfStep) -> str:
         return words.caption(scene, step)
 
-    def action(self, moment: Moment[HalfStep]) -> str:
-        return "Move centers" if moment.kind == "assign" else "Assign points"
-
     def why(self, scene: KMeansScene, step: HalfStep, row: int) -> Page:
         return words.why(scene, step, row)
 
     def progress(self, scene: KMeansScene) -> Figure:
-        course = scene.record
-        past = course.until(scene.step)[course.opening + 1 :]
-        errors = [moment.step.sse for moment in past if moment.step]
-        dots = np.column_stack([[moment.time for moment in past], errors])
-
-        def tip(index: int) -> str:
-            return f"After {'assigning' if past[index].kind == 'assign' else 'moving'}: {number(errors[index])}"
-
-        marks = [Path(curve_through(past, errors), name="curve"), *step_dots(course.opening + 1, dots, tip)]
-        first = course.log[course.opening].step
-        highest = max(errors, default=first.sse if first else 0)
-        curve = progress_plot(scene, marks, 0, highest, "Sum of squared distances")
+        curve = loss_plot(scene, "Sum of squared distances")
         return Split("column", [curve]) if scene.selection else Split("column", [curve, self._spreads(scene)], [1, 0])
 
     def _spreads(self, scene: KMeansScene) -> Page:
@@ -155,8 +138,8 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
     def summary(self, scene: KMeansScene) -> str:
         step = self.half_steps(scene)[-1]
         lines = [super().summary(scene)]
-        for ink, center, size in zip(now(scene).inks, step.centers, step.sizes, strict=False):
-            lines.append(f"Center {ink + 1} at {position(center)}: {counted(size, 'point')}")
+        for center_id, center, size in zip(now(scene).ids, step.centers, step.sizes, strict=False):
+            lines.append(f"Center {center_id + 1} at {position(center)}: {counted(size, 'point')}")
         if measured := self._silhouette(scene):
             value, sample = measured["silhouette"], measured.get("silhouette_sample")
             lines.append(

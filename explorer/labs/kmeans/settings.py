@@ -6,9 +6,9 @@ from typing import Literal
 from explorer.core.kmeans.steps import HalfStep, Stop
 from explorer.core.starts import KMeansInit
 from explorer.labs.base.kinds import Choice, Flag
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import setting
-from explorer.labs.shared.centers.run import Course
+from explorer.labs.shared.centers.run import CenterRun
 from explorer.labs.shared.centers.settings import STOPS, CenterSettings, chart_setting, overlay, start_setting
 
 
@@ -27,4 +27,4 @@ class Settings(CenterSettings):
     chart: str = chart_setting(progress="Error")
 
 
-KMeansScene = Scene[Settings, Course[HalfStep]]
+KMeansScene = Scene[Settings, CenterRun[HalfStep]]

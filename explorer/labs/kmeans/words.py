@@ -30,11 +30,11 @@ def _event(scene: KMeansScene, step: HalfStep) -> str:
 
 
 def caption(scene: KMeansScene, step: HalfStep) -> str:
-    moment, old = now(scene), before(scene).done
+    state, old = now(scene), before(scene).done
     error = change("error", old.sse, step.sse) if old else f"The error is {number(step.sse)}"
-    heading, sentences = f"Iteration {moment.iteration}", [_event(scene, step), f"{error}."]
+    heading, sentences = f"Iteration {state.iteration}", [_event(scene, step), f"{error}."]
     if step.ending:
-        heading = f"Finished after {counted(moment.updates, 'iteration')}"
+        heading = f"Finished after {counted(state.updates, 'iteration')}"
         sentences[0] = {
             "labels": at_rest("No point changed cluster", "labels"),
             "centers": at_rest("No center moved", "centers"),
@@ -42,7 +42,7 @@ def caption(scene: KMeansScene, step: HalfStep) -> str:
         }[step.ending]
     if step.ties:
         sentences.append(f"{counted(step.ties, 'point')} tied and went to the lower-numbered center.")
-    if len(empty := moment.inks[step.sizes == 0]):
+    if len(empty := state.ids[step.sizes == 0]):
         verbs = "has no points and stays" if len(empty) == 1 else "have no points and stay"
         sentences.append(f"{named('Center', empty)} {verbs} put.")
     return f"{heading} · {' '.join(sentences)}"
@@ -58,26 +58,26 @@ def error_and_within(step: HalfStep | None) -> str:
 
 
 def why(scene: KMeansScene, step: HalfStep, row: int) -> Page:
-    moment, point = now(scene), scene.data.points[row]
-    squared = squared_distances(point[None], moment.centers)[:, 0]
+    state, point = now(scene), scene.data.points[row]
+    squared = squared_distances(point[None], state.centers)[:, 0]
     tied = squared <= TIE * squared.min()
     order = np.argsort(np.where(tied, 0, squared), kind="stable")
-    winner, own = int(moment.inks[order[0]]), int(moment.inks[step.labels(point[None])[0]])
+    winner, own = int(state.ids[order[0]]), int(state.ids[step.labels(point[None])[0]])
 
     if tied.sum() > 1:
-        verdict = f"{named('Center', moment.inks[tied])} tie, and the lower number wins."
+        verdict = f"{named('Center', state.ids[tied])} tie, and the lower number wins."
     else:
         verdict = f"Center {winner + 1} is {'nearest' if own == winner else 'now nearest'}."
     squares: list[Math] = ["Σ(", Var("x"), Sub(Var("i")), " − ", Var("c"), Sub(Var("i")), ")", Sup("2")]
     if len(point) <= 2:
-        gaps = (("(", number(gap, 3), ")", Sup("2")) for gap in point - moment.centers[order[0]])
-        squares = [(" + " * bool(axis), gap) for axis, gap in enumerate(gaps)]
+        gaps = (("(", number(gap, 3), ")", Sup("2")) for gap in point - state.centers[order[0]])
+        squares = [(" + " if axis else "", gap) for axis, gap in enumerate(gaps)]
     distance = (Var("d"), Sub(str(winner + 1)), " = ", Root(tuple(squares)))
     distances = [number(length, 3) for length in np.sqrt(squared[order])]
     return Page(
         [
             why_heading(scene.data.name_of(row), verdict),
             Formula([distance, f" = {distances[0]}"]),
-            *ranking("center", "distance", moment.inks[order].tolist(), distances),
+            *ranking("center", "distance", state.ids[order].tolist(), distances),
         ]
     )

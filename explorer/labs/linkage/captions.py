@@ -6,7 +6,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.ties import CLEARLY
 from explorer.labs.linkage.dendrogram import transform_verdict
 from explorer.labs.linkage.evidence import MOST_PAIRS_DRAWN
-from explorer.labs.linkage.moment import Moment
+from explorer.labs.linkage.state import LinkageState
 from explorer.model.words import counted, listed, number, told_apart
 
 _MOST_MEASURED = 3_000
@@ -21,8 +21,8 @@ _NEAREST = {
 }
 
 
-def _reason(moment: Moment, merge: int, pair: Ints | None) -> str:
-    method, tree = moment.scene.settings.method, moment.tree
+def _reason(state: LinkageState, merge: int, pair: Ints | None) -> str:
+    method, tree = state.scene.settings.method, state.tree
     pairs = int(tree.size[tree.parts[merge]].prod())
     if method == "ward":
         height = float(tree.heights[merge])
@@ -34,7 +34,7 @@ def _reason(moment: Moment, merge: int, pair: Ints | None) -> str:
     drawn = f" ({MOST_PAIRS_DRAWN} are drawn)" if pairs > MOST_PAIRS_DRAWN else ""
     if method == "average":
         return f", the mean distance of their {pairs:,} pairs{drawn}"
-    names = "" if pair is None or len(tree) > 30 else f", {moment.name(pair[0])} and {moment.name(pair[1])}"
+    names = "" if pair is None or len(tree) > 30 else f", {state.name(pair[0])} and {state.name(pair[1])}"
     if method == "median":
         return f", the median of their {pairs:,} pairs{drawn}{names}"
     return f", the distance of their {_PAIRS[method]} pair{names}"
@@ -46,15 +46,15 @@ def _radius(points: Floats, rows: Ints) -> float:
     return float(np.hypot.reduce((some - some[0]).std(axis=0)))
 
 
-def chained(moment: Moment, merge: int) -> float | None:
+def chained(state: LinkageState, merge: int) -> float | None:
     """If single linkage joined two large groups through a thin bridge of points, how far apart their means are."""
-    scene, tree = moment.scene, moment.tree
+    scene, tree = state.scene, state.tree
     parts, flat = tree.parts[merge], scene.record.space.matrix is None and scene.data.points.shape[1] <= 2
     if (scene.settings.method, scene.settings.metric, flat) != ("single", "euclidean", True):
         return None
     if tree.size[parts[1]] < max(8, 0.2 * len(tree)):
         return None
-    points, apart = scene.data.points, float(np.hypot.reduce(np.subtract(*moment.centroids(parts))))
+    points, apart = scene.data.points, float(np.hypot.reduce(np.subtract(*state.centroids(parts))))
     ends = points[scene.record.pairs[merge]]
     if apart <= 6 * np.hypot.reduce(ends[0] - ends[1]):
         return None
@@ -62,22 +62,22 @@ def chained(moment: Moment, merge: int) -> float | None:
     return apart if apart > 1.85 * sum(_radius(points, tree.rows(part)) for part in parts) else None
 
 
-def _remark(moment: Moment, merge: int) -> str:
-    tree, heights = moment.tree, moment.tree.heights
+def _remark(state: LinkageState, merge: int) -> str:
+    tree, heights = state.tree, state.tree.heights
     if merge and heights[merge] < heights[merge - 1]:
         return f"An inversion: the merge before was higher, at {told_apart(heights[merge - 1], heights[merge])[0]}."
-    if apart := chained(moment, merge):
+    if apart := chained(state, merge):
         return f"That is chaining: their centers are {number(apart, 3)} apart."
-    left = f"{counted(len(moment.clusters), 'cluster')} left."
+    left = f"{counted(len(state.clusters), 'cluster')} left."
     ties = merge + 1 < len(heights) and heights[merge] <= heights[merge + 1] <= heights[merge] * CLEARLY
-    if ties and (moment.scene.settings.method == "single" or len(tree) + merge not in tree.parts[merge + 1]):
+    if ties and (state.scene.settings.method == "single" or len(tree) + merge not in tree.parts[merge + 1]):
         return f"In a tie, the earlier rows go first. {left}"
     return left
 
 
-def _cut(moment: Moment) -> str:
-    scene, heights, kept = moment.scene, moment.tree.heights, moment.kept
-    sizes = moment.clusters.sizes
+def _cut(state: LinkageState) -> str:
+    scene, heights, kept = state.scene, state.tree.heights, state.kept
+    sizes = state.clusters.sizes
     result = counted(len(sizes), "cluster")
     if 1 < len(sizes) <= 5 and sizes.max() < 1_000:
         result += f", of sizes {listed([str(size) for size in np.sort(sizes)[::-1]])}"
@@ -94,19 +94,19 @@ def _cut(moment: Moment) -> str:
         return (
             f"{said} Merging stops at the first merge above r, at {number(heights[kept])}, though a later one is lower."
         )
-    return f"{said} The next merge would be at {number(heights[kept])}. {transform_verdict(moment)}".strip()
+    return f"{said} The next merge would be at {number(heights[kept])}. {transform_verdict(state)}".strip()
 
 
-def caption(moment: Moment, pair: Ints | None) -> str:
-    tree, merge = moment.tree, moment.merge
-    if moment.at_cut:
-        return _cut(moment)
+def caption(state: LinkageState, pair: Ints | None) -> str:
+    tree, merge = state.tree, state.merge
+    if state.at_cut:
+        return _cut(state)
     if len(tree) == 1:
         return "Start · One point is one cluster, with nothing to merge."
     if merge is None:
-        rule = _NEAREST[moment.scene.settings.method]
+        rule = _NEAREST[state.scene.settings.method]
         return f"Start · Each of the {len(tree):,} points is its own cluster. A step merges the two clusters {rule}."
-    first, second = moment.called_parts(merge)
-    joined = f"{first} and {second} joined at {number(tree.heights[merge])}{_reason(moment, merge, pair)}"
+    first, second = state.called_parts(merge)
+    joined = f"{first} and {second} joined at {number(tree.heights[merge])}{_reason(state, merge, pair)}"
     joined = joined[0].upper() + joined[1:] if first.startswith(("a cluster of ", "point #")) else joined
-    return f"Merge {merge + 1:,} · {joined}. {_remark(moment, merge)}"
+    return f"Merge {merge + 1:,} · {joined}. {_remark(state, merge)}"

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.core.linkage.plain import plain_looks
 from explorer.core.linkage.prim import prim_looks
-from explorer.labs.linkage.moment import Moment
+from explorer.labs.linkage.state import LinkageState
 from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Mark, Markers, Path
@@ -18,8 +18,8 @@ def _count(looks: int) -> str:
     return f"{looks:,}" if looks < 10**7 else number(looks, 3)
 
 
-def cost_chart(moment: Moment) -> Split:
-    count, made = len(moment.tree), moment.grown
+def cost_chart(state: LinkageState) -> Split:
+    count, made = len(state.tree), state.grown
     steps = np.unique(np.linspace(0, made, 80).round().astype(int)).tolist()
     marks: list[Mark] = []
     rows: list[list[Cell | str]] = [["Comparisons", "so far", "in all"]]
@@ -28,7 +28,7 @@ def cost_chart(moment: Moment) -> Split:
         marks += [Path(curve, ink, name=title), Markers(curve[-1:], ink, name=f"{title} now")]
         rows.append([Cell(title, ink), Cell(_count(looks(count, made)), bold=True), _count(looks(count, count - 1))])
     plain, quick = (looks(count, count - 1) for _, looks, _ in _ROUTES)
-    tree = "this same tree" if moment.scene.settings.method == "single" else "only the single-linkage tree"
+    tree = "this same tree" if state.scene.settings.method == "single" else "only the single-linkage tree"
     times = number(plain / quick if quick else 1, 3)
     note = f"Looking at every pair costs {times} times as much as the spanning tree, which gives {tree}."
     bounds = Bounds(0, -0.03 * plain, 1.04 * count, 1.08 * plain or 1)

@@ -9,7 +9,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.distances import METRIC_TITLES
 from explorer.core.rounding import rounded
 from explorer.labs.linkage.links import link_strokes
-from explorer.labs.linkage.moment import LinkageScene, Moment
+from explorer.labs.linkage.state import LinkageScene, LinkageState
 from explorer.model.document import END, Edit
 from explorer.model.frame import NO_AXIS, Axis, Gesture, Notice, Plot
 from explorer.model.geometry import Bounds, Window
@@ -30,10 +30,10 @@ _TRANSFORMS = {
 }
 
 
-def transform_verdict(moment: Moment) -> str:
-    if (effect := moment.scene.record.effect) is None:
+def transform_verdict(state: LinkageState) -> str:
+    if (effect := state.scene.record.effect) is None:
         return ""
-    subject = _TRANSFORMS[moment.scene.settings.transform][0]
+    subject = _TRANSFORMS[state.scene.settings.transform][0]
     if len(effect.new):
         return f"{subject} changed the tree: {counted(len(effect.new), 'new cluster')}."
     return f"{subject} changed only the merge order." if effect.reordered else f"{subject} left the tree as it was."
@@ -47,23 +47,23 @@ def _height_title(scene: LinkageScene) -> str:
     return METRIC_TITLES[metric] + (" distance" if transform == "none" else f": {_TRANSFORMS[transform][1]}")
 
 
-def cut_height(moment: Moment) -> float:
+def cut_height(state: LinkageState) -> float:
     """Under the k rule, halfway between the highest merge that is made and the first that is not."""
-    settings, heights = moment.scene.settings, moment.tree.heights
+    settings, heights = state.scene.settings, state.tree.heights
     if settings.rule != "k":
-        return settings.threshold(moment.scene.record.largest)
-    below = float(heights[: moment.kept].max(initial=0))
-    return 1.04 * below if moment.kept == len(heights) else max(below, (below + heights[moment.kept]) / 2)
+        return settings.threshold(state.scene.record.largest)
+    below = float(heights[: state.kept].max(initial=0))
+    return 1.04 * below if state.kept == len(heights) else max(below, (below + heights[state.kept]) / 2)
 
 
 @dataclass(frozen=True, eq=False)
 class Dendrogram:
-    moment: Moment
+    state: LinkageState
 
     @cached_property
     def _names(self) -> list[str]:
-        tree = self.moment.tree
-        return [shortened(self.moment.name(row), 14) for row in tree.order] if len(tree) <= _MOST_SIDEWAYS else []
+        tree = self.state.tree
+        return [shortened(self.state.name(row), 14) for row in tree.order] if len(tree) <= _MOST_SIDEWAYS else []
 
     @cached_property
     def _sideways(self) -> bool:
@@ -84,49 +84,49 @@ class Dendrogram:
 
     def _strokes(self, merges: range, window: Window) -> tuple[Floats, Ints]:
         left, right, pixel = self._span(window)
-        return self.moment.scene.record.links.strokes(merges, left, right, pixel[0])
+        return self.state.scene.record.links.strokes(merges, left, right, pixel[0])
 
     def _width(self, window: Window) -> float:
         return float(np.interp(1 / self._span(window)[2][0], (2, 4, 16), (1, 1.2, 2)))
 
     def _links(self, window: Window) -> list[Mark]:
-        moment, tree, width = self.moment, self.moment.tree, self._width(window)
-        made = moment.clusters.made
-        strokes, merges = self._strokes(range(made - (moment.merge is not None)), window)
-        marks: list[Mark] = [Lines(self._turned(strokes), moment.inks(len(tree) + merges), width)]
-        if moment.at_cut:
-            marks.insert(0, Lines(self._turned(self._strokes(range(made, moment.grown), window)[0]), "faint", width))
-        if effect := moment.scene.record.effect:
-            new = len(tree) + effect.new[effect.new < moment.grown][-200:]
+        state, tree, width = self.state, self.state.tree, self._width(window)
+        made = state.clusters.made
+        strokes, merges = self._strokes(range(made - (state.merge is not None)), window)
+        marks: list[Mark] = [Lines(self._turned(strokes), state.colors(len(tree) + merges), width)]
+        if state.at_cut:
+            marks.insert(0, Lines(self._turned(self._strokes(range(made, state.grown), window)[0]), "faint", width))
+        if effect := state.scene.record.effect:
+            new = len(tree) + effect.new[effect.new < state.grown][-200:]
             tops = self._turned(np.column_stack([tree.x[new], tree.height[new]]))
             tips = ["This cluster does not form without the transform"] * len(new)
             marks.append(Markers(tops, "warn", radius=1.5 + 1.5 * width, tips=tips))
-        if moment.merge is not None:
-            newest = self._turned(link_strokes(tree, np.array([moment.merge]))[0])
+        if state.merge is not None:
+            newest = self._turned(link_strokes(tree, np.array([state.merge]))[0])
             marks.append(Lines(newest, "text", width + 0.8, grows=True, name="newest"))
         return marks
 
     def _leaves(self, window: Window) -> list[Mark]:
-        moment = self.moment
+        state = self.state
         left, right, pixel = self._span(window)
-        first, last = max(0, int(np.ceil(left))), min(len(moment.tree) - 1, int(right))
+        first, last = max(0, int(np.ceil(left))), min(len(state.tree) - 1, int(right))
         # With no room for each leaf, one in each pixel makes a band of the clusters' colors.
         places = np.arange(first, last + 1, max(1, pixel[0])).astype(np.intp)
-        rows, feet = moment.tree.order[places], np.outer(places, [1, 0]).astype(np.float64)
+        rows, feet = state.tree.order[places], np.outer(places, [1, 0]).astype(np.float64)
         if pixel[0] > 1 / 7:
             band = np.stack([feet - (0, 2 * pixel[1]), feet - (0, 7 * pixel[1])], axis=1)
-            return [Lines(self._turned(band), moment.inks(rows), max(1.2, 0.8 / pixel[0]))]
-        marks: list[Mark] = [Markers(self._turned(feet), moment.inks(rows), "cluster", min(4, 0.35 / pixel[0]))]
+            return [Lines(self._turned(band), state.colors(rows), max(1.2, 0.8 / pixel[0]))]
+        marks: list[Mark] = [Markers(self._turned(feet), state.colors(rows), "cluster", min(4, 0.35 / pixel[0]))]
         if not self._names:
-            marks.append(Labels(feet, [moment.name(row) for row in rows], "muted", "below"))
+            marks.append(Labels(feet, [state.name(row) for row in rows], "muted", "below"))
         return marks
 
     def rows_at(self, xy: Floats, window: Window) -> Ints:
         """The points under the link or leaf at a position."""
-        tree, at, pixel = self.moment.tree, self._unturned(xy), self._span(window)[2]
+        tree, at, pixel = self.state.tree, self._unturned(xy), self._span(window)[2]
         if at[1] < _REACH_PIXELS * pixel[1] and 0 <= round(at[0]) < len(tree):
             return tree.rows(tree.order[round(at[0])])
-        strokes, merges = self._strokes(range(self.moment.grown), window)
+        strokes, merges = self._strokes(range(self.state.grown), window)
         misses = np.hypot(*((at.clip(strokes.min(axis=1), strokes.max(axis=1)) - at) / pixel).T)
         if misses.min(initial=np.inf) > _REACH_PIXELS:
             return tree.order[:0]
@@ -134,13 +134,13 @@ class Dendrogram:
 
     def light(self, rows: Ints) -> list[Mark]:
         """A whole cluster gets a box. A point or two get their paths up the tree, and scattered points get dots."""
-        moment, tree = self.moment, self.moment.tree
+        state, tree = self.state, self.state.tree
         rows = rows[rows < len(tree)]
         if not len(rows):
             return []
         ink: Ink = "accent"
-        joined = tree.joining(rows) if len(rows) > 1 else moment.grown - 1
-        if len(rows) > 1 and joined < moment.grown and tree.size[node := len(tree) + joined] == len(rows):
+        joined = tree.joining(rows) if len(rows) > 1 else state.grown - 1
+        if len(rows) > 1 and joined < state.grown and tree.size[node := len(tree) + joined] == len(rows):
             corners = np.array([[tree.start[node] - 0.4, 0], [tree.start[node] + len(rows) - 0.6, tree.height[node]]])
             return [Boxes(self._turned(corners).reshape(1, 4), ink, fill=0.14, width=1)]
         shown = rows[:: len(rows) // 300 + 1]
@@ -148,16 +148,16 @@ class Dendrogram:
         marks: list[Mark] = [Markers(feet, ink, radius=6 if len(rows) <= 2 else 3, hollow=len(rows) <= 2)]
         for row in rows if len(rows) <= 2 else ():
             merges = tree.merges_of(row)
-            nodes = np.append(row, len(tree) + merges[merges <= min(joined, moment.grown - 1)])
+            nodes = np.append(row, len(tree) + merges[merges <= min(joined, state.grown - 1)])
             nodes = nodes[np.unique(np.linspace(0, len(nodes) - 1, 140).astype(np.intp))] if len(nodes) > 140 else nodes
             corners = np.column_stack([tree.x[nodes].repeat(2)[:-1], tree.height[nodes].repeat(2)[1:]])
             marks.append(Lines(self._turned(np.stack([corners[:-1], corners[1:]], axis=1)), ink, 2.5))
         return marks
 
     def _cut(self, height: float, window: Window) -> list[Mark]:
-        moment = self.moment
-        text = counted(len(moment.tree) - moment.kept, "cluster")
-        ink: Ink = "accent" if moment.at_cut else "muted"
+        state = self.state
+        text = counted(len(state.tree) - state.kept, "cluster")
+        ink: Ink = "accent" if state.at_cut else "muted"
         if self._sideways:
             return [Rule("x", height, text, ink, CUT, name="cut")]
         # The last and highest merges are on the right, so the words keep to the left.
@@ -166,18 +166,18 @@ class Dendrogram:
         return [Rule("y", height, "", ink, CUT, name="cut"), words] if height < window.bounds.top else []
 
     def plot(self) -> Plot:
-        scene, count = self.moment.scene, len(self.moment.tree)
-        top = _HEADROOM * float(self.moment.tree.height.max()) or 1.0
+        scene, count = self.state.scene, len(self.state.tree)
+        top = _HEADROOM * float(self.state.tree.height.max()) or 1.0
         margin, foot = 0.6 + 0.03 * count, (0.04 if self._names else 0.08) * top
         corners = self._turned(np.array([[-margin, -foot], [count - 1 + margin, top]]))
         names = Axis(ticks=[(-place if self._sideways else place, name) for place, name in enumerate(self._names)])
         leaves, heights = names if self._names else NO_AXIS, Axis(_height_title(scene))
-        verdict, links = transform_verdict(self.moment), scene.record.links
+        verdict, links = transform_verdict(self.state), scene.record.links
         return Plot(
             [
                 Adaptive(self._links),
                 Adaptive(self._leaves),
-                Adaptive(partial(self._cut, min(cut_height(self.moment), 0.98 * top))),
+                Adaptive(partial(self._cut, min(cut_height(self.state), 0.98 * top))),
             ],
             Bounds(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()),
             *((heights, leaves) if self._sideways else (leaves, heights)),
@@ -190,9 +190,9 @@ class Dendrogram:
         )
 
     def dragged(self, gesture: Gesture) -> Edit:
-        """The cut follows the hand as a distance, or as a fraction if that is the rule."""
+        """The cut follows the pointer as a distance, or as a fraction if that is the rule."""
         assert gesture.window
-        scene, pixel = self.moment.scene, self._span(gesture.window)[2][1]
+        scene, pixel = self.state.scene, self._span(gesture.window)[2][1]
         height, largest = max(0.0, float(self._unturned(gesture.at)[1])), scene.record.largest
         digits = 2 + int(np.log10(1 + height / pixel))
         if scene.settings.rule == "fraction" and 0 < height <= largest:

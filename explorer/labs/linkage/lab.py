@@ -13,10 +13,10 @@ from explorer.labs.linkage.captions import caption
 from explorer.labs.linkage.cost import cost_chart
 from explorer.labs.linkage.dendrogram import CUT, Dendrogram
 from explorer.labs.linkage.evidence import deciding_pair
-from explorer.labs.linkage.moment import LinkageScene, Moment
 from explorer.labs.linkage.record import Record, record_of
 from explorer.labs.linkage.settings import Settings
 from explorer.labs.linkage.stage import layout_errors, stage
+from explorer.labs.linkage.state import LinkageScene, LinkageState
 from explorer.labs.linkage.table import MERGE, table_page
 from explorer.labs.linkage.why import GO_TO, why
 from explorer.model.dataset import Dataset
@@ -31,15 +31,15 @@ _LAST_CLUSTERS = 10
 _MOST_WITH_TABLE_AND_TREE = 7
 
 
-def _chart(moment: Moment) -> Figure:
-    chart = moment.scene.settings.chart
+def _chart(state: LinkageState) -> Figure:
+    chart = state.scene.settings.chart
     if chart == "cost":
-        return cost_chart(moment)
+        return cost_chart(state)
     if chart == "tree":
-        return Dendrogram(moment).plot()
-    if len(moment.tree) > _MOST_WITH_TABLE_AND_TREE or moment.scene.selection:
-        return table_page(moment)
-    return Split("column", [table_page(moment), Dendrogram(moment).plot()], [1, 1])
+        return Dendrogram(state).plot()
+    if len(state.tree) > _MOST_WITH_TABLE_AND_TREE or state.scene.selection:
+        return table_page(state)
+    return Split("column", [table_page(state), Dendrogram(state).plot()], [1, 1])
 
 
 class LinkageLab(Lab[Settings, Record]):
@@ -51,30 +51,30 @@ class LinkageLab(Lab[Settings, Record]):
         yield Trace(record_of(data, settings), len(data) + 1)
 
     def frame(self, scene: LinkageScene) -> Frame:
-        moment = Moment(scene)
-        pair = None if moment.merge is None else deciding_pair(moment, moment.merge)
-        left = counted(len(moment.tree) - moment.kept, "cluster")
+        state = LinkageState(scene)
+        pair = None if state.merge is None else deciding_pair(state, state.merge)
+        left = counted(len(state.tree) - state.kept, "cluster")
         tip = "Go to the last merge that the stopping rule makes"
         return Frame(
-            stage(moment, pair),
-            caption(moment, pair),
-            "Merge closest" if scene.step < len(moment.tree) - 1 else "Cut the tree",
-            _chart(moment),
-            why(moment),
-            (Button(f"Jump to {left} left", (GO_TO, moment.kept), tip, enabled=scene.step != moment.kept),),
+            stage(state, pair),
+            caption(state, pair),
+            "Merge closest" if scene.step < len(state.tree) - 1 else "Cut the tree",
+            _chart(state),
+            why(state),
+            (Button(f"Jump to {left} left", (GO_TO, state.kept), tip, enabled=scene.step != state.kept),),
             {"distance": scene.settings.threshold(scene.record.largest)},
             hidden=("metric",) if scene.data.is_matrix else (),
         )
 
     def react(self, scene: LinkageScene, gesture: Gesture) -> Edit | None:
         if gesture.kind == "drag" and gesture.key == CUT:
-            return Dendrogram(Moment(scene)).dragged(gesture)
+            return Dendrogram(LinkageState(scene)).dragged(gesture)
         if gesture.key[0] == GO_TO:
             return Edit("Go to Merge", place=gesture.key[1])
         return Edit("Merge", place=scene.step + 1) if gesture.key[0] == MERGE else None
 
     def labels(self, scene: LinkageScene) -> Ints:
-        return Moment(scene).clusters.labels()
+        return LinkageState(scene).clusters.labels()
 
     def stride(self, scene: LinkageScene) -> int:
         left = len(scene.data) - scene.step
@@ -83,27 +83,27 @@ class LinkageLab(Lab[Settings, Record]):
         return min(left - _LAST_CLUSTERS, left // (2 if left > 500 else 4))
 
     def report(self, scene: LinkageScene) -> dict[str, Any]:
-        clusters, record = Moment(scene).clusters, scene.record
+        clusters, record = LinkageState(scene).clusters, scene.record
         merges = record.tree.merges
         report = {"labels": clusters.labels(), "clusters": len(clusters), "merges": merges, "heights": merges[:, 2]}
         return report | ({"new_clusters": len(record.effect.new)} if record.effect else {})
 
     def summary(self, scene: LinkageScene) -> str:
-        return caption(Moment(scene), None)
+        return caption(LinkageState(scene), None)
 
     def facts(self, scene: LinkageScene) -> dict[str, Any]:
-        moment, count = Moment(scene), len(scene.data)
+        state, count = LinkageState(scene), len(scene.data)
         facts = {
-            "left": len(moment.clusters),
-            "sizes": np.sort(moment.clusters.sizes)[::-1].tolist(),
+            "left": len(state.clusters),
+            "sizes": np.sort(state.clusters.sizes)[::-1].tolist(),
             "largest_distance": scene.record.largest,
-            "plain_comparisons": plain_looks(count, moment.grown),
-            "tree_comparisons": prim_looks(count, moment.grown),
+            "plain_comparisons": plain_looks(count, state.grown),
+            "tree_comparisons": prim_looks(count, state.grown),
         }
-        for prefix, merge in (("", moment.merge), ("next_", moment.clusters.made)):
+        for prefix, merge in (("", state.merge), ("next_", state.clusters.made)):
             if merge is not None and merge < count - 1:
-                facts[f"{prefix}height"] = float(moment.tree.heights[merge])
-                facts[f"{prefix}joined"] = moment.called_parts(merge)
+                facts[f"{prefix}height"] = float(state.tree.heights[merge])
+                facts[f"{prefix}joined"] = state.called_parts(merge)
         if scene.data.matrix:
             facts["layout_error"] = layout_errors(scene.data.matrix.values, scene.data.plane)[0]
         return facts

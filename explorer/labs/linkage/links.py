@@ -3,14 +3,14 @@
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.linkage.tree import Tree
+from explorer.core.linkage.tree import MergeTree
 
 # A link with a narrower bar than this many pixels is drawn only as a stroke down to the leaves.
 _NARROWEST = 1.5
 _FEW_LINKS = 300
 
 
-def link_strokes(tree: Tree, merges: Ints) -> Floats:
+def link_strokes(tree: MergeTree, merges: Ints) -> Floats:
     """(m, 4, 2, 2) for each merge its two legs from below, and the two halves of its bar from the outside in."""
     parts, node = tree.parts[merges], len(tree) + merges
     feet = np.stack([tree.x[parts], tree.height[parts]], axis=-1)
@@ -22,7 +22,7 @@ def link_strokes(tree: Tree, merges: Ints) -> Floats:
 class Links:
     """Finds the links worth drawing in a view, in time that hardly depends on the size of the tree."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: MergeTree) -> None:
         self.tree = tree
         left, right = tree.x[tree.parts].T
         self._by_width = np.argsort(right - left)

@@ -12,7 +12,7 @@ from explorer.core.linkage.matrix import join_matrix
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS, in_own_units, join_points, point_limit
 from explorer.core.linkage.transforms import transformed
-from explorer.core.linkage.tree import Tree
+from explorer.core.linkage.tree import MergeTree
 from explorer.labs.linkage.links import Links
 from explorer.labs.linkage.settings import Settings
 from explorer.model.dataset import Dataset
@@ -52,16 +52,16 @@ class Effect:
 class Record:
     """pairs: for each merge, a row of each part; under single linkage, the closest two.
 
-    inks: for each place, the color of a cluster that begins there.
+    colors: for each place, the color of a cluster that begins there.
     sums: (n + 1, 2) running totals of the plotted positions in the leaves' order, less the first.
     """
 
-    tree: Tree
+    tree: MergeTree
     links: Links
     space: Space
     pairs: Ints
     largest: float
-    inks: Ints
+    colors: Ints
     sums: Floats
     effect: Effect | None
 
@@ -90,30 +90,30 @@ def _space(data: Dataset, settings: Settings) -> Space:
     return Space(points, settings.metric, unit)
 
 
-def _inks(tree: Tree) -> Ints:
+def _inks(tree: MergeTree) -> Ints:
     """The last clusters to be absorbed and the largest take turns at the first colors, which differ most."""
     firsts = np.append(0, tree.start[tree.parts[::-1, 1]])
     sizes = np.append(len(tree), tree.size[tree.parts[::-1, 1]])
     grown = np.flatnonzero(sizes > 1)
     turns = np.column_stack([grown, grown[np.argsort(-sizes[grown], kind="stable")]])[:_COLORS_CHOSEN]
     chosen = list(dict.fromkeys(turns.ravel().tolist()))
-    inks = np.full(len(tree), -1)
-    inks[firsts[grown]] = len(chosen) + np.arange(len(grown))
-    inks[firsts[chosen]] = np.arange(len(chosen))
-    return inks
+    colors = np.full(len(tree), -1)
+    colors[firsts[grown]] = len(chosen) + np.arange(len(grown))
+    colors[firsts[chosen]] = np.arange(len(chosen))
+    return colors
 
 
 def record_of(data: Dataset, settings: Settings) -> Record:
     space, method, plain = _space(data, settings), settings.method, None
     if settings.transform != "none":
         distances = pairwise(space.points, space.metric) * space.unit if space.matrix is None else space.matrix
-        plain = Tree.of(numbered(*join_matrix(distances, method)))
+        plain = MergeTree.of(numbered(*join_matrix(distances, method)))
         space = Space(space.points, space.metric, matrix=transformed(distances, settings.transform))
     if space.matrix is None:
         pairs, heights = join_points(data.points, method, settings.metric)
     else:
         pairs, heights = join_matrix(space.matrix, method)
-    tree = Tree.of(numbered(pairs, heights))
+    tree = MergeTree.of(numbered(pairs, heights))
     effect = None if plain is None else Effect(tree.new_in(plain), not np.array_equal(tree.parts, plain.parts))
     sums = np.zeros((len(tree) + 1, 2))
     for axis, column in enumerate(data.plane.T):

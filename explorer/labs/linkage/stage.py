@@ -7,8 +7,8 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.distances import pairwise
 from explorer.labs.linkage.evidence import evidence_marks
-from explorer.labs.linkage.moment import Moment
 from explorer.labs.linkage.outlines import outline_marks
+from explorer.labs.linkage.state import LinkageState
 from explorer.labs.shared.plots import data_plot, data_points
 from explorer.model.frame import LegendEntry, Notice, Plot
 from explorer.model.marks import Lines, Mark
@@ -20,30 +20,31 @@ _LATEST_LINKS = 500
 _MOST_IN_LEGEND = 100
 
 
-def _links(moment: Moment) -> Lines:
+def _links(state: LinkageState) -> Lines:
     """The spanning tree under single linkage; under the others, a line between the means of each merge's parts."""
-    scene, tree, made = moment.scene, moment.tree, moment.clusters.made
+    scene, tree, made = state.scene, state.tree, state.clusters.made
     merges = np.arange(0 if len(tree) <= _MOST_FULLY_LINKED else max(0, made - _LATEST_LINKS), made)
     if scene.settings.method == "single":
         ends, opacity = scene.data.plane[scene.record.pairs[merges]], 0.9
     else:
-        ends, opacity = moment.centroids(tree.parts[merges]), 0.45
-    return Lines(ends, moment.inks(len(tree) + merges), 1.6 if len(merges) <= 300 else 1, opacity=opacity)
+        ends, opacity = state.centroids(tree.parts[merges]), 0.45
+    return Lines(ends, state.colors(len(tree) + merges), 1.6 if len(merges) <= 300 else 1, opacity=opacity)
 
 
-def _legend(moment: Moment) -> list[LegendEntry]:
-    clusters = moment.clusters
+def _legend(state: LinkageState) -> list[LegendEntry]:
+    clusters = state.clusters
     grown = np.flatnonzero(clusters.sizes > 1)
     alone = len(clusters) - len(grown)
     entries = [LegendEntry(f"{counted(alone, 'point')} alone", -1)] if alone else []
     if len(grown) > _MOST_IN_LEGEND:
         return [*entries, LegendEntry(f"{len(grown):,} clusters of two or more", 0)]
-    numbers = moment.tree.number_at(clusters.edges[grown])
+    numbers = state.tree.number_at(clusters.edges[grown])
     order = np.argsort(numbers) if len(grown) <= 4 else np.lexsort((numbers, -clusters.sizes[grown]))
     # Numbers would only distract until the cut, where they name the clusters of the result.
     named = [
         LegendEntry(
-            f"{label + 1:,}: " * moment.at_cut + counted(clusters.sizes[run], "point"), int(moment.run_inks[run])
+            (f"{label + 1:,}: " if state.at_cut else "") + counted(clusters.sizes[run], "point"),
+            int(state.run_colors[run]),
         )
         for run, label in zip(grown[order], numbers[order], strict=True)
     ]
@@ -60,28 +61,28 @@ def layout_errors(distances: Floats, plane: Floats) -> tuple[float, int, int, fl
     return stress, int(first), int(second), float(drawn[first, second] * unit)
 
 
-def _faithfulness(moment: Moment) -> list[Notice]:
-    data = moment.scene.data
+def _faithfulness(state: LinkageState) -> list[Notice]:
+    data = state.scene.data
     if not (matrix := data.matrix):
         return []
     if matrix.layout[1]:
         return [Notice("This flat map shows every distance exactly.")]
-    errors = moment.scene.later("layout errors", lambda: layout_errors(matrix.values, data.plane))
+    errors = state.scene.later("layout errors", lambda: layout_errors(matrix.values, data.plane))
     if errors is None:
         return []
     stress, first, second, drawn = errors
-    worst = f"{moment.name(first)} to {moment.name(second)} is {number(matrix.values[first, second])}"
+    worst = f"{state.name(first)} to {state.name(second)} is {number(matrix.values[first, second])}"
     return [Notice(f"Best flat map, off by {percent(stress, 2)}. At worst, {worst} but drawn as {number(drawn)}.")]
 
 
-def stage(moment: Moment, pair: Ints | None) -> Plot:
+def stage(state: LinkageState, pair: Ints | None) -> Plot:
     """pair: the rows that decided this step's merge."""
-    data, settings = moment.scene.data, moment.scene.settings
-    marks: list[Mark] = outline_marks(moment) if settings.outlines else []
+    data, settings = state.scene.data, state.scene.settings
+    marks: list[Mark] = outline_marks(state) if settings.outlines else []
     if settings.links:
-        marks.append(_links(moment))
-    marks.append(data_points(data, moment.inks))
-    if moment.merge is not None:
-        marks += evidence_marks(moment, moment.merge, pair)
-    plot = data_plot(data, marks, _legend(moment))
-    return replace(plot, notices=[*plot.notices, *_faithfulness(moment)])
+        marks.append(_links(state))
+    marks.append(data_points(data, state.colors))
+    if state.merge is not None:
+        marks += evidence_marks(state, state.merge, pair)
+    plot = data_plot(data, marks, _legend(state))
+    return replace(plot, notices=[*plot.notices, *_faithfulness(state)])

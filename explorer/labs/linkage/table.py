@@ -5,7 +5,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.plain import cluster_distance
 from explorer.core.progress import checkpoint
-from explorer.labs.linkage.moment import Moment
+from explorer.labs.linkage.state import LinkageState
 from explorer.model.frame import Page
 from explorer.model.prose import Cell, Sheet, Text
 from explorer.model.words import counted, number, shortened
@@ -18,56 +18,56 @@ _MOST_ROOMY = 6
 MERGE = "merge"
 
 
-def cluster_table(moment: Moment) -> tuple[list[Ints], Floats] | None:
+def cluster_table(state: LinkageState) -> tuple[list[Ints], Floats] | None:
     """The clusters in the order of their lowest rows, and the distances between them, once they are known."""
-    scene, clusters = moment.scene, moment.clusters
+    scene, clusters = state.scene, state.clusters
     settings = scene.settings
-    if len(clusters) > MOST_ROWS or len(moment.tree) > _MOST_POINTS:
+    if len(clusters) > MOST_ROWS or len(state.tree) > _MOST_POINTS:
         return None
 
     def work_out() -> tuple[list[Ints], Floats]:
         members = sorted((np.sort(clusters.rows(run)) for run in range(len(clusters))), key=lambda rows: rows[0])
-        everyone = np.arange(len(moment.tree))
+        everyone = np.arange(len(state.tree))
         distances, table = scene.record.space.between(everyone, everyone), np.zeros((len(members), len(members)))
         for i, j in np.column_stack(np.triu_indices(len(members), 1)):
             checkpoint()
             table[i, j] = cluster_distance(settings.method, members[i], members[j], distances, scene.data.points)
         return members, table + table.T
 
-    if len(moment.tree) <= _MOST_AT_ONCE:
+    if len(state.tree) <= _MOST_AT_ONCE:
         return work_out()
     return scene.later(("table", settings.method, settings.metric, settings.transform, clusters.made), work_out)
 
 
-def _heading(moment: Moment, rows: Ints, most: int) -> str:
+def _heading(state: LinkageState, rows: Ints, most: int) -> str:
     """Letters run together, as in "abd". Longer names are cut short, with a count of the other members."""
-    names = [moment.name(row) for row in rows[:most]]
+    names = [state.name(row) for row in rows[:most]]
     if len(rows) <= most and all(len(name) == 1 and name.isalpha() for name in names):
         return "".join(names)
     first = names[0] if names[0].startswith("#") else names[0][:most].strip() if most < 6 else shortened(names[0], most)
     return first + (f"+{len(rows) - 1:,}" if len(rows) > 1 else "")
 
 
-def _key_to_headings(moment: Moment, members: list[Ints], most: int) -> str:
+def _key_to_headings(state: LinkageState, members: list[Ints], most: int) -> str:
     """A sentence on the first heading that is cut short, if any is."""
     for rows in members:
-        if len(rows) > 1 and "+" in (text := _heading(moment, rows, most)):
-            return f" “{text}” is {moment.name(rows[0])} and {counted(len(rows) - 1, 'more point')}."
+        if len(rows) > 1 and "+" in (text := _heading(state, rows, most)):
+            return f" “{text}” is {state.name(rows[0])} and {counted(len(rows) - 1, 'more point')}."
     return ""
 
 
-def _missing(moment: Moment) -> str:
-    if len(moment.tree) > _MOST_POINTS:
+def _missing(state: LinkageState) -> str:
+    if len(state.tree) > _MOST_POINTS:
         return f"The table is for up to {_MOST_POINTS:,} points."
-    if len(moment.clusters) > MOST_ROWS:
-        return f"The table appears when {MOST_ROWS} clusters are left. Now there are {len(moment.clusters):,}."
+    if len(state.clusters) > MOST_ROWS:
+        return f"The table appears when {MOST_ROWS} clusters are left. Now there are {len(state.clusters):,}."
     return "Measuring…"
 
 
-def table_page(moment: Moment) -> Page:
-    if (known := cluster_table(moment)) is None:
-        return Page([Text(_missing(moment), "muted")])
-    (members, table), tree, made = known, moment.tree, moment.clusters.made
+def table_page(state: LinkageState) -> Page:
+    if (known := cluster_table(state)) is None:
+        return Page([Text(_missing(state), "muted")])
+    (members, table), tree, made = known, state.tree, state.clusters.made
     if len(members) == 1:
         return Page([Text("One cluster is left, so there is nothing to measure.", "muted")])
 
@@ -75,7 +75,7 @@ def table_page(moment: Moment) -> Page:
         return next(index for index, rows in enumerate(members) if tree.rows(node)[0] in rows)
 
     least = sorted(map(index_of, tree.parts[made]))
-    new = -1 if moment.merge is None else index_of(len(tree) + moment.merge)
+    new = -1 if state.merge is None else index_of(len(tree) + state.merge)
     crowded = len(members) > _MOST_ROOMY
     side = 8 if crowded else 12
     top = 3 if len(members) > 4 else 8
@@ -91,20 +91,20 @@ def table_page(moment: Moment) -> Page:
         text, rows = written(table[row, column]), [*members[row].tolist(), *members[column].tolist()]
         tip = number(table[row, column], 7)
         if [column, row] == least:
-            key = None if moment.at_cut else (MERGE,)
+            key = None if state.at_cut else (MERGE,)
             return Cell(text, "accent", bold=True, tint="accent", key=key, tip=tip, rows=rows)
         return Cell(text, tint="muted" if new in (row, column) else None, tip=tip, rows=rows)
 
     def heading(rows: Ints, most: int, swatch: int | None = None) -> Cell:
-        return Cell(_heading(moment, rows, most), "muted", swatch=swatch, tip=moment.listing(rows) or "", rows=[*rows])
+        return Cell(_heading(state, rows, most), "muted", swatch=swatch, tip=state.listing(rows) or "", rows=[*rows])
 
     sheet: list[list[Cell | str]] = [["", *(heading(rows, top) for rows in members[:-1])]]
     for row, rows in enumerate(members[1:], 1):
-        ink = int(moment.inks(rows[:1])[0]) if len(members) <= 9 else None
+        ink = int(state.colors(rows[:1])[0]) if len(members) <= 9 else None
         sheet.append([heading(rows, side, ink), *(cell(row, column) for column in range(len(members) - 1))])
     smallest = number(table[least[0], least[1]])
-    note = f"The least is {smallest}, " + ("where the merging stops." if moment.at_cut else "so that pair merges next.")
-    note += " Gray cells are new." * (new >= 0 and len(members) > 2)
-    note += f" Cells are in units of {number(unit)}." * bool(unit != 1)
-    note += _key_to_headings(moment, members[:-1], top) or _key_to_headings(moment, members[1:], side)
+    note = f"The least is {smallest}, " + ("where the merging stops." if state.at_cut else "so that pair merges next.")
+    note += " Gray cells are new." if new >= 0 and len(members) > 2 else ""
+    note += f" Cells are in units of {number(unit)}." if unit != 1 else ""
+    note += _key_to_headings(state, members[:-1], top) or _key_to_headings(state, members[1:], side)
     return Page([Sheet(sheet), Text(note, "muted", "small")])

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.labs.linkage.evidence import deciding_pair
-from explorer.labs.linkage.moment import Moment
+from explorer.labs.linkage.state import LinkageState
 from explorer.model.frame import Page
 from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Root, Sheet, Sub, Text, Var, why_heading
 from explorer.model.words import counted, number
@@ -17,9 +17,9 @@ _EACH_PAIR: Math = (_D, "(", Var("a"), ", ", Var("b"), ")")
 _CENTROID_GAP: Math = ("‖", Var("c"), Sub(_A), " − ", Var("c"), Sub(_B), "‖")
 
 
-def _formula(moment: Moment, merge: int) -> Formula:
+def _formula(state: LinkageState, merge: int) -> Formula:
     """The method's distance between two clusters, filled in for one merge."""
-    method, tree = moment.scene.settings.method, moment.tree
+    method, tree = state.scene.settings.method, state.tree
     height, (first, second) = float(tree.heights[merge]), tree.size[tree.parts[merge]].tolist()
     steps: list[Math]
     if method == "centroid":
@@ -33,53 +33,53 @@ def _formula(moment: Moment, merge: int) -> Formula:
         steps = [Fraction(("Σ ", _EACH_PAIR), ("|", _A, "| |", _B, "|")), total]
     else:
         steps = [({"single": "min ", "complete": "max ", "median": "median "}[method], _EACH_PAIR)]
-        if (pair := deciding_pair(moment, merge)) is not None:
-            steps.append((_D, f"({moment.name(pair[0])}, {moment.name(pair[1])})"))
+        if (pair := deciding_pair(state, merge)) is not None:
+            steps.append((_D, f"({state.name(pair[0])}, {state.name(pair[1])})"))
     return Formula([(_D, "(", _A, ", ", _B, ")"), *((" = ", step) for step in [*steps, number(height)])])
 
 
-def _merge_row(moment: Moment, row: int, merge: int) -> list[Cell | str]:
-    tree = moment.tree
+def _merge_row(state: LinkageState, row: int, merge: int) -> list[Cell | str]:
+    tree = state.tree
     first, second = tree.parts[merge]
     other = second if tree.start[row] < tree.start[second] else first
     rows = tree.rows(other)
     return [
         Cell(f"{merge + 1:,}", "accent", key=(GO_TO, merge + 1), tip="Go to this merge"),
-        Cell(moment.listing(rows) or counted(len(rows), "point"), rows=rows[:: len(rows) // 1_000 + 1].tolist()),
+        Cell(state.listing(rows) or counted(len(rows), "point"), rows=rows[:: len(rows) // 1_000 + 1].tolist()),
         number(tree.heights[merge]),
     ]
 
 
-def _one_point(moment: Moment, row: int) -> list[Block]:
-    merges = moment.tree.merges_of(row)
-    made = merges[merges < moment.clusters.made]
-    title = why_heading(moment.name(row))
+def _one_point(state: LinkageState, row: int) -> list[Block]:
+    merges = state.tree.merges_of(row)
+    made = merges[merges < state.clusters.made]
+    title = why_heading(state.name(row))
     if not len(merges):
         return [title, Text("It is the only point.")]
     if not len(made):
-        height = number(moment.tree.heights[merges[0]])
-        return [title, Text(f"It is alone until merge {merges[0] + 1:,}, at {height}."), _formula(moment, merges[0])]
+        height = number(state.tree.heights[merges[0]])
+        return [title, Text(f"It is alone until merge {merges[0] + 1:,}, at {height}."), _formula(state, merges[0])]
     shown = made if len(made) <= _MOST_LISTED else np.append(made[:1], made[2 - _MOST_LISTED :])
-    rows = [_merge_row(moment, row, merge) for merge in shown.tolist()]
+    rows = [_merge_row(state, row, merge) for merge in shown.tolist()]
     if len(made) > len(shown):
         rows.insert(1, ["", Cell(f"{len(made) - len(shown):,} more merges", "muted"), ""])
-    return [title, Sheet([["Merge", "with", "at"], *rows], "llr"), _formula(moment, made[-1])]
+    return [title, Sheet([["Merge", "with", "at"], *rows], "llr"), _formula(state, made[-1])]
 
 
-def _several(moment: Moment, rows: Ints) -> list[Block]:
-    merge = moment.tree.joining(rows)
-    height, verb = number(moment.tree.heights[merge]), "joined" if merge < moment.clusters.made else "join"
-    who = f"{moment.name(rows[0])} and {moment.name(rows[1])}" if len(rows) == 2 else f"These {len(rows):,} points"
+def _several(state: LinkageState, rows: Ints) -> list[Block]:
+    merge = state.tree.joining(rows)
+    height, verb = number(state.tree.heights[merge]), "joined" if merge < state.clusters.made else "join"
+    who = f"{state.name(rows[0])} and {state.name(rows[1])}" if len(rows) == 2 else f"These {len(rows):,} points"
     blocks: list[Block] = [Text(f"{who} {verb} at {height}", bold=True)]
     said = f"That is merge {merge + 1:,}."
     if len(rows) == 2:
-        kind = "own" if moment.scene.settings.transform == "none" else "transformed"
-        said += f" Their {kind} distance is {number(moment.scene.record.space.between(rows[:1], rows[1:]).item())}."
-    return [*blocks, Text(said), _formula(moment, merge)]
+        kind = "own" if state.scene.settings.transform == "none" else "transformed"
+        said += f" Their {kind} distance is {number(state.scene.record.space.between(rows[:1], rows[1:]).item())}."
+    return [*blocks, Text(said), _formula(state, merge)]
 
 
-def why(moment: Moment) -> Page | None:
-    rows = np.array(moment.scene.selection, dtype=np.intp)
+def why(state: LinkageState) -> Page | None:
+    rows = np.array(state.scene.selection, dtype=np.intp)
     if not len(rows):
         return None
-    return Page(_one_point(moment, int(rows[0])) if len(rows) == 1 else _several(moment, rows))
+    return Page(_one_point(state, int(rows[0])) if len(rows) == 1 else _several(state, rows))

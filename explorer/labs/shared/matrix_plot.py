@@ -126,9 +126,9 @@ class MatrixPicture:
             marks.append(Raster(strip[::-1, None], grid.area(0, -wide, count, 0.7 * wide), smooth=False))
             marks.append(Raster(strip[None], grid.area(-tall, 0, 0.7 * tall, count), smooth=False))
         if self.outlined:
-            rows, columns, inks = zip(*self.outlined[::-1], strict=True)
+            rows, columns, colors = zip(*self.outlined[::-1], strict=True)
             edges = grid.boxes(self._places[list(rows)], self._places[list(columns)])
-            marks.append(Boxes(edges, inks, fill=0.12, width=2))
+            marks.append(Boxes(edges, colors, fill=0.12, width=2))
         return [*marks, *numbers, *self._scale(area, grid, strongest)]
 
     def _numbers(self, shown: Floats, grid: _Grid) -> list[Mark]:

@@ -87,7 +87,7 @@ def cluster_legend(sizes: Sequence[int] | Ints) -> list[LegendEntry]:
 
 
 def with_current_points(plot: Figure, data: Dataset) -> Figure:
-    """An outdated figure with its points where they now are, to show while its run catches up with the hand."""
+    """An outdated figure with its points where they now are, to show while its run catches up with a drag."""
     if isinstance(plot, Split):
         return replace(plot, parts=[with_current_points(part, data) for part in plot.parts])
     if not (isinstance(plot, Plot) and plot.editable):

@@ -12,7 +12,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.reading import AUTOMATIC, ENCODINGS, SEPARATOR_TITLES
 from explorer.views.panels.column_list import KIND_TITLES, ColumnList
 from explorer.views.theme import GAP
-from explorer.views.widgets.controls import Dropdown, box, button, flow, label
+from explorer.views.widgets.controls import Dropdown, Growing, Spacer, box, button, flow, label
 
 _DECIMAL_TITLES = {"point": "Point: 1.5", "comma": "Comma: 1,5"}
 
@@ -82,9 +82,11 @@ class ColumnsForm:
             button("First two", edits.cluster_default, "Cluster the first two measurements", "link"),
             button("All", edits.cluster_all, "Cluster every number column except the known classes", "link"),
         )
-        self._heading = box(label("Columns to cluster", "muted"), 0, *links, gap=2)
+        self._heading = box(label("Columns to cluster", "muted"), Spacer(), *links, gap=2)
         chips = flow(self._standardize, self._matrix)
-        self.widget = box(chips, self._heading, self._list, 1, self._kind, self._form, upright=True, margins=(10, 10))
+        self.widget = box(
+            chips, self._heading, Growing(self._list), self._kind, self._form, upright=True, margins=(10, 10)
+        )
 
     def _set_kind(self, kind: Any) -> None:
         self._edits.set_kind(self._list.marked.name, kind)
@@ -120,7 +122,7 @@ class ReadingForm:
         self._notes = label(wrap=True)
         self._notes.setAccessibleName("Notes on the reading")
         self._hint = label("A change here reads the table afresh. Undo brings back any edits.", "muted", wrap=True)
-        self.widget = box(self._form, self._hint, self._notes, 0, upright=True, margins=(10, 10))
+        self.widget = box(self._form, self._hint, self._notes, Spacer(), upright=True, margins=(10, 10))
 
     def show(self, dataset: Dataset) -> None:
         origin = dataset.table.origin

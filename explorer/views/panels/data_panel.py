@@ -14,7 +14,7 @@ from explorer.model.words import counted
 from explorer.views.panels.data_forms import ColumnsForm, ReadingForm
 from explorer.views.panels.table_grid import TableGrid
 from explorer.views.theme import TYPE_SIZES, Theme
-from explorer.views.widgets.controls import box, button, icon_button, ink_icons, label
+from explorer.views.widgets.controls import Growing, Spacer, box, button, icon_button, ink_icons, label
 
 
 def _summary(data: Dataset) -> str:
@@ -77,12 +77,14 @@ class DataPanel:
         self._tabs = {name: button(name, partial(self.turn_to, name), look="mode") for name in self._pages}
         for tab in self._tabs.values():
             tab.setCheckable(True)
-        top = box(*self._tabs.values(), 0, icon_button("close", "Close the data panel", close), look="modes", gap=0)
+        top = box(
+            *self._tabs.values(), Spacer(), icon_button("close", "Close the data panel", close), look="modes", gap=0
+        )
         self._summary, self._credit = label(wrap=True), label(look="credit", wrap=True)
         self._summary.setAccessibleName("Size of the table")
         self._credit.setAccessibleName("Credit")
         foot = box(self._summary, self._credit, upright=True, look="bottom", margins=(10, 7), gap=3)
-        self.widget: QFrame = box(top, self._stack, 1, foot, upright=True, gap=0)
+        self.widget: QFrame = box(top, Growing(self._stack), foot, upright=True, gap=0)
         self.widget.setMinimumWidth(270)
         self._restyle()
         self.turn_to("Table")

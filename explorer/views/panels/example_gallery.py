@@ -18,7 +18,7 @@ from explorer.model.prose import Text
 from explorer.views.plot.gallery import paint_tile
 from explorer.views.prose.page_layout import lay_page
 from explorer.views.theme import GAP, Style, Theme
-from explorer.views.widgets.controls import box, button, flow, label, named
+from explorer.views.widgets.controls import Spacer, box, button, flow, label, named
 
 _CARD_WIDTH, _PICTURE, _PAD = 304, 104, 8
 _ALL = "All"
@@ -79,12 +79,12 @@ class ExampleGallery(QDialog):
             heading: button(heading, partial(self._narrow, heading), look="tab") for heading in (_ALL, *groups)
         }
         scroller = QScrollArea()
-        scroller.setWidget(box(*self._sections.values(), 0, upright=True, margins=(12, 8), gap=2 * GAP))
+        scroller.setWidget(box(*self._sections.values(), Spacer(), upright=True, margins=(12, 8), gap=2 * GAP))
         scroller.setWidgetResizable(True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(box(*self._tabs.values(), 0, look="header", margins=(8, 5), gap=2))
+        layout.addWidget(box(*self._tabs.values(), Spacer(), look="header", margins=(8, 5), gap=2))
         layout.addWidget(scroller)
         for tab in self._tabs.values():
             tab.setCheckable(True)

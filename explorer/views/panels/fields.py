@@ -15,7 +15,7 @@ from explorer.core.errors import InputError
 from explorer.core.rounding import rounded
 from explorer.labs.base.kinds import Choice, ColumnName, Flag, Real, Whole
 from explorer.labs.base.settings import Setting
-from explorer.views.widgets.controls import Dropdown, Slider, box, button, flow, icon_button, named
+from explorer.views.widgets.controls import Dropdown, Growing, Slider, box, button, flow, icon_button, named
 
 _NOTCHES = 1_000
 
@@ -55,7 +55,7 @@ def _clearable(setting: Setting, change: Callable[[Any], None]) -> Field:
         text.setCursorPosition(0)
 
     clear = icon_button("close", f"Clear {setting.label.lower()}", lambda: change(setting.default))
-    return Field(box(text, 1, clear, gap=2), show)
+    return Field(box(Growing(text), clear, gap=2), show)
 
 
 def _chip(setting: Setting, change: Callable[[Any], None]) -> Field:
@@ -135,7 +135,7 @@ def _stepper(setting: Setting, kind: Whole, controller: Controller, change: Call
         current = kind.low if value is None else value
         typed.show(value)
 
-    return Field(box(less, typed.widget, 1, more, look="stepper", gap=0), show)
+    return Field(box(less, Growing(typed.widget), more, look="stepper", gap=0), show)
 
 
 def _slider(setting: Setting, kind: Whole | Real, controller: Controller, change: Callable[[Any], None]) -> Field:
@@ -162,4 +162,4 @@ def _slider(setting: Setting, kind: Whole | Real, controller: Controller, change
     slider.sliderPressed.connect(controller.begin_drag)
     slider.sliderReleased.connect(controller.end_drag)
     slider.valueChanged.connect(slide)
-    return Field(box(slider, 1, typed.widget, gap=6), show)
+    return Field(box(Growing(slider), typed.widget, gap=6), show)

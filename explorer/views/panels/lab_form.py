@@ -17,7 +17,7 @@ from explorer.model.document import Document, Edit, Values
 from explorer.model.frame import Button, Frame, Gesture
 from explorer.views.panels.fields import Field, field_for
 from explorer.views.theme import GAP
-from explorer.views.widgets.controls import box, button, flow, icon_button, label, literal
+from explorer.views.widgets.controls import Growing, box, button, flow, icon_button, label, literal
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class LabForm(QWidget):
         for setting in (setting for setting in declared if setting.place == "main" or setting.clearable):
             self._add(setting)
         self._seed = field_for(SEED, controller, lambda seed: edit(Edit("Change Seed", seed=seed)))
-        self._seed_row = box(self._seed.widget, 1, icon_button("dice", "Draw a new seed", self._roll), gap=2)
+        self._seed_row = box(Growing(self._seed.widget), icon_button("dice", "Draw a new seed", self._roll), gap=2)
         self._form.addRow(label(SEED.label, "muted"), self._seed_row)
         for setting in (setting for setting in declared if setting.place == "more"):
             self._add(setting)
@@ -62,8 +62,8 @@ class LabForm(QWidget):
         self._more.setCheckable(True)
         # Without chips to follow, More leads the commands rather than take a row to itself.
         follows = any(setting.place == "chips" and setting.shown is None for setting in declared)
-        self._chips = flow(*chips, *[self._more] * follows, gap=4)
-        self._commands = flow(*[self._more] * (not follows))
+        self._chips = flow(*chips, self._more, gap=4) if follows else flow(*chips, gap=4)
+        self._commands = flow() if follows else flow(self._more)
         self._form.addRow(self._chips)
         self._form.addRow(self._commands)
         self._buttons: list[QPushButton] = []
@@ -143,7 +143,7 @@ class LabForm(QWidget):
         for index, widget in enumerate(self._buttons):
             widget.setVisible(index < len(commands))
         for widget, command in zip(self._buttons, commands, strict=False):
-            widget.setText(literal(command.text) + "…" * bool(command.menu))
+            widget.setText(literal(command.text) + ("…" if command.menu else ""))
             widget.setAccessibleName(command.text)
             widget.setToolTip(command.tip)
             widget.setEnabled(command.enabled)

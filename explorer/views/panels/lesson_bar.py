@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 from explorer.teaching.player import LessonPlayer
 from explorer.teaching.staging import Slide
 from explorer.views.theme import TYPE_SIZES, Style
-from explorer.views.widgets.controls import box, button, flow, icon_button, label, literal
+from explorer.views.widgets.controls import Growing, Spacer, box, button, flow, icon_button, label, literal
 
 CHOICE_KEYS = "123456"
 
@@ -40,13 +40,12 @@ class LessonBar:
             self._next,
         ]
         top = box(
-            self._heading,
-            1,
+            Growing(self._heading),
             self._position,
             *([*controls, icon_button("close", "Leave the lesson", on_close)] if on_close else ()),
         )
         parts = top, self.verdict, self.text, self._prompt, self._choice_row, self._notes
-        self.widget = box(*parts, 0, upright=True, look="lesson", margins=(14, 8), gap=5)
+        self.widget = box(*parts, Spacer(), upright=True, look="lesson", margins=(14, 8), gap=5)
         if on_close is None:
             # Without a parent they would outlive the projector, and keep the whole window alive.
             for control in controls:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QPlainTextEdit, QVBoxLayout, Q
 
 from explorer.model.words import counted, listed
 from explorer.teaching.sharing import TableUse
-from explorer.views.widgets.controls import box, button, label, named
+from explorer.views.widgets.controls import Spacer, box, button, label, named
 
 # The plot writes each point's name beside it among this many or fewer.
 _FEW_POINTS = 30
@@ -40,7 +40,7 @@ class LessonContents(QDialog):
         go_on = button("Save…", self.accept, look="primary")
         words = label("Whoever gets the file can read your text, your notes and this data, and no other.", wrap=True)
         layout = QVBoxLayout(self)
-        for widget in (words, self._list, names, box(0, button("Cancel", self.reject), go_on)):
+        for widget in (words, self._list, names, box(Spacer(), button("Cancel", self.reject), go_on)):
             layout.addWidget(widget)
         names.setVisible(bool(nameable))
         go_on.setDefault(True)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QPla
 
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.words import shortened
-from explorer.teaching.script import Script, Table
-from explorer.views.widgets.controls import box, button, label, named
+from explorer.teaching.script import Script, TomlTable
+from explorer.views.widgets.controls import Spacer, box, button, label, named
 
 _FIELDS = (
     ("title", "Heading", "Optional. Without one, the lesson’s title is shown."),
@@ -44,7 +44,7 @@ class LessonEditor(QDialog):
             button("Remove", self._remove),
         ]
         # The steps that were removed, each with its row, the latest last.
-        self._removed: list[tuple[int, Table]] = []
+        self._removed: list[tuple[int, TomlTable]] = []
         self._undo = button("Undo remove", self._put_back, "Put back the step that was removed last")
         QShortcut(QKeySequence.StandardKey.Undo, self, self._put_back)
         self._problem = named(label(wrap=True), "Lesson problem")
@@ -58,13 +58,13 @@ class LessonEditor(QDialog):
         form.setContentsMargins(12, 12, 12, 12)
         form.addRow(label("Lesson", "muted"), self._typed(self._title, "Lesson title"))
         form.addRow(label("Steps", "muted"), self._typed(self._steps, "Steps"))
-        form.addRow("", box(*self._arrangers, self._undo, 0, gap=6))
+        form.addRow("", box(*self._arrangers, self._undo, Spacer(), gap=6))
         for key, name, _ in _FIELDS:
             self._fields[key].setFixedHeight({"title": 28, "text": 76}.get(key, 46))
             self._fields[key].textChanged.connect(partial(self._write, key))
             form.addRow(label(name, "muted"), self._typed(self._fields[key], name))
         form.addRow(self._banner)
-        form.addRow(box(add, 0, *others))
+        form.addRow(box(add, Spacer(), *others))
         self.setWindowTitle("Your Lesson")
         self.resize(520, 580)
         self.begin(self.script)

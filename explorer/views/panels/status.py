@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from explorer.controller.controller import Controller
-from explorer.views.widgets.controls import box, button, icon_button, label, literal
+from explorer.views.widgets.controls import Growing, box, button, icon_button, label, literal
 
 _MOST_CURES = 3
 
@@ -22,14 +22,14 @@ class Banner:
         self._cures: list[tuple[str, Callable[[], None]]] = []
         self._buttons = [button("Cure", partial(self._apply_cure, index)) for index in range(_MOST_CURES)]
         close = icon_button("close", "Dismiss", controller.dismiss)
-        self.widget = box(self.message, 1, *self._buttons, close, look="banner", margins=(12, 6))
+        self.widget = box(Growing(self.message), *self._buttons, close, look="banner", margins=(12, 6))
         self.widget.hide()
 
     def _apply_cure(self, index: int) -> None:
         self._cures[index][1]()
 
     def refresh(self) -> None:
-        # The banner moves the plot, which must not happen under the hand.
+        # The banner moves the plot, which must not happen under the pointer.
         if self._controller.dragging:
             return
         problem = self._controller.problem

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.controller.controller import Controller
 from explorer.controller.playback import SPEEDS
 from explorer.views.theme import Theme
-from explorer.views.widgets.controls import Dropdown, Slider, action_button, box, button, label, literal
+from explorer.views.widgets.controls import Dropdown, Growing, Slider, action_button, box, button, label, literal
 from explorer.views.widgets.icons import icon
 
 
@@ -34,8 +34,10 @@ class TimelineBar:
         self._speed.activated.connect(self._choose_speed)
         first, back, play, last = (action_button(actions[name]) for name in ("first", "back", "play", "last"))
         transport = box(first, back, play, self._next, last, gap=4)
-        row = box(transport, self._scrubber, 1, self._position, self._speed, gap=12)
-        self.widget = box(box(self.caption, 1, progress), row, upright=True, look="bottom", margins=(14, 7), gap=3)
+        row = box(transport, Growing(self._scrubber), self._position, self._speed, gap=12)
+        self.widget = box(
+            box(Growing(self.caption), progress), row, upright=True, look="bottom", margins=(14, 7), gap=3
+        )
 
     def _scrub(self, step: int) -> None:
         self._controller.playback.playing = False

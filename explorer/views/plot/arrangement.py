@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from explorer.model.frame import Figure, Gallery, Page, Plot, Split
 from explorer.views.plot.gallery import lay_gallery
-from explorer.views.prose.page_layout import Laid, lay_page
+from explorer.views.prose.page_layout import LaidOut, lay_page
 from explorer.views.theme import Style
 
 # Which part of which Split, from the root down.
@@ -18,21 +18,21 @@ Address = tuple[int, ...]
 class Placed:
     address: Address
     rect: QRectF
-    part: Plot | Laid
+    part: Plot | LaidOut
 
 
 class Arranger:
     """A Page or Gallery is laid out once, for as long as it and its room stay the same."""
 
     def __init__(self) -> None:
-        self._laid: dict[Address, tuple[object, Laid]] = {}
+        self._laid: dict[Address, tuple[object, LaidOut]] = {}
 
     def arrange(self, figure: Figure | None, rect: QRectF, style: Style) -> list[Placed]:
         placed = list(self._place(figure, (), rect, style)) if figure else []
-        self._laid = {each.address: self._laid[each.address] for each in placed if isinstance(each.part, Laid)}
+        self._laid = {each.address: self._laid[each.address] for each in placed if isinstance(each.part, LaidOut)}
         return placed
 
-    def _lay(self, figure: Page | Gallery, address: Address, width: float, height: float, style: Style) -> Laid:
+    def _lay(self, figure: Page | Gallery, address: Address, width: float, height: float, style: Style) -> LaidOut:
         inputs = figure, width, height, style
         if address not in self._laid or self._laid[address][0] != inputs:
             if isinstance(figure, Page):

@@ -19,7 +19,7 @@ from explorer.views.plot.header import lay_header
 from explorer.views.plot.items import Backdrop, PageItem
 from explorer.views.plot.pane import PlotPane
 from explorer.views.plot.pointer import Hit, Pointer
-from explorer.views.prose.page_layout import Laid
+from explorer.views.prose.page_layout import LaidOut
 from explorer.views.prose.scrolling import Scrolled
 from explorer.views.targets import Target
 from explorer.views.theme import Style
@@ -158,7 +158,7 @@ class Canvas(pg.GraphicsView):
         plots = {each.address for each in parts if isinstance(each.part, Plot)}
         self._retire(plots, pages={each.address for each in parts})
         for each in parts:
-            if isinstance(each.part, Laid):
+            if isinstance(each.part, LaidOut):
                 self._show_page(each.address, each.part, each.rect)
                 continue
             header = lay_header(each.part, each.rect.width(), style)
@@ -188,7 +188,7 @@ class Canvas(pg.GraphicsView):
             self.scene().addItem(pane)
         return pane
 
-    def _show_page(self, address: Address, laid: Laid, rect: QRectF) -> None:
+    def _show_page(self, address: Address, laid: LaidOut, rect: QRectF) -> None:
         item = self._pages.get(address)
         page = Scrolled(laid, rect, self.state.style, item.page.offset if item else QPointF())
         if item is None and self._spare_pages:

@@ -10,7 +10,7 @@ from explorer.model.frame import Gallery, Plot, Tile
 from explorer.views.pens import CENTER, pen, write
 from explorer.views.plot.content import ViewState, paint_marks
 from explorer.views.plot.viewport import Viewport
-from explorer.views.prose.page_layout import Laid
+from explorer.views.prose.page_layout import LaidOut
 from explorer.views.targets import Target
 from explorer.views.theme import Style
 
@@ -20,7 +20,7 @@ _ASPECT = 0.78
 _pictures: WeakKeyDictionary[Tile, tuple[object, QImage]] = WeakKeyDictionary()
 
 
-def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> Laid:
+def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> LaidOut:
     count, gap = len(gallery.tiles), 6 * style.scale
     caption = style.line_height if any(tile.text for tile in gallery.tiles) else 0
 
@@ -67,7 +67,7 @@ def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> 
     def targets() -> list[Target]:
         return [Target(box_of(index), tile.key, tile.tip) for index, tile in enumerate(gallery.tiles)]
 
-    return Laid(width, total_height(columns), draw, targets)
+    return LaidOut(width, total_height(columns), draw, targets)
 
 
 def paint_tile(painter: QPainter, box: QRectF, tile: Tile, style: Style) -> None:

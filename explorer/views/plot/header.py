@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 
 from explorer.model.frame import LegendEntry, Notice, Plot
 from explorer.views.pens import draw_symbol, pen, write
-from explorer.views.prose.page_layout import Laid
+from explorer.views.prose.page_layout import LaidOut
 from explorer.views.targets import Target
 from explorer.views.theme import Style, text_width
 
@@ -29,7 +29,7 @@ def _draw_swatch(painter: QPainter, box: QRectF, entry: LegendEntry, style: Styl
         painter.drawLine(QLineF(x + unit, y, box.right() - 5 * unit, y))
 
 
-class _Rows:
+class _HeaderRows:
     """Fills the header from the top. top: that of the row being filled."""
 
     def __init__(self, width: float, style: Style) -> None:
@@ -88,8 +88,8 @@ class _Rows:
         self._next_row()
 
 
-def lay_header(plot: Plot, width: float, style: Style) -> Laid:
-    rows = _Rows(width, style)
+def lay_header(plot: Plot, width: float, style: Style) -> LaidOut:
+    rows = _HeaderRows(width, style)
     if plot.title:
         rows.add_title(plot.title)
     if plot.legend is not None:
@@ -103,4 +103,4 @@ def lay_header(plot: Plot, width: float, style: Style) -> Laid:
             drawing(painter)
         painter.translate(-x, -y)
 
-    return Laid(width, rows.top + 6 * style.scale if rows.top else 0, draw, lambda: rows.targets)
+    return LaidOut(width, rows.top + 6 * style.scale if rows.top else 0, draw, lambda: rows.targets)

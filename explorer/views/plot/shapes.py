@@ -25,11 +25,11 @@ _FARTHEST = 1e7
 _SIDES = {"center": (0, 0), "left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 
 
-def _each(inks: Inks, count: int) -> Sequence[Ink]:
-    if isinstance(inks, np.ndarray):
-        listed: list[Ink] = inks.tolist()
+def _each(colors: Inks, count: int) -> Sequence[Ink]:
+    if isinstance(colors, np.ndarray):
+        listed: list[Ink] = colors.tolist()
         return listed
-    return [inks] * count if isinstance(inks, str | int | np.integer) else inks
+    return [colors] * count if isinstance(colors, str | int | np.integer) else colors
 
 
 def _targets(boxes: Sequence[QRectF], keys: Sequence[Key], tips: Sequence[str], draggable: bool) -> list[Target]:

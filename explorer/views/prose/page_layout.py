@@ -23,7 +23,7 @@ _SHRINKS = (1.0, 0.92, 0.84, 0.76, 0.68, 0.6)
 
 
 @dataclass(frozen=True)
-class Laid:
+class LaidOut:
     """width: what it needs, which exceeds what it was given if it cannot wrap.
 
     draw: is given the top left corner. targets: where it can be pointed at, counted from that corner.
@@ -35,7 +35,7 @@ class Laid:
     targets: Callable[[], Sequence[Target]] = tuple
 
 
-def lay_page(page: Page, width: float, height: float, style: Style) -> Laid:
+def lay_page(page: Page, width: float, height: float, style: Style) -> LaidOut:
     for shrink in _SHRINKS[:4] if style.scrolls else _SHRINKS:
         laid = _stack(page, width, replace(style, scale=style.scale * shrink))
         # Type shrinks further to avoid scrolling sideways than to avoid scrolling down.
@@ -44,7 +44,7 @@ def lay_page(page: Page, width: float, height: float, style: Style) -> Laid:
     return laid
 
 
-def _stack(page: Page, width: float, style: Style) -> Laid:
+def _stack(page: Page, width: float, style: Style) -> LaidOut:
     blocks, gap = [_lay(block, width, style) for block in page.blocks], 8 * style.scale
 
     tops = list(accumulate((block.height + gap for block in blocks), initial=0.0))
@@ -57,10 +57,10 @@ def _stack(page: Page, width: float, style: Style) -> Laid:
         placed = zip(blocks, tops, strict=False)
         return [replace(each, rect=each.rect.translated(0, top)) for block, top in placed for each in block.targets()]
 
-    return Laid(max((block.width for block in blocks), default=0), max(0, tops[-1] - gap), draw, targets)
+    return LaidOut(max((block.width for block in blocks), default=0), max(0, tops[-1] - gap), draw, targets)
 
 
-def _lay(block: Block, width: float, style: Style) -> Laid:
+def _lay(block: Block, width: float, style: Style) -> LaidOut:
     match block:
         case Text():
             return _text(block, width, style)
@@ -73,7 +73,7 @@ def _wrapped(text: str, font: QFont, width: float) -> QRectF:
     return QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 1e6), _WRAP, text)
 
 
-def _text(text: Text, width: float, style: Style) -> Laid:
+def _text(text: Text, width: float, style: Style) -> LaidOut:
     font = style.font(text.size, text.bold)
     size = _wrapped(text.text, font, width)
 
@@ -82,10 +82,10 @@ def _text(text: Text, width: float, style: Style) -> Laid:
         painter.setPen(style.theme.readable(text.ink))
         painter.drawText(QRectF(x, y, max(width, size.width()), size.height() + 2), _WRAP, text.text)
 
-    return Laid(size.width(), size.height(), draw)
+    return LaidOut(size.width(), size.height(), draw)
 
 
-def _formula(formula: Formula, width: float, style: Style) -> Laid:
+def _formula(formula: Formula, width: float, style: Style) -> LaidOut:
     size = (TYPE_SIZES["body"] + 1) * style.scale
     lines: list[list[Box]] = [[]]
     for term in formula.terms:
@@ -100,10 +100,10 @@ def _formula(formula: Formula, width: float, style: Style) -> Laid:
             row.draw(painter, x, y + row.ascent)
             y += row.ascent + row.descent + gap
 
-    return Laid(max(row.width for row in rows), sum(row.ascent + row.descent + gap for row in rows) - gap, draw)
+    return LaidOut(max(row.width for row in rows), sum(row.ascent + row.descent + gap for row in rows) - gap, draw)
 
 
-def _sheet(sheet: Sheet, width: float, style: Style) -> Laid:
+def _sheet(sheet: Sheet, width: float, style: Style) -> LaidOut:
     theme, unit = style.theme, style.scale
     rows = [
         [Cell(cell, "text" if index else "muted") if isinstance(cell, str) else cell for cell in row]
@@ -169,4 +169,4 @@ def _sheet(sheet: Sheet, width: float, style: Style) -> Laid:
         live = ((cell, box) for cell, box, _ in boxed_cells() if cell.key or cell.tip or len(cell.rows))
         return [Target(box, cell.key, cell.tip, rows=cell.rows) for cell, box in live]
 
-    return Laid(lefts[-1], tops[-1], draw, targets)
+    return LaidOut(lefts[-1], tops[-1], draw, targets)

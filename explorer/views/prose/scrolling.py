@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from explorer.views.prose.page_layout import Laid
+from explorer.views.prose.page_layout import LaidOut
 from explorer.views.targets import Target
 from explorer.views.theme import Style
 
@@ -18,7 +18,7 @@ BAR_ROOM = 12
 class Scrolled:
     """wanted: how far it is scrolled, if it can be scrolled that far."""
 
-    laid: Laid
+    laid: LaidOut
     rect: QRectF
     style: Style
     wanted: QPointF

@@ -1,6 +1,7 @@
 """Small widgets made the house way. None takes the focus on a click, so the arrow keys stay with the timeline."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -85,10 +86,25 @@ def ink_icons(parent: QWidget, theme: Theme) -> None:
             made.setIcon(icon(picture, theme.text))
 
 
+class Spacer:
+    """Empty room in a box, which takes up what the widgets leave."""
+
+
+@dataclass(frozen=True)
+class Growing:
+    """A widget that takes up what the others in its box leave."""
+
+    widget: QWidget
+
+
 def box(
-    *parts: QWidget | int, upright: bool = False, look: str = "", margins: tuple[int, int] = (0, 0), gap: int = GAP
+    *parts: QWidget | Growing | Spacer,
+    upright: bool = False,
+    look: str = "",
+    margins: tuple[int, int] = (0, 0),
+    gap: int = GAP,
 ) -> QFrame:
-    """A row or column. A number is the stretch of the part before it; 0 is an empty stretch."""
+    """A row or column."""
     frame = QFrame()
     frame.setProperty("look", look)
     layout = QBoxLayout(QBoxLayout.Direction.TopToBottom if upright else QBoxLayout.Direction.LeftToRight, frame)
@@ -97,8 +113,8 @@ def box(
     for part in parts:
         if isinstance(part, QWidget):
             layout.addWidget(part)
-        elif part:
-            layout.setStretch(layout.count() - 1, part)
+        elif isinstance(part, Growing):
+            layout.addWidget(part.widget, stretch=1)
         else:
             layout.addStretch(1)
     return frame

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer.core.axioms.functions import Clustering, Function
-from explorer.core.axioms.geometry import Layout, dragged, fitted, freedom, legal_region, sketched, squeezed
+from explorer.core.axioms.geometry import Embedding, dragged, fitted, freedom, legal_region, sketched, squeezed
 from explorer.core.axioms.trials import audit
 from explorer.core.distances import pairwise
 
@@ -12,7 +12,7 @@ FOUR = np.array([[1.0, 0], [0, 6], [5, 6], [5, 12]])
 
 
 def layout_of(points):
-    return Layout(pairwise(points), points[:, :2])
+    return Embedding(pairwise(points), points[:, :2])
 
 
 @given(st.integers(0, 10**6), st.floats(0.05, 1), st.floats(1, 3), st.sampled_from([None, 0, 1]), st.booleans())

@@ -13,7 +13,7 @@ from explorer.core.linkage.matrix import link_matrix
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.plain import link_plainly
 from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS, link
-from explorer.core.linkage.tables import Table, upper_triangle
+from explorer.core.linkage.tables import DistanceTable, upper_triangle
 from tests.core.linkage.shapes import TIE_FREE, TIED
 
 ROUNDS = ("single", "complete", "average", "ward")
@@ -85,7 +85,7 @@ def test_fast_routes_keep_the_tie_rules(method, shape):
 @pytest.mark.parametrize("method", ["complete", "average"])
 def test_mutual_merges_on_a_table_keep_the_tie_rules(method, shape):
     distances = pairwise(TIED[shape](120, np.random.default_rng(7)), "manhattan")
-    one_by_one = merge_greedily(Table(upper_triangle(distances), np.ones(120), method))
+    one_by_one = merge_greedily(DistanceTable(upper_triangle(distances), np.ones(120), method))
     same(link_matrix(distances, method), numbered(*one_by_one))
 
 

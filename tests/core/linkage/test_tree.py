@@ -14,14 +14,14 @@ from explorer.core.linkage.plain import plain_looks
 from explorer.core.linkage.points import link
 from explorer.core.linkage.prim import prim, prim_looks
 from explorer.core.linkage.transforms import TRANSFORMS, transformed
-from explorer.core.linkage.tree import Partition, Tree
+from explorer.core.linkage.tree import MergeTree, Partition
 from tests.core.linkage.shapes import SHAPES
 
 seeds = st.integers(0, 999)
 
 
 def tree_of(seed, method="average"):
-    return Tree.of(link(np.random.default_rng(seed).random((20, 2)), method))
+    return MergeTree.of(link(np.random.default_rng(seed).random((20, 2)), method))
 
 
 @given(seed=seeds, k=st.integers(1, 20))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from explorer.core.progress import Cancelled, watcher
-from explorer.io.tables.doubts import Unclear
+from explorer.io.tables.ambiguity import AmbiguousTable
 from explorer.io.tables.reader import read_table
 from tests.io.tables.workbooks import write_xlsx
 
@@ -56,7 +56,7 @@ def test_too_many_rows_can_be_opened_as_a_seeded_sample(tmp_path, monkeypatch):
         monkeypatch.setattr(f"explorer.io.tables.{module}.MOST_ROWS", 2000)
     path = tmp_path / "long.csv"
     path.write_text("x,k\n" + "".join(f"{n},k{n % 2}\n" for n in range(30_000)))
-    with pytest.raises(Unclear) as raised:
+    with pytest.raises(AmbiguousTable) as raised:
         read_table(path)
     first, again = (raised.value.choices["Open a sample"]() for _ in range(2))
     x = first["x"].values

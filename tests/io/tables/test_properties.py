@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.io.tables.doubts import Unclear
+from explorer.io.tables.ambiguity import AmbiguousTable
 from explorer.io.tables.quick import QuickBlocks
 from explorer.io.tables.reader import read_table
 from explorer.model.dataset import Dataset
@@ -100,7 +100,7 @@ def test_the_fast_way_agrees_with_the_slow(read, monkeypatch, header, odd):
     def outcome():
         try:
             table = read(text)
-        except Unclear as error:
+        except AmbiguousTable as error:
             return str(error)
         return [(c.name, c.kind, c.levels, c.values) for c in table.columns], table.origin.notes
 

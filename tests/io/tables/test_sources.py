@@ -9,7 +9,7 @@ from scipy.io import savemat
 from scipy.sparse import csc_matrix
 
 from explorer.core.errors import InputError
-from explorer.io.tables.doubts import Unclear
+from explorer.io.tables.ambiguity import AmbiguousTable
 from explorer.io.tables.reader import read_table
 from explorer.model.dataset import Dataset
 from explorer.model.reading import Reading
@@ -260,7 +260,7 @@ def test_other_formats_are_refused_by_name(tmp_path, name, content, said):
 
 
 def test_skipping_is_offered_only_for_a_few_slips(read):
-    with pytest.raises(Unclear, match="leave out those 2 lines with --skip-bad-lines") as raised:
+    with pytest.raises(AmbiguousTable, match="leave out those 2 lines with --skip-bad-lines") as raised:
         read("x,y\n" + "1,2\n" * 30 + "1,2,3\n" * 2)
     assert len(raised.value.choices["Skip those 2 lines"]()) == 30
     for text in ("x,y\n1,5,2,5\n3,5,4,5\n", "x,y\n" + "1,2\n3,4\n5,6,7\n" * 10):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.io.tables.doubts import Unclear
+from explorer.io.tables.ambiguity import AmbiguousTable
 from explorer.io.tables.numbers import read_number, read_numbers
 from explorer.io.tables.reader import read_table
 
@@ -161,7 +161,7 @@ def test_missing_cells(read):
     ],
 )
 def test_an_unclear_file_asks_and_each_answer_settles_it(read, text, said, answers):
-    with pytest.raises(Unclear, match=said) as raised:
+    with pytest.raises(AmbiguousTable, match=said) as raised:
         read(text)
     assert " --" in str(raised.value) and " --" not in raised.value.question
     for choice, expected in zip(raised.value.choices.values(), answers, strict=False):
@@ -232,5 +232,5 @@ def test_a_missing_file_and_a_folder(tmp_path):
 
 def test_pasted_cells():
     assert read_table("x\ty\r\n1,5\t\r\n2\t3\r\n")["x"].values.tolist() == [1.5, 2]
-    with pytest.raises(Unclear, match="one number or two"):
+    with pytest.raises(AmbiguousTable, match="one number or two"):
         read_table("1,5\n2,25\n")

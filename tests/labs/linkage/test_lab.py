@@ -12,7 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.linkage.points import METHOD_TITLES
 from explorer.core.shapes import generate
 from explorer.labs.linkage.lab import LAB
-from explorer.labs.linkage.moment import Moment
+from explorer.labs.linkage.state import LinkageState
 from explorer.labs.linkage.table import table_page
 from explorer.model.geometry import Window
 from explorer.model.marks import Adaptive, Lines, Path, Rule
@@ -75,10 +75,10 @@ def test_the_farthest_pair_of_large_clusters_is_found():
 
 def test_the_larger_clusters_color_survives_and_points_alone_are_gray():
     start, rows = scene("example:blobs", place=0, method="average"), np.arange(240)
-    tree, before = start.record.tree, Moment(start).inks(rows)
+    tree, before = start.record.tree, LinkageState(start).colors(rows)
     assert set(before) == {-1}
     for merge, (larger, smaller) in enumerate(tree.parts):
-        after = Moment(replace(start, step=merge + 1)).inks(rows)
+        after = LinkageState(replace(start, step=merge + 1)).colors(rows)
         assert tree.size[larger] >= tree.size[smaller]
         assert set(np.flatnonzero(after != before)) == {*tree.rows(smaller), *([larger] if larger < 240 else [])}
         assert len(set(after[tree.rows(240 + merge)])) == 1
@@ -88,10 +88,10 @@ def test_the_larger_clusters_color_survives_and_points_alone_are_gray():
 @pytest.mark.parametrize(("source", "k"), [("example:rings", 2), ("example:spirals", 2), ("example:by-hand", 2)])
 def test_an_outline_holds_its_own_points_and_no_others(source, k):
     now = scene(source, k=k)
-    outlines, inks = drawn(LAB.frame(now).stage, Path), Moment(now).inks(np.arange(len(now.data)))
-    assert {outline.ink for outline in outlines} == set(inks) - {-1}
+    outlines, colors = drawn(LAB.frame(now).stage, Path), LinkageState(now).colors(np.arange(len(now.data)))
+    assert {outline.ink for outline in outlines} == set(colors) - {-1}
     for outline in outlines:
-        assert np.array_equal(inside(outline, now.data.plane), inks == outline.ink)
+        assert np.array_equal(inside(outline, now.data.plane), colors == outline.ink)
 
 
 def test_a_rings_outline_leaves_its_hole_empty():
@@ -136,7 +136,7 @@ def test_the_cut_stands_where_the_rule_stops(rule, height):
 
 def test_the_table_explains_a_heading_that_is_cut_short():
     def note(points):
-        return table_page(Moment(scene(points, place=len(points) - 2, k=1))).blocks[1].text
+        return table_page(LinkageState(scene(points, place=len(points) - 2, k=1))).blocks[1].text
 
     assert note([[x, 0] for x in (*range(30), 99)]).endswith("“#1+29” is #1 and 29 more points.")
     assert "+" not in note([[0, 0], [1, 0], [5, 0]])

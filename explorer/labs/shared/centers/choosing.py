@@ -32,7 +32,7 @@ class Series:
 
 
 @dataclass(frozen=True, eq=False)
-class Choices:
+class KChart:
     """panels: the curves of each chart, from the top. facts: for lessons. best: the k that the lab recommends."""
 
     ks: Sequence[int]

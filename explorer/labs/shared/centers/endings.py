@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from explorer.labs.base.lab import Scene
-from explorer.labs.shared.centers.run import Course, now
+from explorer.labs.base.scene import Scene
+from explorer.labs.shared.centers.run import CenterRun, now
 from explorer.labs.shared.centers.settings import STOPS
 from explorer.model.words import counted
 
@@ -12,7 +12,7 @@ def at_rest(event: str, rule: str) -> str:
     return f"{event}, so the run ends (stopping rule: {STOPS[rule].lower()})."
 
 
-def at_limit(scene: Scene[Any, Course[Any]]) -> str:
+def at_limit(scene: Scene[Any, CenterRun[Any]]) -> str:
     """Without a period, for the lab to go on. A hand edit starts the count again."""
     limit = scene.settings.max_iter
     since = " since your edit" if now(scene).updates > limit else ""

@@ -1,4 +1,4 @@
-"""A lab that steps from centers, and lets people put their hands on them."""
+"""A lab that steps from centers, which people can move, add and remove."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
@@ -12,11 +12,14 @@ from explorer.core.arrays import Ints
 from explorer.core.center_checks import check_points
 from explorer.core.errors import InputError, TooManyPoints
 from explorer.core.restarts import StepT
-from explorer.labs.base.lab import Lab, Scene
-from explorer.labs.shared.centers.hand_edits import Layout, hand_edit, loneliest_point
-from explorer.labs.shared.centers.pictures import center_marks, histogram
+from explorer.labs.base.lab import Lab
+from explorer.labs.base.scene import Scene
+from explorer.labs.shared.centers.algorithm import Algorithm
+from explorer.labs.shared.centers.hand_edits import EditedCenters, hand_edit, loneliest_point
+from explorer.labs.shared.centers.other_runs import OtherRuns, default_start
+from explorer.labs.shared.centers.pictures import center_marks, histogram, loss_plot
 from explorer.labs.shared.centers.restarts import runs_wanted
-from explorer.labs.shared.centers.run import Course, Moment, follow, is_blank, now
+from explorer.labs.shared.centers.run import CenterRun, CenterState, is_blank, now, run_with_edits
 from explorer.labs.shared.centers.seeding import (
     drawn_by,
     seeding_action,
@@ -26,7 +29,6 @@ from explorer.labs.shared.centers.seeding import (
     start_in_words,
 )
 from explorer.labs.shared.centers.settings import CenterSettings
-from explorer.labs.shared.centers.studies import Algorithm, Studies, default_start
 from explorer.labs.shared.known_classes import comparable_classes
 from explorer.labs.shared.plots import data_plot, data_points, remark
 from explorer.model.dataset import Dataset
@@ -44,36 +46,43 @@ MOST_POINTS = 5_000_000
 _AT_ONCE = 60_000
 
 
-class CenterLab(Lab[S, Course[StepT]]):
+class CenterLab(Lab[S, CenterRun[StepT]]):
     """noun: what a center is called."""
 
     uses_scipy = False
     noun: ClassVar[str]
     algorithm: Algorithm[S, StepT]
 
-    # What each lab supplies
+    # What a lab may supply. The defaults suit one that gives each point to one center.
 
     @abstractmethod
-    def stage(self, scene: Scene[S, Course[StepT]], step: StepT) -> Plot:
+    def narrate(self, scene: Scene[S, CenterRun[StepT]], step: StepT) -> str:
+        """The caption of the half-step just taken."""
+
+    def stage(self, scene: Scene[S, CenterRun[StepT]], step: StepT) -> Plot:
         """The main plot from the start on. At the start, `step` is the one to come."""
+        data, state = scene.data, now(scene)
+        return self.plot(scene, (), data_points(data, lambda rows: state.clusters(data.points[rows])))
 
-    @abstractmethod
-    def narrate(self, scene: Scene[S, Course[StepT]], step: StepT) -> str: ...
-
-    @abstractmethod
-    def action(self, moment: Moment[StepT]) -> str:
+    def action(self, state: CenterState[StepT]) -> str:
         """The name of the next half-step."""
+        return f"Move {self.noun}s" if state.kind == "assign" else "Assign points"
 
-    @abstractmethod
-    def progress(self, scene: Scene[S, Course[StepT]]) -> Figure: ...
+    def progress(self, scene: Scene[S, CenterRun[StepT]]) -> Figure:
+        return loss_plot(scene, self.algorithm.score(scene.settings).name.capitalize())
 
-    @abstractmethod
-    def why(self, scene: Scene[S, Course[StepT]], step: StepT, row: int) -> Page: ...
+    def why(self, scene: Scene[S, CenterRun[StepT]], step: StepT, row: int) -> Page | None:
+        """Why the selected point went where it did."""
+        return None
 
-    def layout(self, moment: Moment[StepT]) -> Layout:
-        return Layout(moment.inks, moment.centers)
+    def report(self, scene: Scene[S, CenterRun[StepT]]) -> dict[str, Any]:
+        last = self.half_steps(scene)[-1]
+        return {"labels": last.labels(scene.data.points), "centers": last.centers, "loss": last.loss}
 
-    def notices(self, scene: Scene[S, Course[StepT]]) -> list[Notice]:
+    def layout(self, state: CenterState[StepT]) -> EditedCenters:
+        return EditedCenters(state.ids, state.centers)
+
+    def notices(self, scene: Scene[S, CenterRun[StepT]]) -> list[Notice]:
         """As many at every step, so that the plot holds still."""
         return []
 
@@ -82,32 +91,34 @@ class CenterLab(Lab[S, Course[StepT]]):
     def uses_seed(self, settings: S) -> bool:
         return settings.init != "hand"
 
-    def run(self, data: Dataset, settings: S, seed: int) -> Iterator[Trace[Course[StepT]]]:
+    def run(self, data: Dataset, settings: S, seed: int) -> Iterator[Trace[CenterRun[StepT]]]:
         return self.run_again(data, settings, seed, None)
 
     def run_again(
-        self, data: Dataset, settings: S, seed: int, earlier: Course[StepT] | None
-    ) -> Iterator[Trace[Course[StepT]]]:
+        self, data: Dataset, settings: S, seed: int, earlier: CenterRun[StepT] | None
+    ) -> Iterator[Trace[CenterRun[StepT]]]:
         if len(data) > MOST_POINTS:
             raise TooManyPoints("This lab", len(data), MOST_POINTS)
         data.memo("fit for centers", lambda: check_points(data.points, 1))
         if is_blank(settings):
-            yield Course[StepT]([Moment("seed", data.points[:0], np.arange(0))], 1).trace
+            yield CenterRun[StepT]([CenterState("seed", data.points[:0], np.arange(0))], 1).trace
             return
-        for course in follow(data, settings, seed, self.algorithm.solver_for_run(data, settings, seed), earlier):
-            yield course.trace
+        for center_run in run_with_edits(
+            data, settings, seed, self.algorithm.solver_for_run(data, settings, seed), earlier
+        ):
+            yield center_run.trace
 
-    def half_steps(self, scene: Scene[S, Course[StepT]]) -> list[StepT]:
+    def half_steps(self, scene: Scene[S, CenterRun[StepT]]) -> list[StepT]:
         """The whole run, for a report."""
-        course = scene.record
-        if (first := course.log[course.opening].step) is None:
+        center_run = scene.record
+        if (first := center_run.log[center_run.opening].step) is None:
             raise InputError('A start by hand needs centers. Give them with --centers "x,y;x,y".')
-        return course.half_steps() or [first]
+        return center_run.half_steps() or [first]
 
-    def labels(self, scene: Scene[S, Course[StepT]]) -> Ints:
+    def labels(self, scene: Scene[S, CenterRun[StepT]]) -> Ints:
         return now(scene).clusters(scene.data.points)
 
-    def agreement(self, scene: Scene[S, Course[StepT]]) -> float | None:
+    def agreement(self, scene: Scene[S, CenterRun[StepT]]) -> float | None:
         """The adjusted Rand index against the known classes, if there are any and it is ready."""
         step, classes = now(scene).done, comparable_classes(scene.data)
         if step is None or classes is None:
@@ -118,7 +129,7 @@ class CenterLab(Lab[S, Course[StepT]]):
 
         return measure() if len(classes) * step.centers.size <= _AT_ONCE else scene.later(("ari", step), measure)
 
-    def agreement_cells(self, scene: Scene[S, Course[StepT]]) -> list[tuple[Cell, Cell]]:
+    def agreement_cells(self, scene: Scene[S, CenterRun[StepT]]) -> list[tuple[Cell, Cell]]:
         """A heading and a value for a sheet, if the data has known classes."""
         if scene.data.truth is None:
             return []
@@ -126,24 +137,24 @@ class CenterLab(Lab[S, Course[StepT]]):
         value = self.agreement(scene)
         return [(Cell("ARI", "muted", tip=tip), Cell("–" if value is None else number(value, 3), tip=tip))]
 
-    def facts(self, scene: Scene[S, Course[StepT]]) -> dict[str, Any]:
-        moment, chart, studies = now(scene), scene.settings.chart, Studies(self.algorithm, scene)
-        facts = {"k": len(moment.inks), "iteration": moment.iteration, "ari_now": self.agreement(scene)}
+    def facts(self, scene: Scene[S, CenterRun[StepT]]) -> dict[str, Any]:
+        state, chart, other_runs = now(scene), scene.settings.chart, OtherRuns(self.algorithm, scene)
+        facts = {"k": len(state.ids), "iteration": state.iteration, "ari_now": self.agreement(scene)}
         facts["restarts"] = scene.record.tried
-        if chart == "restarts" and (restarts := studies.restarts()):
+        if chart == "restarts" and (restarts := other_runs.restarts()):
             return facts | restarts.facts
-        if chart == "k" and (choices := studies.choices()[0]):
+        if chart == "k" and (choices := other_runs.choices()[0]):
             return facts | {"ks": list(choices.ks)} | choices.facts
         return facts
 
-    def best_k(self, scene: Scene[S, Course[StepT]]) -> dict[str, int | None]:
+    def best_k(self, scene: Scene[S, CenterRun[StepT]]) -> dict[str, int | None]:
         """For a report, if the chart is Choose k."""
-        choices = Studies(self.algorithm, scene).choices()[0] if scene.settings.chart == "k" else None
+        choices = OtherRuns(self.algorithm, scene).choices()[0] if scene.settings.chart == "k" else None
         return {"best_k": choices.best} if choices else {}
 
-    def summary(self, scene: Scene[S, Course[StepT]]) -> str:
+    def summary(self, scene: Scene[S, CenterRun[StepT]]) -> str:
         lines = [f"Start · {start_in_words(scene, self.noun)}", super().summary(scene)]
-        if scene.settings.chart == "k" and (choices := Studies(self.algorithm, scene).choices()[0]):
+        if scene.settings.chart == "k" and (choices := OtherRuns(self.algorithm, scene).choices()[0]):
             lines.append(choices.advice)
         return "\n".join(lines)
 
@@ -151,32 +162,32 @@ class CenterLab(Lab[S, Course[StepT]]):
 
     def plot(
         self,
-        scene: Scene[S, Course[StepT]],
+        scene: Scene[S, CenterRun[StepT]],
         under: Sequence[Mark],
         points: Points,
         over: Sequence[Mark] = (),
         legend: Sequence[LegendEntry] = (),
     ) -> Plot:
         """The points between these marks, with the centers on top and a histogram behind a single column."""
-        data, moment = scene.data, now(scene)
-        live = moment.kind != "seed" and scene.step < scene.record.count
+        data, state = scene.data, now(scene)
+        live = state.kind != "seed" and scene.step < scene.record.count
         tip = f"Drag to move this {self.noun}" + ("" if self._placing(scene) else ", or double-click to remove it")
         bars = [histogram(data).mark] if data.projection.is_line else []
-        plot = data_plot(data, [*bars, *under, points, *over, *center_marks(data, moment, tip, handles=live)], legend)
+        plot = data_plot(data, [*bars, *under, points, *over, *center_marks(data, state, tip, handles=live)], legend)
         return replace(plot, key=("plot",), notices=[*plot.notices, *self.notices(scene)])
 
-    def frame(self, scene: Scene[S, Course[StepT]]) -> Frame:
-        moment = now(scene)
-        step, why = moment.step, None
+    def frame(self, scene: Scene[S, CenterRun[StepT]]) -> Frame:
+        state = now(scene)
+        step, why = state.step, None
         if step is None:
             stage = self.plot(scene, (), data_points(scene.data, lambda rows: seeding_paint(scene, rows)))
             caption, action = seeding_caption(scene, self.noun), seeding_action(scene, self.noun)
         else:
-            stage, action = self.stage(scene, step), self.action(moment)
-            caption = self.narrate(scene, step) if moment.done else start_caption(scene, self.noun)
+            stage, action = self.stage(scene, step), self.action(state)
+            caption = self.narrate(scene, step) if state.done else start_caption(scene, self.noun)
             why = self.why(scene, step, scene.selection[-1]) if scene.selection else None
         chart, buttons = self._chart(scene), self.buttons(scene)
-        if better := Studies(self.algorithm, scene).better_run():
+        if better := OtherRuns(self.algorithm, scene).better_run():
             caption = f"{caption} {better.sentence}"
             # The form has room for one row of buttons.
             first, *others = buttons
@@ -186,38 +197,41 @@ class CenterLab(Lab[S, Course[StepT]]):
         overruled = {"init": "hand"} if scene.record.attempt is None else {}
         return Frame(stage, caption, action, chart, why, buttons, values, overruled=overruled)
 
-    def _start_shown(self, scene: Scene[S, Course[StepT]]) -> str:
+    def _start_shown(self, scene: Scene[S, CenterRun[StepT]]) -> str:
         """What the form calls a start that was left on automatic."""
         if scene.record.attempt is None:
             return "hand"
         return "best" if scene.settings.attempt is None else drawn_by(scene)
 
-    def _chart(self, scene: Scene[S, Course[StepT]]) -> Figure:
-        settings, studies = scene.settings, Studies(self.algorithm, scene)
+    def _chart(self, scene: Scene[S, CenterRun[StepT]]) -> Figure:
+        settings, other_runs = scene.settings, OtherRuns(self.algorithm, scene)
         if settings.chart == "restarts":
-            if restarts := studies.restarts():
+            if restarts := other_runs.restarts():
                 return restarts.figure(None if settings.edits else scene.record.attempt)
             return remark(f"Running {runs_wanted(settings)} starts…")
         if settings.chart == "k":
-            choices, growing = studies.choices()
+            choices, growing = other_runs.choices()
             if choices:
-                return choices.figure(settings.k, studies.sampled, growing=growing)
+                return choices.figure(settings.k, other_runs.sampled, growing=growing)
             return remark("Fitting each k…")
         return self.progress(scene)
 
-    def _editable(self, scene: Scene[S, Course[StepT]]) -> bool:
+    def _editable(self, scene: Scene[S, CenterRun[StepT]]) -> bool:
         return scene.record.opening <= scene.step < scene.record.count
 
-    def _placing(self, scene: Scene[S, Course[StepT]]) -> bool:
+    def _placing(self, scene: Scene[S, CenterRun[StepT]]) -> bool:
         """Every click on the plot places a center."""
         return scene.settings.init == "hand" and not scene.step
 
-    def buttons(self, scene: Scene[S, Course[StepT]]) -> tuple[Button, ...]:
+    def buttons(self, scene: Scene[S, CenterRun[StepT]]) -> tuple[Button, ...]:
         """A menu that adds and removes centers, and a button that plays the seeding."""
-        noun, inks, editable = self.noun, now(scene).inks.tolist(), self._editable(scene)
+        noun, ids, editable = self.noun, now(scene).ids.tolist(), self._editable(scene)
         add = Button(f"Add a {noun}", ("add",), "On the farthest point. Or double-click where you want it", editable)
-        removable = editable and len(inks) > 1
-        remove = (Button(f"Remove {noun} {ink + 1}", ("remove", ink), "Or double-click it", removable) for ink in inks)
+        removable = editable and len(ids) > 1
+        remove = (
+            Button(f"Remove {noun} {center_id + 1}", ("remove", center_id), "Or double-click it", removable)
+            for center_id in ids
+        )
         return (
             Button(f"{noun.capitalize()}s", tip=f"Add or remove a {noun}", menu=(add, *remove)),
             Button("Watch seeding", ("seeding",), f"See the first {noun}s being chosen", scene.record.opening > 0),
@@ -225,19 +239,19 @@ class CenterLab(Lab[S, Course[StepT]]):
 
     # Reacting
 
-    def continued(self, scene: Scene[S, Course[StepT]], name: str, layout: Layout, **also: Any) -> Edit:
+    def continued(self, scene: Scene[S, CenterRun[StepT]], name: str, layout: EditedCenters, **also: Any) -> Edit:
         """The edit after which the run goes on from `layout`."""
         return hand_edit(scene, name, layout, self.layout(scene.record.log[scene.record.opening]), **also)
 
-    def react(self, scene: Scene[S, Course[StepT]], gesture: Gesture) -> Edit | None:
-        studies = Studies(self.algorithm, scene)
+    def react(self, scene: Scene[S, CenterRun[StepT]], gesture: Gesture) -> Edit | None:
+        other_runs = OtherRuns(self.algorithm, scene)
         match gesture.key:
             case ("attempt", attempt):
-                return Edit("Open a Restart", studies.numbered_start(attempt), place=END)
+                return Edit("Open a Restart", other_runs.numbered_start(attempt), place=END)
             case ("k", k):
                 return Edit("Choose k", default_start(k), place=END)
             case ("better",):
-                better = studies.better_run()
+                better = other_runs.better_run()
                 return Edit("Show the Better Run", better.settings, place=END) if better else None
             case ("step", step):
                 return Edit("Go to Step", place=scene.place_of(step))
@@ -245,19 +259,19 @@ class CenterLab(Lab[S, Course[StepT]]):
                 return Edit("Watch Seeding", place=scene.place_of(0), play=True)
         return self._handle(scene, gesture) if self._editable(scene) else None
 
-    def _handle(self, scene: Scene[S, Course[StepT]], gesture: Gesture) -> Edit | None:
+    def _handle(self, scene: Scene[S, CenterRun[StepT]], gesture: Gesture) -> Edit | None:
         data, layout, noun = scene.data, self.layout(now(scene)), self.noun.capitalize()
         if placing := self._placing(scene):
-            layout = Layout(layout.inks, layout.centers)
+            layout = EditedCenters(layout.ids, layout.centers)
         match gesture.kind, gesture.key:
-            case "drag", ("center", ink) if ink in layout.inks:
-                return self.continued(scene, f"Move {noun}", layout.moved(ink, data, gesture.at), focus=ink)
-            case "click", ("center", ink) if self.has_focus(scene):
-                return Edit(f"Choose {noun}", {"focus": ink})
-            case ("double", ("center", ink)) | ("click", ("remove", ink)) if ink in layout.inks:
+            case "drag", ("center", center_id) if center_id in layout.ids:
+                return self.continued(scene, f"Move {noun}", layout.moved(center_id, data, gesture.at), focus=center_id)
+            case "click", ("center", center_id) if self.has_focus(scene):
+                return Edit(f"Choose {noun}", {"focus": center_id})
+            case ("double", ("center", center_id)) | ("click", ("remove", center_id)) if center_id in layout.ids:
                 # While placing, the first half of a double click has only just put it there.
                 if not (placing and gesture.kind == "double"):
-                    return self.continued(scene, f"Remove {noun}", layout.removed(ink))
+                    return self.continued(scene, f"Remove {noun}", layout.removed(center_id))
             case "click", ("add",):
                 return self.continued(scene, f"Add {noun}", layout.added(loneliest_point(data, layout.centers), data))
             case kind, ("plot",) if kind == ("click" if placing else "double"):
@@ -265,6 +279,6 @@ class CenterLab(Lab[S, Course[StepT]]):
                 return replace(edit, selection=())
         return None
 
-    def has_focus(self, scene: Scene[S, Course[StepT]]) -> bool:
+    def has_focus(self, scene: Scene[S, CenterRun[StepT]]) -> bool:
         """Whether anything on screen depends on which center was last clicked."""
         return False

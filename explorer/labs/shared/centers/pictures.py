@@ -8,14 +8,15 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.contours import contours
-from explorer.labs.base.lab import Scene
-from explorer.labs.shared.centers.run import Course, Moment
+from explorer.labs.base.scene import Scene
+from explorer.labs.shared.centers.run import CenterRun, CenterState
 from explorer.labs.shared.plots import cluster_legend
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Boxes, Ink, Lines, Mark, Markers, Path, Raster, Rule
 from explorer.model.prose import Cell, Sheet
+from explorer.model.words import number
 
 # On a line the centers sit just under the points, and the tallest bar leaves room for curves above it.
 _UNDER_THE_LINE = -0.06
@@ -62,48 +63,51 @@ def spots(data: Dataset, centers: Floats) -> Floats:
     return plane + np.array([0, _UNDER_THE_LINE]) if data.projection.is_line else plane
 
 
-def center_marks(data: Dataset, moment: Moment[Any], tip: str, *, handles: bool) -> list[Mark]:
+def center_marks(data: Dataset, state: CenterState[Any], tip: str, *, handles: bool) -> list[Mark]:
     """A mark each among a few, so that a center glides from its own last place even when another comes or goes."""
-    places, many = spots(data, moment.centers), len(moment.inks) > MANY
+    places, many = spots(data, state.centers), len(state.ids) > MANY
     marks: list[Mark] = []
     for some in blocks(len(places), len(places) if many else 1):
-        inks = moment.inks[some].tolist()
-        keys = [("center", ink) for ink in inks if handles]
-        marker = Markers(places[some], inks, "center", 9 if many else 12, name=f"centers {inks}")
-        texts = [str(ink + 1) for ink in inks]
+        ids = state.ids[some].tolist()
+        keys = [("center", center_id) for center_id in ids] if handles else []
+        marker = Markers(places[some], ids, "center", 9 if many else 12, name=f"centers {ids}")
+        texts = [str(center_id + 1) for center_id in ids]
         marks.append(replace(marker, texts=texts, tips=[tip] * len(keys), keys=keys, draggable=handles))
     return marks
 
 
-def trail_marks(scene: Scene[Any, Course[Any]]) -> list[Mark]:
+def trail_marks(scene: Scene[Any, CenterRun[Any]]) -> list[Mark]:
     """Where each center has been since it was placed."""
-    past = [moment for moment in scene.record.until(scene.step) if moment.kind in ("start", "update") or moment.edit]
+    past = [state for state in scene.record.until(scene.step) if state.kind in ("start", "update") or state.edit]
     if len(past) > _MOST_TRAIL:
         past = [*past[: _MOST_TRAIL // 2], *past[_MOST_TRAIL // 2 : -1 : 2 * len(past) // _MOST_TRAIL], past[-1]]
     trails: dict[int, list[Floats]] = {}
-    for moment in past:
-        places = zip(moment.inks.tolist(), spots(scene.data, moment.centers), strict=True)
-        trails = {ink: [*trails.get(ink, ()), spot] for ink, spot in places}
+    for state in past:
+        places = zip(state.ids.tolist(), spots(scene.data, state.centers), strict=True)
+        trails = {center_id: [*trails.get(center_id, ()), spot] for center_id, spot in places}
     if len(trails) > MANY:
         joined = [spot for trail in trails.values() for spot in (*trail, (np.nan, np.nan))]
         return [Path(np.array(joined), "text", 1, opacity=0.7)]
     stops = np.reshape([spot for trail in trails.values() for spot in trail[:-1][: _MOST_DOTS // len(trails)]], (-1, 2))
-    paths = (Path(np.array(trail), "text", 1.4, name=f"trail {ink}", opacity=0.7) for ink, trail in trails.items())
+    paths = (
+        Path(np.array(trail), "text", 1.4, name=f"trail {center_id}", opacity=0.7)
+        for center_id, trail in trails.items()
+    )
     return [*paths, Markers(stops, "text", radius=2.4, opacity=0.7)]
 
 
-def legend_of(inks: Ints, sizes: Ints) -> list[LegendEntry]:
-    by_ink = np.zeros(inks.max() + 1, dtype=np.intp)
-    by_ink[inks] = sizes
-    entries = cluster_legend(by_ink)
-    return [entries[ink] for ink in inks]
+def legend_of(ids: Ints, sizes: Ints) -> list[LegendEntry]:
+    by_id = np.zeros(ids.max() + 1, dtype=np.intp)
+    by_id[ids] = sizes
+    entries = cluster_legend(by_id)
+    return [entries[center_id] for center_id in ids]
 
 
-def ranking(heading: str, name: str, inks: Sequence[int], texts: Sequence[str]) -> list[Sheet]:
+def ranking(heading: str, name: str, ids: Sequence[int], texts: Sequence[str]) -> list[Sheet]:
     """A figure for each center, the winner first, in as many short sheets as it takes."""
-    heads = [Cell(str(ink + 1), swatch=ink) for ink in inks]
-    cells = [Cell(texts[0], bold=True, tint=inks[0]), *map(Cell, texts[1:])]
-    return [Sheet([[heading, *heads[some]], [name, *cells[some]]], "l") for some in blocks(len(inks), _MOST_ACROSS)]
+    heads = [Cell(str(center_id + 1), swatch=center_id) for center_id in ids]
+    cells = [Cell(texts[0], bold=True, tint=ids[0]), *map(Cell, texts[1:])]
+    return [Sheet([[heading, *heads[some]], [name, *cells[some]]], "l") for some in blocks(len(ids), _MOST_ACROSS)]
 
 
 def relief(strength: Floats, window: Window, ink: Ink, levels: int) -> list[Mark]:
@@ -115,10 +119,10 @@ def relief(strength: Floats, window: Window, ink: Ink, levels: int) -> list[Mark
     return [Raster(strength, bounds, ink, opacity=0.32), Lines(ends, ink, 0.8, opacity=0.45)]
 
 
-def curve_through(moments: Sequence[Moment[Any]], values: Sequence[float]) -> Floats:
+def curve_through(states: Sequence[CenterState[Any]], values: Sequence[float]) -> Floats:
     """A value over the iterations, broken at each hand edit."""
-    xy = np.column_stack([[moment.time for moment in moments], values])
-    return np.insert(xy, [index for index, moment in enumerate(moments) if index and moment.edit], np.nan, axis=0)
+    xy = np.column_stack([[state.time for state in states], values])
+    return np.insert(xy, [index for index, state in enumerate(states) if index and state.edit], np.nan, axis=0)
 
 
 def step_dots(first: int, xy: Floats, tip: Callable[[int], str]) -> list[Mark]:
@@ -129,13 +133,31 @@ def step_dots(first: int, xy: Floats, tip: Callable[[int], str]) -> list[Mark]:
     return [dots, Markers(xy[-1:], radius=5, name="now")]
 
 
-def progress_plot(scene: Scene[Any, Course[Any]], marks: Sequence[Mark], low: float, high: float, title: str) -> Plot:
+def progress_plot(
+    scene: Scene[Any, CenterRun[Any]], marks: Sequence[Mark], low: float, high: float, title: str
+) -> Plot:
     """A chart over the iterations. It widens as the run goes on, so that the first steps of a long run can be read."""
     past = scene.record.until(scene.step)
     last = scene.record.log[scene.record.count - 1].time
     right = max(2, min(last, max(5, 1.25 * past[-1].time)))
-    edits = [Rule("x", moment.time - 0.25, "by hand", "warn") for moment in past if moment.edit and moment.done]
+    edits = [Rule("x", state.time - 0.25, "by hand", "warn") for state in past if state.edit and state.done]
     room = 0.08 * (high - low) if high - low > 1e-9 * abs(high) else 0.05 * abs(high) or 1
     bounds = Bounds(-0.03 * right, low - room * bool(low), 1.04 * right, high + room)
     unlabelled = [replace(rule, text="") for rule in edits[:-1]]
     return Plot([*unlabelled, *edits[-1:], *marks], bounds, Axis("iteration", whole=True), Axis(), title)
+
+
+def loss_plot(scene: Scene[Any, CenterRun[Any]], title: str) -> Plot:
+    """A loss that is never negative, after each half-step so far."""
+    center_run = scene.record
+    past = center_run.until(scene.step)[center_run.opening + 1 :]
+    errors = [state.step.loss for state in past if state.step]
+    dots = np.column_stack([[state.time for state in past], errors])
+
+    def tip(index: int) -> str:
+        return f"After {'assigning' if past[index].kind == 'assign' else 'moving'}: {number(errors[index])}"
+
+    marks = [Path(curve_through(past, errors), name="curve"), *step_dots(center_run.opening + 1, dots, tip)]
+    first = center_run.log[center_run.opening].step
+    highest = max(errors, default=first.loss if first else 0)
+    return progress_plot(scene, marks, 0, highest, title)

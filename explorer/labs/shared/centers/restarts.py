@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-from explorer.core.agreement import adjusted_rand_index
-from explorer.core.arrays import Ints, seeded_rows
-from explorer.core.progress import in_parts
-from explorer.core.restarts import Solver, Starts, StepT, standing
-from explorer.core.runs import last_of
+from explorer.core.arrays import seeded_rows
+from explorer.core.local_optima import LocalOptimum
+from explorer.core.restarts import StepT
 from explorer.labs.shared.centers.settings import CenterSettings
 from explorer.labs.shared.plots import data_bounds
 from explorer.model.dataset import Dataset
@@ -22,7 +20,7 @@ _MOST_TILE_POINTS = 600
 
 
 @dataclass(frozen=True)
-class Score:
+class LossWording:
     """How a lab speaks of its loss. sign: −1 where the score is the loss negated, so that higher is better.
 
     agreement: two runs are one outcome if their losses are close and their adjusted Rand index is at least this.
@@ -35,33 +33,8 @@ class Score:
     optimum: str
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome(Generic[StepT]):
-    """ends: the last step of each start that ends this way, by its number, the best first."""
-
-    ends: dict[int, StepT]
-
-    @property
-    def last(self) -> StepT:
-        return next(iter(self.ends.values()))
-
-
 def runs_wanted(settings: CenterSettings) -> int:
     return min(max(_FEWEST_RUNS, settings.restarts or 1), _MOST_RUNS)
-
-
-def find_outcomes(solver: Solver[StepT], starts: Starts, count: int, score: Score) -> list[Outcome[StepT]]:
-    ends = [last_of(solver.steps(starts(attempt))) for attempt in in_parts(range(count))]
-    groups: list[tuple[Outcome[StepT], Ints]] = []
-    for attempt, end in sorted(enumerate(ends), key=lambda entry: standing(entry[1])):
-        labels = end.labels(solver.points)
-        for outcome, known in groups:
-            if not solver.beats(outcome.last, end) and adjusted_rand_index(labels, known) >= score.agreement:
-                outcome.ends[attempt] = end
-                break
-        else:
-            groups.append((Outcome({attempt: end}), labels))
-    return [outcome for outcome, _ in groups]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +42,8 @@ class Restarts(Generic[StepT]):
     """sampled: how many points the runs used, if not all. sketch: a run's centers or ellipses, for its thumbnail."""
 
     data: Dataset
-    outcomes: Sequence[Outcome[StepT]]
-    score: Score
+    outcomes: Sequence[LocalOptimum[StepT]]
+    score: LossWording
     sampled: int | None
     sketch: Callable[[Dataset, StepT], Sequence[Mark]]
     _figures: dict[int | None, Split] = field(default_factory=dict)
@@ -103,7 +76,7 @@ class Restarts(Generic[StepT]):
             f"Click one to open it. Under each is its {self.score.name}{sample}."
         )
 
-    def _tile(self, outcome: Outcome[StepT], current: int | None, digits: int) -> Tile:
+    def _tile(self, outcome: LocalOptimum[StepT], current: int | None, digits: int) -> Tile:
         # The run on screen stands for its own outcome, so that the tile has the plot's colors.
         attempt = current if current is not None and current in outcome.ends else next(iter(outcome.ends))
         data, last, count = self.data, outcome.ends[attempt], len(outcome.ends)

@@ -1,4 +1,4 @@
-"""The course of one run on the timeline: its seeding, its start, and its half-steps between hand edits."""
+"""One run on the timeline: its seeding, its start, and its half-steps between hand edits."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
@@ -11,23 +11,23 @@ from explorer.core.arrays import Floats, Ints, frozen
 from explorer.core.center_checks import check_points, given_centers
 from explorer.core.restarts import Solver, StepT, best_start
 from explorer.core.starts import Start
-from explorer.labs.base.lab import Scene
+from explorer.labs.base.scene import Scene
 from explorer.labs.shared.centers.settings import CenterSettings, Placement
 from explorer.model.dataset import Dataset
 from explorer.model.trace import Trace
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Moment(Generic[StepT]):
+class CenterState(Generic[StepT]):
     """One step of the timeline.
 
-    inks: each center's number. step: None while seeding; at the start, the half-step to come.
-    iteration, updates: assignments and updates so far. edit: the hand edit that this moment shows.
+    ids: each center's number. step: None while seeding; at the start, the half-step to come.
+    iteration, updates: assignments and updates so far. edit: the hand edit that this state shows.
     """
 
     kind: Literal["seed", "start", "assign", "update"]
     centers: Floats
-    inks: Ints
+    ids: Ints
     step: StepT | None = None
     iteration: int = 0
     updates: int = 0
@@ -40,7 +40,7 @@ class Moment(Generic[StepT]):
 
     def clusters(self, points: Floats) -> Ints:
         """Each point's cluster by the number on its center, or -1 before the first assignment."""
-        return self.inks[self.done.labels(points)] if self.done else np.full(len(points), -1)
+        return self.ids[self.done.labels(points)] if self.done else np.full(len(points), -1)
 
     @property
     def time(self) -> float:
@@ -49,14 +49,14 @@ class Moment(Generic[StepT]):
 
 
 @dataclass(frozen=True, eq=False)
-class Course(Generic[StepT]):
-    """log: only ever grows, and is shared by the traces of one run; the first `count` moments belong to this one.
+class CenterRun(Generic[StepT]):
+    """log: only ever grows, and is shared by the traces of one run; the first `count` states belong to this one.
 
     start, attempt: what was drawn, and which of the seed's starts it is. None for centers placed by hand.
     tried: how many starts it is the best of. recipe: all that decided the run, apart from hand edits.
     """
 
-    log: list[Moment[StepT]]
+    log: list[CenterState[StepT]]
     count: int
     opening: int = 0
     start: Start | None = None
@@ -65,21 +65,21 @@ class Course(Generic[StepT]):
     recipe: Hashable = None
 
     @property
-    def trace(self) -> "Trace[Course[StepT]]":
+    def trace(self) -> "Trace[CenterRun[StepT]]":
         return Trace(self, self.count, self.opening)
 
-    def until(self, step: int) -> list[Moment[StepT]]:
+    def until(self, step: int) -> list[CenterState[StepT]]:
         return self.log[: min(step + 1, self.count)]
 
     def half_steps(self) -> list[StepT]:
-        return [moment.done for moment in self.log[: self.count] if moment.done]
+        return [state.done for state in self.log[: self.count] if state.done]
 
 
-def now(scene: Scene[Any, Course[StepT]]) -> Moment[StepT]:
+def now(scene: Scene[Any, CenterRun[StepT]]) -> CenterState[StepT]:
     return scene.record.log[min(scene.step, scene.record.count - 1)]
 
 
-def before(scene: Scene[Any, Course[StepT]]) -> Moment[StepT]:
+def before(scene: Scene[Any, CenterRun[StepT]]) -> CenterState[StepT]:
     return scene.record.log[max(0, min(scene.step, scene.record.count - 1) - 1)]
 
 
@@ -98,7 +98,7 @@ def is_blank(settings: CenterSettings) -> bool:
     return settings.init == "hand" and settings.centers is None and not _start_edit(settings)
 
 
-def _seeding(data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT]) -> Course[StepT]:
+def _seeding(data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT]) -> CenterRun[StepT]:
     k, rule = settings.k, settings.rule
     check_points(data.points, k)
     if settings.attempt is None:
@@ -107,8 +107,8 @@ def _seeding(data: Dataset, settings: CenterSettings, seed: int, solver: Solver[
     else:
         attempt, drawn, tried = settings.attempt, solver.starts(k, rule, seed)(settings.attempt), 1
     placed = range(len(drawn.rows)) if drawn.groups is None else (0, 0)
-    log: list[Moment[StepT]] = [Moment("seed", drawn.centers[:count], np.arange(count)) for count in placed]
-    return Course(log, len(log), len(log), drawn, attempt, tried)
+    log: list[CenterState[StepT]] = [CenterState("seed", drawn.centers[:count], np.arange(count)) for count in placed]
+    return CenterRun(log, len(log), len(log), drawn, attempt, tried)
 
 
 def _start_by_hand(points: Floats, edit: Placement) -> Start:
@@ -119,62 +119,62 @@ def _start_by_hand(points: Floats, edit: Placement) -> Start:
     return Start(centers, weights=np.array(edit.weights), covariances=covariances)
 
 
-def _stretch(
-    solver: Solver[StepT], start: Start, edit: Placement | None, last: Moment[StepT] | None
-) -> Iterator[Moment[StepT]]:
-    """The moments from the start, or from a hand edit made after `last`, to the end."""
-    inks = frozen(np.array(edit.inks) if edit else np.arange(len(start.centers)))
+def _states_from(
+    solver: Solver[StepT], start: Start, edit: Placement | None, last: CenterState[StepT] | None
+) -> Iterator[CenterState[StepT]]:
+    """The states from the start, or from a hand edit made after `last`, to the end."""
+    ids = frozen(np.array(edit.ids) if edit else np.arange(len(start.centers)))
     iteration, updates = (last.iteration, last.updates) if last else (0, 0)
     for index, step in enumerate(solver.steps(start)):
         if not (index or last):
-            yield Moment("start", start.centers, inks, step, edit=edit)
+            yield CenterState("start", start.centers, ids, step, edit=edit)
         assigns = index % 2 == 0
         iteration, updates = (iteration + 1, updates) if assigns else (iteration, updates + 1)
         shown = edit if last and not index else None
-        yield Moment("assign" if assigns else "update", step.centers, inks, step, iteration, updates, shown)
+        yield CenterState("assign" if assigns else "update", step.centers, ids, step, iteration, updates, shown)
 
 
-def _kept(earlier: Course[StepT], edits: tuple[Placement, ...]) -> Course[StepT] | None:
+def _kept(earlier: CenterRun[StepT], edits: tuple[Placement, ...]) -> CenterRun[StepT] | None:
     """What an earlier run shares with this one: everything before the last hand edit, if it got that far."""
     if not edits or not edits[-1].place:
         return None
     count = earlier.opening + edits[-1].place
     log = earlier.log[:count]
-    if len(log) < count or tuple(moment.edit for moment in log if moment.edit) != edits[:-1]:
+    if len(log) < count or tuple(state.edit for state in log if state.edit) != edits[:-1]:
         return None
     return replace(earlier, log=log, count=count)
 
 
-def follow(
-    data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT], earlier: Course[StepT] | None
-) -> Iterator[Course[StepT]]:
+def run_with_edits(
+    data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT], earlier: CenterRun[StepT] | None
+) -> Iterator[CenterRun[StepT]]:
     """Run, making each hand edit at its place, or at the end if the run no longer lasts that long."""
     points = data.points
     recipe = settings.recipe("edits"), seed
-    stretches: list[Placement | None] = [_start_edit(settings), *(edit for edit in settings.edits if edit.place)]
+    edits_in_order: list[Placement | None] = [_start_edit(settings), *(edit for edit in settings.edits if edit.place)]
     # While a center is dragged, only what follows the edit has to be computed again.
-    if earlier and earlier.recipe == recipe and (course := _kept(earlier, settings.edits)):
-        stretches = stretches[-1:]
+    if earlier and earlier.recipe == recipe and (center_run := _kept(earlier, settings.edits)):
+        edits_in_order = edits_in_order[-1:]
     elif own_centers(points, settings) is None:
-        course = _seeding(data, settings, seed, solver)
+        center_run = _seeding(data, settings, seed, solver)
     else:
-        course = Course([], 0)
-    course = replace(course, recipe=recipe)
-    log = course.log
+        center_run = CenterRun([], 0)
+    center_run = replace(center_run, recipe=recipe)
+    log = center_run.log
 
-    for edit, following in zip(stretches, [*stretches[1:], None], strict=True):
+    for edit, following in zip(edits_in_order, [*edits_in_order[1:], None], strict=True):
         if edit:
             start = _start_by_hand(points, edit)
         else:
-            start = course.start or Start(given_centers(points, settings.centers or ()))
-        moments = _stretch(solver, start, edit, log[-1] if edit and edit.place else None)
-        until_next_edit = course.opening + following.place - len(log) if following else None
-        for moment in islice(moments, until_next_edit):
-            log.append(moment)
-            yield replace(course, count=len(log))
+            start = center_run.start or Start(given_centers(points, settings.centers or ()))
+        states = _states_from(solver, start, edit, log[-1] if edit and edit.place else None)
+        until_next_edit = center_run.opening + following.place - len(log) if following else None
+        for state in islice(states, until_next_edit):
+            log.append(state)
+            yield replace(center_run, count=len(log))
 
 
-def focused(scene: Scene[Any, Course[StepT]]) -> int:
+def focused(scene: Scene[Any, CenterRun[StepT]]) -> int:
     """The index of the center last clicked, or of its neighbor if that one is gone."""
-    inks = now(scene).inks
-    return min(int(inks.searchsorted(scene.settings.focus)), len(inks) - 1)
+    ids = now(scene).ids
+    return min(int(ids.searchsorted(scene.settings.focus)), len(ids) - 1)

@@ -7,12 +7,12 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.greedy_starts import draws_per_center, trial_size
 from explorer.core.nearest import squared_distances
-from explorer.labs.base.lab import Scene
-from explorer.labs.shared.centers.run import Course, now
+from explorer.labs.base.scene import Scene
+from explorer.labs.shared.centers.run import CenterRun, now
 from explorer.labs.shared.centers.settings import STARTS
 from explorer.model.words import counted, percent
 
-SeedScene = Scene[Any, Course[Any]]
+SeedScene = Scene[Any, CenterRun[Any]]
 
 _NEXT_DRAW = {
     "random": "Every other point is equally likely to be next.",
@@ -42,16 +42,16 @@ def drawn_by(scene: SeedScene) -> str:
 
 def seeding_paint(scene: SeedScene, rows: Ints) -> Ints | Floats:
     """The random groups, or each point's chance of being the next center as a share of that center's color."""
-    moment, start = now(scene), scene.record.start
-    if moment.kind == "seed" and start and scene.step:
+    state, start = now(scene), scene.record.start
+    if state.kind == "seed" and start and scene.step:
         if start.groups is not None:
             return start.groups[rows].astype(np.intp)
         if scene.settings.rule != "random":
             least = np.full(len(rows), np.inf)
             points = np.asfortranarray(scene.data.points[rows])
-            for center in moment.centers:
+            for center in state.centers:
                 np.minimum(least, squared_distances(points, center), out=least)
-            shares = np.zeros((len(rows), len(moment.centers) + 1))
+            shares = np.zeros((len(rows), len(state.centers) + 1))
             shares[:, -1] = least / (least.max() or 1)
             return shares
     return np.full(len(rows), -1)
@@ -87,22 +87,22 @@ def seeding_action(scene: SeedScene, noun: str) -> str:
 
 def start_in_words(scene: SeedScene, noun: str) -> str:
     """Such as "The best of 20 starts: 3 centers placed by greedy k-means++."."""
-    course, settings = scene.record, scene.settings
-    centers = counted(len(course.log[course.opening].centers), noun)
-    if course.attempt is None:
+    center_run, settings = scene.record, scene.settings
+    centers = counted(len(center_run.log[center_run.opening].centers), noun)
+    if center_run.attempt is None:
         return f"{centers} placed by hand."
     placed = f"{centers} placed {_PLACED[drawn_by(scene)]}."
-    if course.tried == 1:
+    if center_run.tried == 1:
         return placed
     sampled = settings.rule == "best" and len(scene.data) > trial_size(settings.k)
-    return f"The best of {course.tried:,} starts{', tried on a sample' if sampled else ''}: {placed}"
+    return f"The best of {center_run.tried:,} starts{', tried on a sample' if sampled else ''}: {placed}"
 
 
 def start_caption(scene: SeedScene, noun: str) -> str:
-    course, settings = scene.record, scene.settings
-    if course.attempt is None and settings.init == "hand":
+    center_run, settings = scene.record, scene.settings
+    if center_run.attempt is None and settings.init == "hand":
         centers = counted(len(now(scene).centers), noun)
         return f"By hand · {centers} so far. Click to place another, drag one, or take the first step."
-    heading = "Start" if None in (course.attempt, settings.attempt) else f"Start number {course.attempt}"
+    heading = "Start" if None in (center_run.attempt, settings.attempt) else f"Start number {center_run.attempt}"
     invitation = "Drag one, double-click to add or remove one, or take the first step."
     return f"{heading} · {start_in_words(scene, noun)} {invitation}"

@@ -34,19 +34,19 @@ class Placement(NamedTuple):
     """How things stand after a hand edit. The run continues from here.
 
     place: where on the timeline; 0 replaces the start.
-    inks: each center's number, which it keeps when another is removed.
+    ids: each center's number, which it keeps when another is removed.
     weights, covariances: for EM, the matrices flattened. Without them, EM derives both as it does at a start.
     """
 
     place: int
-    inks: tuple[int, ...]
+    ids: tuple[int, ...]
     centers: Numbers
     weights: tuple[float, ...] = ()
     covariances: Numbers = ()
 
 
-def _placement(place: Any, inks: Any, centers: Any, weights: Any = (), covariances: Any = ()) -> Placement:
-    numbers, rows = tuple(map(_CLUSTER.check, inks)), Rows().check(centers)
+def _placement(place: Any, ids: Any, centers: Any, weights: Any = (), covariances: Any = ()) -> Placement:
+    numbers, rows = tuple(map(_CLUSTER.check, ids)), Rows().check(centers)
     require(len(numbers) == len(rows) and list(numbers) == sorted(set(numbers)))
     shares, matrices = tuple(map(finite, weights)), Rows().check(covariances) if covariances else ()
     if shares or matrices:

@@ -7,7 +7,7 @@ from explorer.core.errors import InputError
 from explorer.model.table import Table
 
 
-class Doubt(Exception):
+class Ambiguity(Exception):
     """advice: how to settle it on the command line. answers: for each button, the fields of Reading that it sets."""
 
     def __init__(self, question: str, advice: str, answers: Mapping[str, Mapping[str, Any]]) -> None:
@@ -16,8 +16,8 @@ class Doubt(Exception):
         self.answers = answers
 
 
-class Unclear(InputError):
-    """A Doubt as the user meets it. choices: for each button, a function that reads the table that way."""
+class AmbiguousTable(InputError):
+    """An Ambiguity as the user meets it. choices: for each button, a function that reads the table that way."""
 
     def __init__(self, question: str, advice: str, choices: Mapping[str, Callable[[], Table]]) -> None:
         super().__init__(f"{question} {advice}".strip())

@@ -1,62 +1,28 @@
 """Other runs than the one on the timeline, made in the background: restarts, other values of k, and the default."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from explorer.core.center_checks import check_points
 from explorer.core.choosing_k import KSearch
+from explorer.core.local_optima import local_optima
 from explorer.core.progress import part_of_task
 from explorer.core.restarts import Solver, StepT, default_fit
 from explorer.core.sampling import sampled_points
-from explorer.core.starts import Init
-from explorer.labs.base.lab import Scene
-from explorer.labs.shared.centers.choosing import Choices
-from explorer.labs.shared.centers.restarts import Restarts, Score, find_outcomes, runs_wanted
-from explorer.labs.shared.centers.run import Course, now
+from explorer.labs.base.scene import Scene
+from explorer.labs.shared.centers.algorithm import Algorithm
+from explorer.labs.shared.centers.choosing import KChart
+from explorer.labs.shared.centers.restarts import Restarts, runs_wanted
+from explorer.labs.shared.centers.run import CenterRun, now
 from explorer.labs.shared.centers.settings import START_SETTINGS, CenterSettings
-from explorer.model.dataset import Dataset
 from explorer.model.document import Values
-from explorer.model.marks import Mark
 from explorer.model.words import number, told_apart
 
 S = TypeVar("S", bound=CenterSettings)
 
 _NOT_THE_ALGORITHM = (*START_SETTINGS, "k", "sample_at")
-
-
-class Algorithm(ABC, Generic[S, StepT]):
-    """What the shared code needs to run k-means or EM.
-
-    most_studied: the gallery and Choose k use a sample of more points than this.
-    default_rule: the named start that the default is the best of.
-    """
-
-    most_studied: ClassVar[int]
-    default_rule: ClassVar[Init]
-
-    @abstractmethod
-    def solver(self, data: Dataset, settings: S) -> Solver[StepT]: ...
-
-    @abstractmethod
-    def score(self, settings: S) -> Score: ...
-
-    @abstractmethod
-    def sketch(self, data: Dataset, step: StepT) -> Sequence[Mark]:
-        """A run's centers or ellipses, for its thumbnail."""
-
-    @abstractmethod
-    def k_search(self, solver: Any, seed: int) -> tuple[KSearch[StepT], Callable[[Sequence[int]], Choices]]:
-        """The search, and what makes its chart for some values of k."""
-
-    def solver_for_run(self, data: Dataset, settings: S, seed: int) -> Solver[StepT]:
-        return self.solver(data, settings)
-
-    def settled(self, settings: S, step: StepT) -> Values:
-        """What settings left on automatic came to in this run. Another run needs them to be compared with it."""
-        return {}
 
 
 def default_start(k: int) -> Values:
@@ -72,16 +38,16 @@ class BetterRun:
 
 
 @dataclass(frozen=True, eq=False)
-class Studies(Generic[S, StepT]):
+class OtherRuns(Generic[S, StepT]):
     """Each gives None until its result is ready."""
 
     algorithm: Algorithm[S, StepT]
-    scene: Scene[S, Course[StepT]]
+    scene: Scene[S, CenterRun[StepT]]
 
     @property
     def sampled(self) -> int | None:
         """How many points the gallery and Choose k use, if not all."""
-        return self.algorithm.most_studied if len(self.scene.data) > self.algorithm.most_studied else None
+        return self.algorithm.sample_limit if len(self.scene.data) > self.algorithm.sample_limit else None
 
     def _on_sample(self, solver: Solver[StepT]) -> Solver[StepT]:
         return solver.on(sampled_points(solver.points, self.sampled)) if self.sampled else solver
@@ -98,30 +64,30 @@ class Studies(Generic[S, StepT]):
             check_points(data.points, k)
             solver = algorithm.solver(data, settings).for_starts(k, rule, seed)
             # The starts are drawn from all the points, so that a click opens the very same one.
-            outcomes = find_outcomes(self._on_sample(solver), solver.starts(k, rule, seed), count, score)
+            outcomes = local_optima(self._on_sample(solver), solver.starts(k, rule, seed), count, score.agreement)
             return Restarts(data, outcomes, score, self.sampled, algorithm.sketch)
 
         return self.scene.later(("restarts", settings.recipe(*_NOT_THE_ALGORITHM), k, rule, count, seed), study)
 
-    def choices(self) -> tuple[Choices | None, bool]:
+    def choices(self) -> tuple[KChart | None, bool]:
         """The chart as far as it has got, and whether its range is still growing."""
         scene, algorithm = self.scene, self.algorithm
         key = "choose k", scene.settings.recipe(*_NOT_THE_ALGORITHM), scene.seed
 
-        def begin() -> tuple[KSearch[StepT], Callable[[Sequence[int]], Choices]]:
+        def begin() -> tuple[KSearch[StepT], Callable[[Sequence[int]], KChart]]:
             return algorithm.k_search(self._on_sample(algorithm.solver(scene.data, scene.settings)), scene.seed)
 
         if (begun := scene.later(key, begin)) is None:
             return None, True
         search, chart = begun
 
-        def charted(ks: Sequence[int]) -> Choices:
+        def charted(ks: Sequence[int]) -> KChart:
             for index in range(len(ks)):
                 with part_of_task(index / len(ks)):
                     choices = chart(ks[: index + 1])
             return choices
 
-        def extend(ks: range) -> tuple[Choices, range | None]:
+        def extend(ks: range) -> tuple[KChart, range | None]:
             choices = charted(ks)
             with part_of_task(1):
                 return choices, search.next_range(ks)

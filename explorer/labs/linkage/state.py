@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.linkage.tree import Partition, Tree
-from explorer.labs.base.lab import Scene
+from explorer.core.linkage.tree import MergeTree, Partition
+from explorer.labs.base.scene import Scene
 from explorer.labs.linkage.record import Record
 from explorer.labs.linkage.settings import Settings
 from explorer.model.words import shortened
@@ -19,11 +19,11 @@ _MOST_LISTED = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class LinkageState:
     scene: LinkageScene
 
     @property
-    def tree(self) -> Tree:
+    def tree(self) -> MergeTree:
         return self.scene.record.tree
 
     @property
@@ -50,13 +50,13 @@ class Moment:
         return Partition(self.tree, self.kept if self.at_cut else self.scene.step)
 
     @cached_property
-    def run_inks(self) -> Ints:
+    def run_colors(self) -> Ints:
         """Each cluster's color, from left to right in the dendrogram. A point alone is gray."""
-        return np.where(self.clusters.sizes > 1, self.scene.record.inks[self.clusters.edges[:-1]], -1)
+        return np.where(self.clusters.sizes > 1, self.scene.record.colors[self.clusters.edges[:-1]], -1)
 
-    def inks(self, nodes: Ints) -> Ints:
+    def colors(self, nodes: Ints) -> Ints:
         """The colors of the clusters that these points or nodes are now in."""
-        return self.run_inks[self.clusters.run_at[self.tree.start[nodes]]]
+        return self.run_colors[self.clusters.run_at[self.tree.start[nodes]]]
 
     def centroids(self, nodes: Ints) -> Floats:
         """Where the means of these nodes are on the plot."""

@@ -1,0 +1,38 @@
+"""Writing a run to a file of the kind that its name asks for. Qt is loaded only for pictures."""
+
+from pathlib import Path
+from typing import Any
+
+from explorer.core.errors import InputError
+from explorer.export.formats import Look, size_for
+from explorer.io.atomic import atomic_file, write_atomically
+from explorer.io.labeled_rows import write_labeled_rows
+from explorer.labs.base.scene import Scene
+from explorer.labs.base.titles import LAB_TITLES
+from explorer.labs.registry import lab_named
+
+
+class NoClustersYet(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"No point has a cluster yet at this step, so {path.name} was not written.")
+
+
+def export(path: Path, lab: str, scene: Scene[Any, Any], look: Look) -> str:
+    """Write the kind of file that the suffix names, and return a note about it if one is due.
+
+    The scene's `later` must answer at once.
+    """
+    if size := size_for(path.suffix, look):
+        from explorer.export.run_pictures import RunPictures
+
+        write_atomically(path, RunPictures(lab, scene, look, size).content(path.suffix.lower()))
+        return ""
+    labels = lab_named(lab).labels(scene)
+    if labels is None:
+        raise InputError(f"The {LAB_TITLES[lab]} lab has no clusters here to write to {path.name}.")
+    unassigned = bool((labels < 0).all())
+    if unassigned and not scene.at_end:
+        raise NoClustersYet(path)
+    with atomic_file(path) as file:
+        write_labeled_rows(file, scene.data, labels, lab_named(lab).shares(scene))
+    return f"No point is in a cluster, so the cluster column of {path.name} is empty." if unassigned else ""
