@@ -9,10 +9,11 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
-from explorer.core.greedy_starts import GreedyStarts
+from explorer.core.greedy_starts import GreedyStarts, trial_size
 from explorer.core.nearest import TIE
 from explorer.core.progress import in_parts
 from explorer.core.runs import last_of
+from explorer.core.sampling import sampled_points
 from explorer.core.starts import Init, Start, draw_start
 
 DEFAULT_RESTARTS = 20
@@ -62,13 +63,13 @@ class Solver(ABC, Generic[StepT]):
     def on(self, points: Floats) -> Self:
         """With the same options, for other points."""
 
-    @abstractmethod
     def slack(self, loss: float) -> float:
         """Two runs whose losses differ by no more than this may have found the same optimum."""
+        return 1e-6 * loss
 
-    @abstractmethod
     def default_starts(self, k: int, seed: int) -> tuple[Starts, Floats]:
         """The starts that the default chooses among, and the points to try them on: all, or a sample."""
+        return GreedyStarts(self.points, k, seed), sampled_points(self.points, trial_size(k))
 
     def starts(self, k: int, init: Init, seed: int) -> Starts:
         if init == "best" or init == "kmeans":

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from explorer.core.arrays import Floats
-from explorer.core.greedy_starts import GreedyStarts, trial_size
 from explorer.core.kmeans.steps import HalfStep, Stop, assigner_for, lloyd
 from explorer.core.nearest import Assigner
-from explorer.core.restarts import Solver, Starts
-from explorer.core.sampling import sampled_points
+from explorer.core.restarts import Solver
 from explorer.core.starts import Start
 
 
@@ -35,9 +33,3 @@ class KMeansSolver(Solver[HalfStep]):
 
     def on(self, points: Floats) -> Self:
         return replace(self, rows=points, assigner=assigner_for(points))
-
-    def slack(self, loss: float) -> float:
-        return 1e-6 * loss
-
-    def default_starts(self, k: int, seed: int) -> tuple[Starts, Floats]:
-        return GreedyStarts(self.points, k, seed), sampled_points(self.points, trial_size(k))
