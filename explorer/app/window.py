@@ -45,6 +45,7 @@ _USUAL_SIZE = QSize(1280, 800)
 _FRAME = QSize(4, 32)
 # In a window this large, the plots' type and marks grow, or they would be lost in it.
 _ROOMY_SIZE, _ROOMY_SCALE = QSize(1600, 940), 7 / 6
+_FIRST_RUN_SECONDS = 0.06
 _WARM_UP_MILLISECONDS = 1_000
 _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
 
@@ -54,6 +55,8 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._waker = Waker(self)
         self.controller = controller = Controller(document, Runner(self._waker.woken.emit), places)
+        # A small run is done sooner than a window without it is built and painted.
+        controller.run.wait(_FIRST_RUN_SECONDS)
         self._clock = Clock(controller, self._waker, self)
         self.appearance = Appearance(self._apply_theme)
         self.stage = Canvas(controller, stage_of, Style(self.theme), "Plot")

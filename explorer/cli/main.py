@@ -1,5 +1,6 @@
 """The program's entry point."""
 
+import gc
 import os
 import signal
 import sys
@@ -12,6 +13,7 @@ from explorer.core.errors import InputError
 
 # Each is imported only when asked for, so that `run` never loads Qt.
 _COMMANDS = {name: f"explorer.cli.{name}_command" for name in ("run", "inspect", "lessons", "desktop")}
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def _dispatch(arguments: list[str]) -> int:
@@ -29,6 +31,9 @@ def _dispatch(arguments: list[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices here are too thin to gain from BLAS threads, which only take a core from the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments is None:
+        # Loading the libraries makes many lasting objects, and looking through them is a tenth of start-up.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     words = list(sys.argv[1:] if arguments is None else arguments)
     # A windowed program on Windows has no streams, so nobody would read a complaint about a file dropped on it.
     if sys.stderr is None and len(words) == 1 and Path(words[0]).is_absolute():

@@ -175,6 +175,9 @@ class LiveRun:
         self._runner.submit(self._channel, job, _WAIT_SECONDS if computation.was_instant else 0)
         submitting = False
 
+    def wait(self, seconds: float) -> None:
+        self._runner.wait(self._channel, seconds)
+
     def _stand_in(self, data: Dataset) -> Frame:
         shown = self._shown
         if self.error is None and not self.stopped and shown and shown.scene.data.space == data.space:

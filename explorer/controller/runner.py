@@ -54,7 +54,12 @@ class Runner:
         if channel not in self._threads:
             self._threads[channel] = ThreadPoolExecutor(1, f"explorer-{channel}")
         self._threads[channel].submit(self._work, job)
-        if patience and job.ended.wait(patience):
+        if patience:
+            self.wait(channel, patience)
+
+    def wait(self, channel: Hashable, seconds: float) -> None:
+        """Deliver the channel's job now, if it ends within this time."""
+        if (job := self.jobs.get(channel)) and job.ended.wait(seconds):
             self._hand_over(channel, job)
 
     def cancel(self, channel: Hashable) -> None:

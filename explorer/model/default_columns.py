@@ -20,7 +20,8 @@ def axis_rank(column: Column) -> int:
     if len(values) > _ROWS_LOOKED_AT:
         values = values[np.linspace(0, len(values) - 1, _ROWS_LOOKED_AT).astype(np.intp)]
     known = values[~np.isnan(values)]
-    distinct = np.unique(known)
+    # Plain `unique` would load numpy.ma, which slows start-up.
+    distinct = np.unique_counts(known).values
     if 2 * len(known) < len(values):
         return _MOSTLY_MISSING
     if column.name.lower() in ("x", "y") and len(distinct) > 3:

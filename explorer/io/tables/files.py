@@ -45,13 +45,16 @@ def _survey(path: Path) -> tuple[int, bytes]:
 
 
 def _detected(telling: bytes) -> str:
+    # Most tables are plain ASCII, and loading chardet's models would be an eighth of the window's start-up.
+    if telling.isascii() and b"\0" not in telling:
+        return "ascii"
     import chardet
 
     candidates = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"]
     # Its statistics are those of prose, which columns of digits would drown, and a sign as in m³ or £ would mislead.
     words = (word for word in dict.fromkeys(_WORD.findall(telling)) if not (word.isascii() or _SIGN.fullmatch(word)))
     # Zero bytes are part of UTF-16.
-    sample = telling if telling.isascii() or b"\0" in telling else b" ".join(words)
+    sample = telling if b"\0" in telling else b" ".join(words)
     found = chardet.detect(sample, include_encodings=candidates, compat_names=False, empty_input_encoding="cp1252")
     if found["encoding"] is None:
         raise InputError(_NOT_TEXT)

@@ -55,7 +55,7 @@ class TimelineBar:
         ended = "Finished" if controller.run.finished else controller.frame.next_step
         self._next.setText(literal(controller.frame.next_step if timeline.has_next else ended) + " ")
         self._next.setEnabled(timeline.has_next)
-        self._next.setIconSize(QSize(16 * timeline.has_next, 16))
+        self._next.setIconSize(QSize(16 if timeline.has_next else 0, 16))
         last = timeline.length - 1
         self._scrubber.show_value(timeline.step, 0, last)
         self._scrubber.setEnabled(last > 0)

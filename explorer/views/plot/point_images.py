@@ -106,7 +106,7 @@ def stamped(spots: Floats, size: tuple[int, int], colors: Pixels, shapes: Ints, 
     shapes = np.where(shapes < 0, 0, shapes % SHAPE_COUNT)
     groups = [
         ((shapes == shape) & (hollow == outlined), *_stamp(shape, outlined, radius, reach))
-        for outlined in np.unique(hollow).tolist()
+        for outlined in sorted(set(hollow.tolist()))
         for shape in range(SHAPE_COUNT)
     ]
     # Soft edges go down first, or they would punch pale holes in the points beneath.

@@ -2,17 +2,19 @@
 
 from functools import cache
 
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from explorer.asset_folder import ASSETS
+
+_SIDE = 20
 
 
 @cache
 def icon(name: str, color: str) -> QIcon:
     drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", color.encode())
     renderer, made = QSvgRenderer(drawing), QIcon()
-    for side in (20, 40, 80):
+    for side in {round(_SIDE * screen.devicePixelRatio()) for screen in QGuiApplication.screens()} | {2 * _SIDE}:
         for mode, opacity in ((QIcon.Mode.Normal, 1.0), (QIcon.Mode.Disabled, 0.3)):
             pixmap = QPixmap(side, side)
             pixmap.fill("transparent")
