@@ -10,6 +10,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
+import chardet
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, qInstallMessageHandler
@@ -152,6 +153,8 @@ def test_random_use_breaks_nothing(qapp, tmp_path, monkeypatch, request):
     ordeal, held = Ordeal(tmp_path), []
     monkeypatch.setattr(sys, "excepthook", ordeal.note)
     request.addfinalizer(partial(qInstallMessageHandler, qInstallMessageHandler(ordeal.hear_qt)))
+    # Its models take 25 MB, at whatever point the first file that is not ASCII comes up.
+    chardet.detect("é".encode())
     before = survivors()
     for quarter in range(1, 5):
         while ordeal.monkey.events < EVENTS * quarter / 4:

@@ -20,8 +20,8 @@ CASES = (
     ("EM, k = 8", "em", {"k": 8}, {100: None, 10_000: None, 100_000: 6}),
     ("single linkage", "linkage", {"method": "single"}, {100: None, 5_000: None, 50_000: 10}),
     ("Ward", "linkage", {"method": "ward"}, {100: None, 5_000: None, 50_000: 5}),
-    ("complete linkage", "linkage", {"method": "complete"}, {100: None, 1_000: None, 10_000: 1}),
-    ("average linkage", "linkage", {"method": "average"}, {100: None, 1_000: None, 10_000: 1}),
+    ("complete linkage", "linkage", {"method": "complete"}, {100: None, 1_000: None, 10_000: 3}),
+    ("average linkage", "linkage", {"method": "average"}, {100: None, 1_000: None, 10_000: 3}),
 )
 
 

@@ -56,7 +56,7 @@ def _ball_marks(data: Dataset, pair: Group, chosen: str) -> list[Mark]:
 
 def _unit_balls(chosen: str) -> Plot:
     marks = [
-        Path(unit_ball(np.eye(2), norm), INKS[norm], 3 if norm == chosen else 1.5, 0.14 * (norm == chosen))
+        Path(unit_ball(np.eye(2), norm), INKS[norm], 3 if norm == chosen else 1.5, 0.14 if norm == chosen else 0)
         for norm in _NORMS
     ]
     axis = Axis(whole=True)

@@ -88,7 +88,8 @@ def why(scene: FeatureScene[Any], chosen: Subset) -> Page:
     guesses = scene.later(("why", task.key, row, subsets), lambda: _guesses(task, row, subsets))
     values = [f"{shortened(name, 14)} = {_cell(scene, name, row)}" for name in task.names(chosen)[:_MOST_VALUES_SHOWN]]
     inputs = [f"{value}, " for value in values] + (["…, "] if len(chosen) > _MOST_VALUES_SHOWN else [])
-    inputs[-1:] = [text.removesuffix(", ") for text in inputs[-1:]]
+    if inputs:
+        inputs[-1] = inputs[-1].removesuffix(", ")
     names = task.source.class_names
     rows: list[list[Cell | str]] = [[LEARNERS[scene.settings.learner], "class"]]
     for subset, guess in zip(subsets, guesses or (), strict=False):

@@ -28,7 +28,7 @@ def kmeans_choices(search: KMeansSearch, ks: Sequence[int]) -> KChart:
     silhouettes = Series("Silhouette", list(map(search.silhouette, ks)), "good", best)
     # One cluster agrees with itself whatever the data.
     agreements = {k: pair.agreement for k, pair in zip(ks, halves, strict=True) if pair and k > 1}
-    agreement = Series("Halves agree", list(map(agreements.get, ks)), "warn")
+    agreement = Series("Halves agree", list(map(agreements.get, ks)), "warn", bounded=True)
 
     sentences = []
     if best:

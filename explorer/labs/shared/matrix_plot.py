@@ -99,7 +99,7 @@ class MatrixPicture:
         return low, float(self.values.max()) if self.top is None else self.top
 
     def _grid(self, window: Window) -> _Grid:
-        count, strip = len(self.values), 2 + _STRIP * (self.clusters is not None)
+        count, strip = len(self.values), 2 if self.clusters is None else 2 + _STRIP
         left = min(_LETTER * min(max(map(len, self.names)), _LONGEST_NAME) + 8, 0.3 * window.width) + strip
         named = min(window.width - left, window.height - 2.4 * _LINE - strip) / count >= 14
         margin = np.array([left, _LINE + strip] if named else [strip, strip])
@@ -143,7 +143,8 @@ class MatrixPicture:
     def _details(self, shown: Floats, grid: _Grid) -> list[Mark]:
         """Lines between the cells, the names, and a tooltip for each cell."""
         count, names = len(shown), [self.names[index] for index in self._order]
-        inner, middles, gap = np.arange(1, count), np.arange(count) + 0.5, 3 + _STRIP * (self.clusters is not None)
+        inner, middles = np.arange(1, count), np.arange(count) + 0.5
+        gap = 3 if self.clusters is None else 3 + _STRIP
         across = np.stack([grid.at(inner, 0), grid.at(inner, count)], axis=1)
         upright = np.stack([grid.at(0, inner), grid.at(count, inner)], axis=1)
         room = min(_LONGEST_NAME, int((grid.corner[0] / grid.pixel[0] - gap) / _LETTER))

@@ -53,7 +53,7 @@ class _Card(QPushButton):
         self._words = lay_page(Page(texts), _CARD_WIDTH - _PICTURE - 3 * _PAD, np.inf, style)
         self._credit = lay_page(Page([Text(example.credit, "muted", "small")]), _CARD_WIDTH - 2 * _PAD, np.inf, style)
         self._credit_top = max(_PICTURE, self._words.height + _PAD) + 2 * _PAD
-        self.needed_height = round(self._credit_top + (self._credit.height + _PAD) * bool(example.credit))
+        self.needed_height = round(self._credit_top + (self._credit.height + _PAD if example.credit else 0))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

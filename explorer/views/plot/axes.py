@@ -25,7 +25,11 @@ def ticks(axis: Axis, low: float, high: float, most: float) -> Ticks:
     rough = (high - low) / max(most, 2.5)
     power = 10.0 ** math.floor(math.log10(rough))
     step = max(next(power * m for m in (1, 2, 5, 10) if power * m >= rough), 1 if axis.whole else 0)
-    digits = math.floor(math.log10(max(abs(low), abs(high)))) - math.floor(math.log10(step)) + 2
+    whole_digits = math.floor(math.log10(max(abs(low), abs(high)))) + 1
+    digits = whole_digits - math.floor(math.log10(step)) + 1
+    if digits > 5 and whole_digits <= 15:
+        # Timestamps and map coordinates differ only in their last digits, so a power of ten saves no room.
+        digits = max(digits, whole_digits)
     multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
     return [(index * step, number(index * step, digits)) for index in multiples]
 

@@ -24,7 +24,7 @@ class QuietAxis(pg.AxisItem):
         self._ticks: Ticks | None = None
         super().__init__(orientation, pen=pen("black", 0))
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickLength=0, tickAlpha=255, autoExpandTextSpace=False, autoReduceTextSpace=False)
+        self.setStyle(tickLength=0, autoExpandTextSpace=False, autoReduceTextSpace=False)
 
     def show_axis(self, axis: Axis, ticks: Ticks, length: float, style: Style) -> None:
         """Only what has changed is set, since each change makes pyqtgraph lay the axis out again."""
@@ -34,7 +34,8 @@ class QuietAxis(pg.AxisItem):
             gap = LABEL_GAP if self.orientation == "left" else 4
             self.setStyle(tickFont=style.font(), tickTextOffset=round(gap * style.scale))
             self.setTextPen(style.theme.muted)
-            self.setTickPen(pen(style.theme.grid, 1 if has_grid else 0))
+            self.setTickPen(pen(style.theme.grid, 1))
+            self.setStyle(tickAlpha=255 if has_grid else 0)
             self.setGrid(255 if has_grid else False)
         title = elided(axis.title, style.font(), length)
         if self._title != (style, title):

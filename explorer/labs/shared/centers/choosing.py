@@ -16,13 +16,17 @@ from explorer.model.words import number
 
 @dataclass(frozen=True)
 class Series:
-    """values: one for each k tried. best: the k that it favors, which gets a star. ratios: on a log scale."""
+    """values: one for each k tried. best: the k that it favors, which gets a star. ratios: on a log scale.
+
+    bounded: it cannot run far off, so the chart always has room for it.
+    """
 
     name: str
     values: Sequence[float | None]
     ink: Ink = "accent"
     best: int | None = None
     ratios: bool = False
+    bounded: bool = False
 
     @property
     def heights(self) -> Floats:
@@ -52,7 +56,7 @@ class KChart:
     def _plot(self, panel: Sequence[Series], current: int) -> Plot:
         ks = self.ks
         curves = [np.column_stack([ks, series.heights]) for series in panel]
-        low, high = _range_of([series.heights for series in panel])
+        low, high = _range_of(panel)
         columns = np.array([[k - 0.5, low, k + 0.5, high] for k in ks])
         tips = [
             f"k = {k}: " + ", ".join(f"{s.name} {number(v)}" for s in panel if (v := s.values[index]) is not None)
@@ -71,10 +75,11 @@ class KChart:
         return Plot(marks, Bounds(ks[0] - 0.5, low, ks[-1] + 0.5, high), Axis(whole=True), y, legend=legend)
 
 
-def _range_of(curves: Sequence[Floats]) -> tuple[float, float]:
+def _range_of(panel: Sequence[Series]) -> tuple[float, float]:
     """Room for the first curve, and for the others where they come near it: overfitting can be astronomically bad."""
+    curves = [series.heights for series in panel]
     first, known = (values[np.isfinite(values)] for values in (curves[0], np.concatenate(curves)))
-    if len(first) > 1:
+    if len(first) > 1 and not all(series.bounded for series in panel[1:]):
         known = known[np.abs(known - np.median(first)) <= 2.5 * np.ptp(first)]
     _, low, _, high = Bounds.around(np.column_stack([known, known]), 0.12)
     return low, high

@@ -142,7 +142,7 @@ def progress_plot(
     right = max(2, min(last, max(5, 1.25 * past[-1].time)))
     edits = [Rule("x", state.time - 0.25, "by hand", "warn") for state in past if state.edit and state.done]
     room = 0.08 * (high - low) if high - low > 1e-9 * abs(high) else 0.05 * abs(high) or 1
-    bounds = Bounds(-0.03 * right, low - room * bool(low), 1.04 * right, high + room)
+    bounds = Bounds(-0.03 * right, low - room if low else 0, 1.04 * right, high + room)
     unlabelled = [replace(rule, text="") for rule in edits[:-1]]
     return Plot([*unlabelled, *edits[-1:], *marks], bounds, Axis("iteration", whole=True), Axis(), title)
 

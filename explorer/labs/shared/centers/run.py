@@ -45,7 +45,7 @@ class CenterState(Generic[StepT]):
     @property
     def time(self) -> float:
         """Where it lies on a chart's axis of iterations."""
-        return self.iteration - 0.5 * (self.kind == "assign")
+        return self.iteration - 0.5 if self.kind == "assign" else self.iteration
 
 
 @dataclass(frozen=True, eq=False)
