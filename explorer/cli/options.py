@@ -128,8 +128,9 @@ def _data_choices(options: argparse.Namespace) -> dict[str, Any]:
 def document_for(opened: Opened, lab: str, options: argparse.Namespace) -> Document:
     """What the source says, overridden by the options. Options that only repeat a session change nothing."""
     stored, choices = opened.onto(), _data_choices(options)
-    if "columns" in lab_named(lab).declared and (choices.get("log") or choices.get("fill")):
-        raise InputError(f"{LAB_TITLES[lab]} reads the table as it is, so --log and --fill do not apply to it.")
+    if "columns" in lab_named(lab).declared and choices.get("log"):
+        # This lab has taken --columns over, and only a clustered column can have a logarithm.
+        choices["columns"] = tuple(dict.fromkeys((*stored.dataset.columns, *choices["log"])))
     changed = any(new != getattr(stored.dataset, name) for name, new in choices.items())
     dataset = stored.dataset.choose(**choices) if changed else None
     given = [(setting, getattr(options, f"lab.{setting.name}")) for setting in _offered(lab)]

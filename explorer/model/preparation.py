@@ -1,7 +1,7 @@
 """From a table's cells to numbers that can be clustered, and back: gaps, logarithms and categories."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
@@ -135,28 +135,39 @@ class Preparation:
         """(d,) false for the 0/1 coordinates."""
         return np.array([coordinate.level is None for coordinate in self.coordinates], dtype=bool)
 
+    @cached_property
+    def _logged(self) -> set[str]:
+        return set(self.log)
+
+    def _prepared(self, name: str, cells: Floats) -> Floats:
+        if name in self.fillers:
+            cells = np.where(np.isnan(cells), self.fillers[name], cells)
+        return np.log(cells) if name in self._logged else cells
+
+    def column(self, name: str) -> Column:
+        """With its gaps filled and its logarithm taken, if so chosen. A logarithm is called "ln" and the name."""
+        column = self.table[name]
+        values = self._prepared(name, column.values)
+        return Column(f"ln {name}", column.kind, values) if name in self._logged else replace(column, values=values)
+
     def values(self, rows: Ints) -> Floats:
         """(m, d) the coordinates of these complete rows, which are in ascending order."""
         # Column by column in memory, since the algorithms sweep whole columns.
-        values, logged = np.empty((len(rows), len(self.coordinates)), order="F"), set(self.log)
+        values = np.empty((len(rows), len(self.coordinates)), order="F")
         for axis, (_, name, level) in enumerate(self.coordinates):
             cells = self.table[name].values
-            cells = cells if len(cells) == len(rows) else cells[rows]
-            if name in self.fillers:
-                cells = np.where(np.isnan(cells), self.fillers[name], cells)
-            if name in logged:
-                cells = np.log(cells)
+            cells = self._prepared(name, cells if len(cells) == len(rows) else cells[rows])
             values[:, axis] = cells if level is None else cells == level
         return values
 
     def cells(self, values: Floats) -> dict[str, Floats]:
         """The inverse of `values`, by column. A category takes the level whose coordinate is largest."""
-        cells, start, logged = {}, 0, set(self.log)
+        cells, start = {}, 0
         for name in self.columns:
             levels = self.levels.get(name)
             if levels:
                 cells[name] = np.array(levels, dtype=float)[values[:, start : start + len(levels)].argmax(axis=1)]
-            elif name in logged:
+            elif name in self._logged:
                 cells[name] = np.exp(values[:, start].clip(-_LARGEST_LOGARITHM, _LARGEST_LOGARITHM))
             else:
                 cells[name] = values[:, start]

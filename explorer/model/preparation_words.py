@@ -3,21 +3,29 @@
 import numpy as np
 
 from explorer.model.dataset import Dataset
+from explorer.model.preparation import Preparation
 from explorer.model.words import counted, listed, number, shortened
 
 _MOST_IN_TIP = 8
 
 
+def cell_steps(preparation: Preparation, most_names: int) -> list[str]:
+    """A phrase for the filled gaps and one for the logarithms, where there are any."""
+    table, steps = preparation.table, []
+    if preparation.fillers:
+        kinds = {table[name].levels is not None for name in preparation.fillers}
+        fillers = ["mode" if is_category else str(preparation.fill) for is_category in sorted(kinds)]
+        gaps = sum(int(np.isnan(table[name].values).sum()) for name in preparation.fillers)
+        steps.append(f"{counted(gaps, 'gap')} filled ({' or '.join(fillers)})")
+    if preparation.log:
+        steps.append(f"Logarithm of {listed(preparation.log, most_names)}")
+    return steps
+
+
 def preparation_steps(data: Dataset, most_names: int = 6) -> list[str]:
     """A phrase for each thing that was done, in the order of doing it."""
-    preparation, steps = data.preparation, []
-    if preparation.fillers:
-        kinds = {data.table[name].levels is not None for name in preparation.fillers}
-        fillers = ["mode" if is_category else str(data.fill) for is_category in sorted(kinds)]
-        gaps = sum(int(np.isnan(data.table[name].values).sum()) for name in preparation.fillers)
-        steps.append(f"{counted(gaps, 'gap')} filled ({' or '.join(fillers)})")
-    if data.log:
-        steps.append(f"Logarithm of {listed(data.log, most_names)}")
+    preparation = data.preparation
+    steps = cell_steps(preparation, most_names)
     if preparation.levels:
         steps.append(f"0/1 columns for {listed(list(preparation.levels), most_names)}")
     if data.standardize and not data.is_matrix:

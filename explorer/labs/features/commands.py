@@ -63,8 +63,9 @@ def column_buttons(task: Task) -> tuple[Button, ...]:
 
 
 def add_copy(scene: FeatureScene[Any], name: str) -> Edit:
-    table = scene.data.table
-    return _add(scene, "Add a Copy", table, replace(table[name], name=f"copy of {name}"))
+    task = scene.record.task
+    column = task.source.columns[task.names(task.everything).index(name)]
+    return _add(scene, "Add a Copy", scene.data.table, replace(column, name=f"copy of {column.name}"))
 
 
 def add_constant(scene: FeatureScene[Any]) -> Edit:

@@ -176,9 +176,9 @@ def _rules(scene: FilterScene, node: Node, depth: int = 0) -> Iterator[list[Cell
     if not node.children:
         return
     task = scene.record.task
-    name = task.names((node.feature,))[0]
-    signs, value = "≤>", number(node.value, 3)
-    if levels := scene.data.table[name].levels:
+    column = task.source.columns[node.feature]
+    name, signs, value = column.name, "≤>", number(node.value, 3)
+    if levels := column.levels:
         signs, value = "≠=", "missing" if np.isnan(node.value) else shortened(levels[int(node.value)], 12)
     for sign, child in zip(signs, node.children, strict=True):
         # Unbroken spaces keep the indent when a line wraps.

@@ -12,6 +12,7 @@ from explorer.labs.features.settings import LEARNERS
 from explorer.labs.features.task import Task
 from explorer.model.frame import Page
 from explorer.model.prose import Cell, Formula, Sheet, Sub, Text, Var, why_heading
+from explorer.model.table import Column
 from explorer.model.words import counted, listed, number, shortened
 
 _FEW_ROWS_PER_GROUP = 5
@@ -30,6 +31,7 @@ def basis(scene: FeatureScene[Any], chosen: Subset) -> list[Text]:
         facts.append(f"{counted(source.skipped, 'row')} with no class skipped.")
     if source.copies:
         facts.append(f"{counted(source.copies, 'copy', 'copies')} of other rows left out.")
+    facts += [f"{step}." for step in source.steps]
     if source.gaps:
         facts.append(f"{counted(source.gaps, 'gap')}: filled with the mean, or a value of their own.")
     if source.left_out:
@@ -86,7 +88,7 @@ def why(scene: FeatureScene[Any], chosen: Subset) -> Page:
     row = int(data.rows[scene.selection[-1]])
     subsets = tuple(dict.fromkeys((chosen, task.everything)))
     guesses = scene.later(("why", task.key, row, subsets), lambda: _guesses(task, row, subsets))
-    values = [f"{shortened(name, 14)} = {_cell(scene, name, row)}" for name in task.names(chosen)[:_MOST_VALUES_SHOWN]]
+    values = [_cell(task.source.columns[feature], row) for feature in chosen[:_MOST_VALUES_SHOWN]]
     inputs = [f"{value}, " for value in values] + (["…, "] if len(chosen) > _MOST_VALUES_SHOWN else [])
     if inputs:
         inputs[-1] = inputs[-1].removesuffix(", ")
@@ -101,7 +103,7 @@ def why(scene: FeatureScene[Any], chosen: Subset) -> Page:
     return Page([why_heading(data.name_of(scene.selection[-1])), formula, Sheet(rows, "l")])
 
 
-def _cell(scene: FeatureScene[Any], name: str, row: int) -> str:
-    column = scene.data.table[name]
+def _cell(column: Column, row: int) -> str:
     text = column.text(row)
-    return "missing" if not text else shortened(text) if column.levels else number(column.values[row], 3)
+    value = "missing" if not text else shortened(text) if column.levels else number(column.values[row], 3)
+    return f"{shortened(column.name, 14)} = {value}"

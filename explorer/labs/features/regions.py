@@ -11,7 +11,6 @@ from explorer.core.selection.groups import group_by, group_count, refine
 from explorer.core.selection.problem import Feature, Problem, Subset
 from explorer.labs.features.activity import FeatureScene, spelled
 from explorer.labs.features.task import Task
-from explorer.model.dataset import Dataset
 from explorer.model.frame import NO_AXIS, Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Lines, Mark, Points, Raster
@@ -66,14 +65,15 @@ class _Scale:
             return values
         return self.levels[np.linspace(0, len(self.levels) - 1, min(len(self.levels), _CELLS)).astype(np.intp)]
 
-    def axis(self, data: Dataset) -> Axis:
+    def axis(self, task: Task) -> Axis:
         if self.feature is None:
             return NO_AXIS
+        column = task.source.columns[task.problem.features.index(self.feature)]
         if self.levels is None:
-            return Axis(self.feature.name)
-        words = data.table[self.feature.name].levels
+            return Axis(column.name)
+        words = column.levels
         shown = [(place, level) for place, level in enumerate(self.levels[:_MOST_TICKS]) if not np.isnan(level)]
-        return Axis(self.feature.name, [(p, shortened(words[int(v)], 12) if words else number(v)) for p, v in shown])
+        return Axis(column.name, [(p, shortened(words[int(v)], 12) if words else number(v)) for p, v in shown])
 
 
 def _area(scales: tuple[_Scale, _Scale], around: Bounds) -> Bounds:
@@ -188,8 +188,8 @@ def scatter(scene: FeatureScene[Any], pair: Subset) -> Plot:
     return Plot(
         [Points(xy, lambda shown: classes[rows[shown]], label=label, linked=linked)],
         _area(scales, Bounds.around(xy)),
-        scales[0].axis(data),
-        scales[1].axis(data),
+        scales[0].axis(task),
+        scales[1].axis(task),
         legend=class_legend(task),
     )
 

@@ -1,6 +1,6 @@
 """From a table and the settings to the problem that every activity works on."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,9 @@ from explorer.core.selection.scoring import Method, Score, Splits, cross_validat
 from explorer.labs.features.columns import holds_names, likely_target, why_no_target
 from explorer.labs.features.settings import MOST_FEATURES, Settings
 from explorer.model.dataset import Dataset
+from explorer.model.preparation import Preparation
+from explorer.model.preparation_words import cell_steps
+from explorer.model.table import Column
 from explorer.model.words import counted
 
 MOST_ROWS = 100_000
@@ -36,9 +39,12 @@ class Labelled:
 
     ranges: each feature's maximum less its minimum. left_out: the columns that are no features, since they hold names.
     copies: the rows left out as copies of others.
+    columns, steps: each feature as it was prepared in the data panel, and in words what that did.
     """
 
     problem: Problem
+    columns: tuple[Column, ...]
+    steps: tuple[str, ...]
     target: str
     class_names: tuple[str, ...]
     skipped: int
@@ -135,6 +141,11 @@ def _cure(target: str | None) -> Cure:
     return Cure(f"Use {target} as the target", {"target": target}) if target else OPEN_EXAMPLE
 
 
+def _features(names: Sequence[str], columns: Sequence[Column]) -> tuple[Feature, ...]:
+    pairs = zip(names, columns, strict=True)
+    return tuple(Feature(name, column.values, column.levels is not None) for name, column in pairs)
+
+
 def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Labelled:
     table, column = data.table, data.table[target]
     if reason := why_no_target(column):
@@ -156,8 +167,11 @@ def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Lab
         rows = rows[seeded_rows(len(rows), data.sample)]
     if len(rows) > MOST_ROWS:
         raise TooManyPoints("The Features lab", len(rows), MOST_ROWS)
-    features = tuple(Feature(name, table[name].values, table[name].levels is not None) for name in names)
-    distinct = without_copies(features, column.values, rows)
+    # Before filling, since a filled gap would make unlike rows agree.
+    distinct = without_copies(_features(names, [table[name] for name in names]), column.values, rows)
+    preparation = Preparation(table, names, data.fill, tuple(name for name in data.log if name in names))
+    columns = tuple(map(preparation.column, names))
+    features = _features(names, columns)
     rows, copies = distinct, len(rows) - len(distinct)
     _, first, classes = np.unique(column.values[rows], return_index=True, return_inverse=True)
     problem = Problem(features, rows, classes, len(first))
@@ -171,10 +185,13 @@ def _labelled(data: Dataset, target: str, chosen: tuple[str, ...] | None) -> Lab
     prefix = f"{target} = " if column.levels is None else ""
     class_names = tuple(prefix + column.text(int(row)) for row in rows[first])
     is_discrete = discrete == len(features)
-    return Labelled(problem, target, class_names, skipped, gaps, is_discrete, tuple(ranges), left_out, copies)
+    steps = tuple(cell_steps(preparation, 3))
+    return Labelled(
+        problem, columns, steps, target, class_names, skipped, gaps, is_discrete, tuple(ranges), left_out, copies
+    )
 
 
-def too_wide(subject: str, names: tuple[str, ...] | list[str], limit: int) -> InputError:
+def too_wide(subject: str, names: Sequence[str], limit: int) -> InputError:
     message = f"{subject} has a limit of {limit} features, and this data has {len(names):,}."
     cure = Cure(f"Use the first {limit}", {"columns": tuple(names[:limit])})
     return InputError(message, cure, command_line=f"{message} Choose some with --columns.")

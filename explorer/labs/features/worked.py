@@ -7,9 +7,9 @@ import numpy as np
 from explorer.core.selection.problem import Problem
 from explorer.labs.features.activity import FeatureScene
 from explorer.labs.features.filter_run import SCORED, FilterRun
+from explorer.labs.features.task import Task
 from explorer.labs.shared.worked.gain import ClassEntropy, GainRanking, Gains, Variable
 from explorer.model.calculation import Calculation
-from explorer.model.dataset import Dataset
 from explorer.model.words import number
 
 # The tables hold counts, so they stay small with more rows than those of the other labs.
@@ -18,9 +18,10 @@ _MOST_FEATURES = 16
 _MOST_LEVELS = 12
 
 
-def _variable(data: Dataset, problem: Problem, feature: int) -> Variable:
+def _variable(task: Task, feature: int) -> Variable:
     """A measurement's levels are the ranges of its quintiles."""
-    column, values = data.table[problem.features[feature].name], problem.column(feature)
+    problem = task.problem
+    column, values = task.source.columns[feature], problem.column(feature)
     _, first, codes = np.unique(problem.codes(feature), return_index=True, return_inverse=True)
 
     def level(code: int) -> str:
@@ -49,7 +50,7 @@ def calculation_of(scene: FeatureScene[Any]) -> Calculation | None:
     def gains() -> Gains:
         plotted = np.full(len(data.table), -1)
         plotted[data.rows] = np.arange(len(data))
-        features = [_variable(data, task.problem, feature) for feature in task.everything]
+        features = [_variable(task, feature) for feature in task.everything]
         return Gains(features, target, plotted[task.problem.rows])
 
     scored = data.memo(("gains by hand", task.source), gains)
