@@ -98,6 +98,15 @@ def measure(first: Floats, second: Floats, metric: str) -> Floats:
     return from_squares(total, metric) if by_squares else total
 
 
+def by_differences(first: Floats, second: Floats, metric: str) -> Floats:
+    """(m, n) distances between `prepared` points. It is quicker than `measure`, but has to load SciPy."""
+    from scipy.spatial.distance import cdist
+
+    if metric in ("manhattan", "chebyshev"):
+        return cdist(first, second, "cityblock" if metric == "manhattan" else "chebyshev")
+    return from_squares(cdist(first, second, "sqeuclidean"), metric)
+
+
 def between(first: Floats, second: Floats, metric: str = "euclidean") -> Floats:
     """(m, n) distances from each of the m points of `first` to each of the n of `second`."""
     first, second = prepared(first, metric), np.asfortranarray(prepared(second, metric))

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, blocks
-from explorer.core.distances import ANGULAR, from_squares, measure, prepared
+from explorer.core.distances import ANGULAR, by_differences, from_squares, measure, prepared
 from explorer.core.products import Products
 from explorer.core.progress import checkpoint
 
@@ -85,11 +85,7 @@ class RowDistances:
     def _by_differences(self, rows: Ints, targets: Floats) -> Floats:
         if len(self) * self.ready.size < _MANY:
             return measure(self.ready[rows, None], targets, self.metric)
-        from scipy.spatial.distance import cdist
-
-        if self.metric in ("manhattan", "chebyshev"):
-            return cdist(self.ready[rows], targets, "cityblock" if self.metric == "manhattan" else "chebyshev")
-        return from_squares(cdist(self.ready[rows], targets, "sqeuclidean"), self.metric)
+        return by_differences(self.ready[rows], targets, self.metric)
 
     def _by_product(self, rows: Ints, others: Ints, factors: Floats) -> Floats:
         squares, doubtful = self._products.squares(rows, factors)

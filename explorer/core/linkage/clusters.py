@@ -3,25 +3,14 @@
 A cluster is known by the number of its first point.
 """
 
-from collections.abc import Callable, Iterator
-from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, blocks, ranges
-from explorer.core.distances import measure
-from explorer.core.near_neighbors import NORMS
+from explorer.core.arrays import Floats, Ints
 from explorer.core.products import Products
-from explorer.core.progress import checkpoint
 
 _FEW_COLUMNS = 6
-
-
-def rounding_of(centers: Floats) -> Floats:
-    """By how much a distance may be off when it is measured from these centroids, each taken as one set of numbers."""
-    return np.asarray(8 * np.finfo(float).eps * np.abs(centers).sum(axis=1))
 
 
 class Centroids:
@@ -40,6 +29,10 @@ class Centroids:
 
     def centers(self, clusters: Ints) -> Floats:
         return self._firsts[clusters] + self._offsets[clusters]
+
+    def rounding(self, centers: Floats) -> Floats:
+        """By how much a distance may be off when it is measured from these, each taken as one set of numbers."""
+        return np.asarray(8 * np.finfo(float).eps * np.abs(centers).sum(axis=1))
 
     def _gaps(self, a: Any, b: Any) -> Floats:
         gaps: Floats = self._firsts[a] - self._firsts[b] + (self._offsets[a] - self._offsets[b])
@@ -95,83 +88,3 @@ class CentroidDistances:
             self._products.move(np.array([kept]), self._centroids.centers(np.array([kept])))
         self._gone[absorbed] = np.inf
         return self._row(kept, slice(kept))
-
-
-class Members(Centroids):
-    """For complete and average linkage. Under any norm, neither distance is less than that between the centroids."""
-
-    def __init__(self, points: Floats, weights: Floats, method: str, metric: str) -> None:
-        from scipy.spatial.distance import cdist
-
-        super().__init__(points, weights, method, metric)
-        self._points, self._weights = np.ascontiguousarray(points), weights
-        self._between: Callable[[Floats, Floats], Floats] = partial(cdist, metric=NORMS[metric].name)
-        self._members = [[row] for row in range(len(points))]
-        self.counts = np.ones(len(points), dtype=np.intp)
-        self._order: Ints | None = None
-
-    def join(self, kept: Any, absorbed: Any) -> None:
-        super().join(kept, absorbed)
-        for a, b in [(kept, absorbed)] if isinstance(kept, int) else zip(kept.tolist(), absorbed.tolist(), strict=True):
-            self._members[a] += self._members[b]
-            self._members[b] = []
-        self.counts[kept] += self.counts[absorbed]
-        self.counts[absorbed], self._order = 0, None
-
-    def _grouped(self) -> tuple[Ints, Ints]:
-        """The points cluster by cluster, and where each cluster starts."""
-        if self._order is None:
-            self._order = np.fromiter(chain.from_iterable(self._members), np.intp, len(self.counts))
-        return self._order, np.cumsum(self.counts) - self.counts
-
-    def _at(self, rows: Any) -> Floats:
-        points: Floats = self._points.take(rows, axis=0)
-        return points
-
-    def height(self, a: Any, b: Any) -> Any:
-        if isinstance(a, int):
-            totals = self._totals(self._members[a], self._at(self._members[b]))
-            if self.method == "complete":
-                return totals[totals.argmax()]
-            return totals.dot(self._weights.take(self._members[b])) / (self.sizes[a] * self.sizes[b])
-        order, starts = self._grouped()
-        heights, work = np.empty(len(a)), self.counts[a] * self.counts[b]
-        for block in blocks(len(a), 1 + 32_768 * len(a) // (1 + int(work.sum()))):
-            checkpoint()
-            first, second = a[block], b[block]
-            rows = order[ranges(starts[first], self.counts[first])]
-            spans = self.counts[second].repeat(self.counts[first])
-            own, others = rows.repeat(spans), order[ranges(starts[second].repeat(self.counts[first]), spans)]
-            distances = measure(self._at(own), self._at(others), self.metric)
-            if self.method == "average":
-                distances *= self._weights[own] * self._weights[others]
-            begins = np.cumsum(work[block]) - work[block]
-            heights[block] = self._pooled(distances, begins, self.sizes[first] * self.sizes[second])
-        return heights
-
-    def _pooled(self, values: Floats, begins: Ints, pairs: Floats) -> Floats:
-        if self.method == "complete":
-            return np.maximum.reduceat(values, begins)
-        return np.add.reduceat(values, begins) / pairs
-
-    def _totals(self, rows: list[int], others: Floats) -> Floats:
-        """For each of `others`, the largest or the weighted sum of its distances to the points in `rows`."""
-        most = 1 + 32_768 // len(others)
-        if len(rows) > most:
-            checkpoint()
-            halves = self._totals(rows[: len(rows) // 2], others), self._totals(rows[len(rows) // 2 :], others)
-            return np.maximum(*halves) if self.method == "complete" else np.add(*halves)
-        distances = self._between(self._at(rows), others)
-        totals: Floats = distances.max(axis=0) if self.method == "complete" else self._weights.take(rows).dot(distances)
-        return totals
-
-    def above_diagonal(self, clusters: Ints) -> Iterator[tuple[int, Floats]]:
-        """The distances between all the clusters that are left, as `RowDistances` gives those between points."""
-        order, starts = self._grouped()
-        points, weights, starts, sizes = self._at(order), self._weights[order], starts[clusters], self.sizes[clusters]
-        for place, cluster in enumerate(clusters.tolist()):
-            checkpoint(1 - (1 - place / len(clusters)) ** 2)
-            row = self._totals(self._members[cluster], points[starts[place] :])
-            if self.method == "average":
-                row *= weights[starts[place] :]
-            yield place, self._pooled(row, starts[place:] - starts[place], sizes[place] * sizes[place:])[None]

@@ -1,13 +1,18 @@
 """Chooses the quickest exact route for the method, the metric and the shape of the data."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, column_spreads, first_copies
 from explorer.core.distances import ANGULAR, pairwise, prepared
 from explorer.core.errors import Cure, InputError, TooManyPoints
-from explorer.core.linkage.clusters import CentroidDistances, Centroids, Members
+from explorer.core.linkage.clusters import CentroidDistances, Centroids
+from explorer.core.linkage.cuts import roots
 from explorer.core.linkage.greedy import merge_greedily
+from explorer.core.linkage.listed import merge_listed
 from explorer.core.linkage.matrix import join_by_distances, join_matrix
+from explorer.core.linkage.members import Members
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.mutual import merge_mutual
 from explorer.core.linkage.rounds import merge_along_chains, merge_round
@@ -33,6 +38,7 @@ FEW = 1_000
 # After this many rounds that merged little, clusters are chained, and only the ends of a chain need looking at again.
 _MOST_POOR_ROUNDS = 8
 _MOST_WITHOUT_TREE = 20_000
+_FEWEST_FOR_LISTS, _MOST_IN_FULL_TABLE = 2_500, 8_000
 
 
 def point_limit(method: str, metric: str, columns: int) -> int:
@@ -65,12 +71,19 @@ def join_points(points: Floats, method: str, metric: str) -> tuple[Ints, Floats]
     if method == "median":
         pairs, heights = join_matrix(pairwise(ready, metric), method)
         return pairs, heights * unit
-    if metric in ANGULAR:
-        # Different points can be at distance zero, so copies get no head start.
-        return _join(RowDistances(points, metric), np.ones(len(points)), method)
-    distinct, weights, copies = _distinct(ready)
+    distinct, weights, copies = _distinct(prepared(ready, metric))
     pairs, heights = _join(RowDistances(ready[distinct] if len(copies) else ready, metric), weights, method)
-    return np.concatenate([copies, distinct[pairs]]), np.concatenate([np.zeros(len(copies)), heights * unit])
+    pairs, heights = distinct[pairs], heights * unit
+    if not len(copies):
+        return pairs, heights
+    # Under an angular metric distinct points can be at distance zero too, and all such join their lowest row in turn.
+    at_zero = int(np.logical_and.accumulate(heights == 0).sum())
+    parent = np.arange(len(points))
+    np.minimum.at(parent, pairs[:at_zero, 1], pairs[:at_zero, 0])
+    copies[:, 0] = roots(parent)[copies[:, 0]]
+    first = np.concatenate([copies, pairs[:at_zero]])
+    first = first[(first[:, 0] * len(points) + first[:, 1]).argsort()]
+    return np.concatenate([first, pairs[at_zero:]]), np.concatenate([np.zeros(len(copies)), heights])
 
 
 def in_own_units(points: Floats, metric: str) -> tuple[Floats, float]:
@@ -88,35 +101,53 @@ def _distinct(points: Floats) -> tuple[Ints, Floats, Ints]:
     rows = np.arange(len(points))
     first = first_copies(points)
     distinct, copies = np.flatnonzero(first == rows), np.flatnonzero(first != rows)
-    copies = copies[first[copies].argsort(kind="stable")]
     return distinct, np.bincount(first)[distinct].astype(np.float64), np.column_stack([first[copies], copies])
 
 
 def _join(distances: RowDistances, weights: Floats, method: str) -> tuple[Ints, Floats]:
-    points, count = distances.points, len(distances)
+    points, count = distances.ready, len(distances)
     if method == "centroid":
         return merge_greedily(CentroidDistances(Centroids(points, weights, method)))
+    if method == "single":
+        return join_by_distances(distances, weights, method)
     by_tree = count > FEW and suits_a_tree(points, distances.metric)
-    if method == "single" or not (by_tree or method == "ward"):
+    if not (by_tree or method == "ward" or _lists_pay(distances)):
         return join_by_distances(distances, weights, method)
 
-    clusters = (
-        Centroids(points, weights, method) if method == "ward" else Members(points, weights, method, distances.metric)
-    )
-    alive, made, poor_rounds = np.arange(count), [], 0
-    while by_tree and len(alive) > FEW and not (isinstance(clusters, Members) and _table_is_quicker(clusters)):
-        if poor_rounds > _MOST_POOR_ROUNDS and len(alive) <= _MOST_WITHOUT_TREE and method == "ward":
-            break
-        checkpoint(1 - len(alive) / count)
-        made.append((merge_along_chains if poor_rounds % 2 else merge_round)(clusters, alive))
-        poor_rounds = poor_rounds + 1 if 8 * len(made[-1][0]) < len(alive) else 0
-        alive = np.delete(alive, alive.searchsorted(made[-1][0][:, 1]))
+    clusters = Centroids(points, weights, method) if method == "ward" else Members(distances, weights, method)
+    if by_tree:
+        made = list(_rounds_by_tree(clusters))
+    else:
+        made = list(merge_listed(clusters)) if isinstance(clusters, Members) else []
+    alive = np.delete(np.arange(count), np.concatenate([np.zeros(0, int), *(pairs[:, 1] for pairs, _ in made)]))
     if isinstance(clusters, Members):
-        table = DistanceTable(clusters.above_diagonal(alive), clusters.sizes[alive], method)
-        pairs, heights = merge_mutual(table, len(alive))
+        pairs, heights = merge_mutual(
+            DistanceTable(clusters.above_diagonal(), clusters.sizes[alive], method), len(alive)
+        )
     else:
         pairs, heights = merge_mutual(WardClusters(clusters, alive), len(alive))
     return in_order(*map(np.concatenate, zip(*made, (alive[pairs], heights), strict=True)))
+
+
+def _lists_pay(distances: RowDistances) -> bool:
+    """Listing neighbors is one more pass over all pairs, which a smaller table has to repay in time or in memory."""
+    count, width = len(distances), len(distances.points.T)
+    return count > _MOST_IN_FULL_TABLE or (
+        count > _FEWEST_FOR_LISTS and width <= (128 if distances.is_by_squares else 32)
+    )
+
+
+def _rounds_by_tree(clusters: Centroids) -> Iterator[tuple[Ints, Floats]]:
+    count = len(clusters.sizes)
+    alive, poor_rounds = np.arange(count), 0
+    while len(alive) > FEW and not (isinstance(clusters, Members) and _table_is_quicker(clusters)):
+        if poor_rounds > _MOST_POOR_ROUNDS and len(alive) <= _MOST_WITHOUT_TREE and clusters.method == "ward":
+            return
+        checkpoint(1 - len(alive) / count)
+        pairs, heights = (merge_along_chains if poor_rounds % 2 else merge_round)(clusters, alive)
+        yield pairs, heights
+        poor_rounds = poor_rounds + 1 if 8 * len(pairs) < len(alive) else 0
+        alive = np.delete(alive, alive.searchsorted(pairs[:, 1]))
 
 
 def _table_is_quicker(clusters: Members) -> bool:

@@ -10,7 +10,7 @@ from itertools import repeat
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, blocks
-from explorer.core.linkage.clusters import Centroids, rounding_of
+from explorer.core.linkage.clusters import Centroids
 from explorer.core.linkage.shortest import Shortest
 from explorer.core.linkage.ties import CLEARLY, rounded
 from explorer.core.near_neighbors import nearest_in_tree
@@ -36,7 +36,7 @@ def _survey(clusters: Centroids, alive: Ints) -> _Survey:
     from scipy.spatial import KDTree
 
     centers, sizes = clusters.centers(alive), clusters.sizes[alive]
-    rounding = rounding_of(centers)
+    rounding = clusters.rounding(centers)
     # A small cluster can be near in Ward's sense from far away, so each order of size is searched apart.
     scales = np.frexp(sizes / sizes.min())[1] // 4 * (clusters.method == "ward")
     groups = sorted((np.flatnonzero(scales == scale) for scale in np.unique(scales)), key=len, reverse=True)
@@ -107,7 +107,7 @@ def _sweep(clusters: Centroids, close: Ints, exact: Floats, limits: dict[int, fl
             if changed > when:
                 if measured.get((a, b), 0) < changed:
                     measured[a, b], height = len(pairs), clusters.height(a, b)
-                    if height < max(limits[a], limits[b]) * CLEARLY:
+                    if height <= max(limits[a], limits[b]) * CLEARLY:
                         heappush(queue, (float(rounded(height)), a, b, len(pairs), height))
             elif tied > (limit := min(limits[a], limits[b])):
                 # One of them may have a nearer cluster elsewhere, and the other must wait to see.
@@ -126,7 +126,7 @@ def merge_along_chains(clusters: Centroids, alive: Ints) -> tuple[Ints, Floats]:
 
     centers, sizes, count = clusters.centers(alive), clusters.sizes[alive], min(_FIRST_NEIGHBORS, len(alive))
     gaps, found = nearest_in_tree(KDTree(centers), centers, count, clusters.metric)
-    limits = (gaps[:, -1] - rounding_of(centers)) * clusters.floor(sizes, sizes.min()) / CLEARLY**2
+    limits = (gaps[:, -1] - clusters.rounding(centers)) * clusters.floor(sizes, sizes.min()) / CLEARLY**2
     own, others = np.arange(len(alive)).repeat(count), found.ravel()
     codes = np.unique((np.minimum(own, others) * len(alive) + np.maximum(own, others))[own != others])
     close = alive[np.column_stack(np.divmod(codes, len(alive)))]

@@ -18,7 +18,7 @@ from explorer.core.linkage.cuts import roots
 from explorer.core.linkage.shortest import Shortest
 from explorer.core.linkage.ties import CLEARLY, highest_tie, rounded
 from explorer.core.lower_bounds import lower_bounds
-from explorer.core.near_neighbors import limits_for, nearest_in_tree, suits_a_tree
+from explorer.core.near_neighbors import likely_neighbors, nearest_in_tree, suits_a_tree
 from explorer.core.progress import checkpoint
 from explorer.core.row_distances import RowDistances
 
@@ -181,16 +181,7 @@ class _BoundedForest(_Forest):
         return self._bounds.distances.pairs(first, second)
 
     def neighbors(self) -> list[Edges]:
-        firsts, seconds = [], []
-        for some, block in self._bounds.in_blocks(self.rows):
-            limits = limits_for(block, _NEIGHBORS + 2)
-            self.reach[some] = self._bounds.least_length(limits)
-            # Only those under the limit, since any number may be tied at it.
-            rows, others = true_cells(block < limits[:, None])
-            firsts.append(rows + some.start)
-            seconds.append(others)
-        first, second = np.concatenate(firsts), np.concatenate(seconds)
-        first, second = first[first != second], second[first != second]
+        self.reach, first, second, _ = likely_neighbors(self._bounds, _NEIGHBORS)
         return [self.edges(first, second)]
 
     def search(self, unsure: Ints, shortest: Shortest) -> None:
@@ -226,7 +217,7 @@ def spanning_tree(distances: RowDistances, cores: Cores | None = None) -> tuple[
 
     Many points in few columns must be distinct. Core distances go with the Euclidean metric.
     """
-    points, count = distances.points, len(distances)
+    points, count = distances.ready, len(distances)
     by_tree = distances.matrix is None and count > _FEW and suits_a_tree(points, distances.metric)
     forest = _TreeForest(points, distances.metric, cores) if by_tree else _BoundedForest(distances, cores)
     batches = forest.neighbors() if cores is None else forest.known_neighbors(cores)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, true_cells
-from explorer.core.linkage.clusters import Centroids, rounding_of
+from explorer.core.linkage.clusters import Centroids
 from explorer.core.linkage.ties import CLEARLY, rounded
 from explorer.core.lower_bounds import product_bounds
 from explorer.core.row_distances import RowDistances
@@ -16,7 +16,7 @@ class WardClusters:
         self._centroids, self._names = centroids, alive
         centers = centroids.centers(alive)
         self._bounds = product_bounds(RowDistances(centers))
-        self._rounding = rounding_of(centers)
+        self._rounding = self._centroids.rounding(centers)
         self._left = np.arange(len(alive))
 
     def nearest(self, clusters: Ints) -> tuple[Ints, Floats]:
@@ -44,5 +44,5 @@ class WardClusters:
         self._centroids.join(self._names[kept], self._names[absorbed])
         centers = self._centroids.centers(self._names[kept])
         self._bounds.products.move(kept, centers)
-        self._rounding[kept] = rounding_of(centers)
+        self._rounding[kept] = self._centroids.rounding(centers)
         self._left = np.delete(self._left, self._left.searchsorted(absorbed))

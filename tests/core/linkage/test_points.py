@@ -8,13 +8,15 @@ from scipy.spatial.distance import pdist
 from explorer.core import lower_bounds, row_distances
 from explorer.core.distances import pairwise
 from explorer.core.errors import InputError, TooManyPoints
+from explorer.core.linkage import listed, spanning, table
 from explorer.core.linkage import points as routes
-from explorer.core.linkage import spanning, table
-from explorer.core.linkage.clusters import Centroids, Members
+from explorer.core.linkage.clusters import Centroids
 from explorer.core.linkage.matrix import link_matrix
+from explorer.core.linkage.members import Members
 from explorer.core.linkage.plain import link_plainly
 from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS, link
 from explorer.core.linkage.rounds import merge_along_chains
+from explorer.core.row_distances import RowDistances
 from tests.core.linkage.shapes import TIE_FREE, TIED, WIDE
 
 ROUNDS = ("single", "complete", "average", "ward")
@@ -41,7 +43,8 @@ def by_wide_routes(points, method, metric="euclidean"):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(lower_bounds, "_WORTHWHILE", 0)
         patch.setattr(row_distances, "_CACHE_BYTES", 1_000)
-        patch.setattr(table, "_STRIP_ROWS", len(points) // 3 + 1)
+        patch.setattr(routes, "_FEWEST_FOR_LISTS", 9)
+        patch.setattr(listed, "_FEWEST_LISTED", 6)
         patch.setattr(table, "_WORTH_SHRINKING", 4)
         return link(np.pad(points, ((0, 0), (0, 9))), method, metric)
 
@@ -76,6 +79,16 @@ def test_many_columns_agree_with_scipy(method, shape):
         same(link(points, method, metric), linkage(pdist(points, METRICS[metric]), method))
 
 
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine", "correlation"])
+@pytest.mark.parametrize("method", ["complete", "average"])
+def test_merges_from_lists_of_neighbors_agree_with_scipy(method, metric, monkeypatch):
+    monkeypatch.setattr(routes, "_FEWEST_FOR_LISTS", 9)
+    points = np.random.default_rng(2).standard_t(3, (700, 12))
+    points = np.vstack([points, points[:90], points[:20]])
+    expected = linkage(pdist(points, METRICS.get(metric, metric)), method)[:, 2]
+    np.testing.assert_allclose(link(points, method, metric)[:, 2], expected, rtol=1e-9, atol=1e-12)
+
+
 @pytest.mark.parametrize("count", [60, 500, 1_100])
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("method", ["single", "complete", "average"])
@@ -98,7 +111,8 @@ def test_ties_fall_as_in_the_plain_method(method, points, metric):
 @pytest.mark.parametrize("method", ROUNDS)
 def test_fast_routes_keep_the_tie_rules(method, shape):
     points = TIED[shape](250, np.random.default_rng(5))
-    for metric in ["euclidean"] if method == "ward" else ["euclidean", "manhattan", "chebyshev"]:
+    for metric in ["euclidean"] if method == "ward" else METRICS:
+        points = points + 3.25 if metric == "cosine" else points
         expected = link(points, method, metric)
         same(by_fast_routes(points, method, metric), expected)
         same(by_wide_routes(points, method, metric), expected)
@@ -186,7 +200,9 @@ def test_ever_wider_gaps_merge_as_in_scipy(method, seed):
 def test_a_sweep_along_chains_makes_only_merges_that_belong(method, shape):
     points = np.unique((TIED | TIE_FREE)[shape](200, np.random.default_rng(9)), axis=0)
     weights = np.ones(len(points))
-    clusters = Centroids(points, weights, method) if method == "ward" else Members(points, weights, method, "euclidean")
+    clusters = (
+        Centroids(points, weights, method) if method == "ward" else Members(RowDistances(points), weights, method)
+    )
     pairs, _ = merge_along_chains(clusters, np.arange(len(points)))
     merges, lowest = link(points, method), list(range(len(points)))
     expected = set()
