@@ -10,11 +10,12 @@ from explorer.cli.reading_options import add_reading_options
 from explorer.core.errors import InputError
 from explorer.io.sources import Opened
 from explorer.io.tables.reader import read_table
-from explorer.labs.base.kinds import Choice, Flag, MatrixFile
+from explorer.labs.base.kinds import Choice, Flag, MatrixFile, TypedList
 from explorer.labs.base.settings import SEED, Setting
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.edits import apply
 from explorer.labs.registry import lab_named
+from explorer.model.dataset import Dataset
 from explorer.model.dissimilarity import Dissimilarity
 from explorer.model.document import Document, Edit, Values
 from explorer.model.preparation import FILLS
@@ -77,12 +78,17 @@ def add_lab_options(parser: Parser, lab: str) -> None:
         group.add_argument(setting.option, dest=f"lab.{setting.name}", help=text, **shape)
 
 
-def _value(setting: Setting, given: str | bool) -> Any:
+def _value(setting: Setting, given: str | bool, data: Dataset) -> Any:
     if isinstance(given, bool):
         return given
     if isinstance(setting.kind, MatrixFile):
         return Dissimilarity.of_table(read_table(Path(given))).checked().tolist()
-    return setting.parse(given, setting.option)
+    try:
+        return setting.parse(given, setting.option)
+    except InputError:
+        if not isinstance(setting.kind, TypedList):
+            raise
+    return setting.typed(given, data, setting.option)
 
 
 def _with_kept(document: Document, settings: Values) -> dict[str, Any]:
@@ -133,10 +139,10 @@ def document_for(opened: Opened, lab: str, options: argparse.Namespace) -> Docum
         choices["columns"] = tuple(dict.fromkeys((*stored.dataset.columns, *choices["log"])))
     changed = any(new != getattr(stored.dataset, name) for name, new in choices.items())
     dataset = stored.dataset.choose(**choices) if changed else None
-    given = [(setting, getattr(options, f"lab.{setting.name}")) for setting in _offered(lab)]
-    settings = {setting.name: _value(setting, value) for setting, value in given if value is not None}
     seed = None if options.seed is None else SEED.parse(options.seed, "--seed")
     document = apply(stored, Edit("Options", {}, dataset, lab, seed))
+    given = [(setting, getattr(options, f"lab.{setting.name}")) for setting in _offered(lab)]
+    settings = {setting.name: _value(setting, value, document.data) for setting, value in given if value is not None}
     document = apply(document, Edit("Options", _with_kept(document, settings) if opened.whole else settings))
     _note_losses(stored, document, settings, stored.settings if opened.whole else [lab])
     return document

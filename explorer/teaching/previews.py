@@ -1,11 +1,12 @@
 """One step of a draft, staged while it is being typed, and so with whatever mistakes it has."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from explorer.core.errors import InputError
+from explorer.model.marks import Key
 from explorer.teaching.facts import Facts
 from explorer.teaching.questions import handles_of
 from explorer.teaching.script import VIEW_KEYS, Script, TomlTable, check_question
@@ -25,13 +26,13 @@ class FactEntry:
 class Preview:
     """slides: none if the step cannot be run, and two if it has a question. facts: those of each slide.
 
-    handles: the keys of what the class could be asked to click in the answer.
+    handles: the key and the name of each thing that the class could be asked to click in the answer.
     """
 
     slides: tuple[Slide, ...] = ()
     problems: tuple[str, ...] = ()
     facts: tuple[tuple[FactEntry, ...], ...] = ()
-    handles: tuple[tuple[str | int, ...], ...] = ()
+    handles: Mapping[Key, str] = field(default_factory=dict)
 
 
 def without_keys(message: str) -> str:
@@ -51,6 +52,15 @@ def _entries(facts: Facts) -> tuple[FactEntry, ...]:
 
     before = of(facts.previous, "previous.", lambda _: "The Slide Before") if facts.previous else ()
     return (*of(facts, "", group_of), *before)
+
+
+def _named_handles(facts: Facts) -> dict[Key, str]:
+    def word(part: object) -> str:
+        if isinstance(part, int):
+            return str(part + 1)
+        return facts.lab.noun if part == "center" else str(part)
+
+    return {key: " ".join(map(word, key)).capitalize() for key in handles_of(facts)}
 
 
 def _views_only(step: TomlTable) -> TomlTable:
@@ -81,5 +91,5 @@ def preview(script: Script, row: int, runs: Runs) -> Preview:
             del stager.slides[before:]
     slides = tuple(stager.slides[before:])
     problems += [remark for slide in slides for remark in slide.facts.remarks]
-    handles = tuple(handles_of(slides[1].facts)) if len(slides) == 2 else ()
+    handles = _named_handles(slides[1].facts) if len(slides) == 2 else {}
     return Preview(slides, tuple(dict.fromkeys(problems)), tuple(_entries(slide.facts) for slide in slides), handles)

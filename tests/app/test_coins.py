@@ -84,3 +84,9 @@ def test_the_command_line_reports_probabilities_and_chooses_k(answer, tmp_path):
 def test_what_is_not_counts_is_refused(capsys, arguments, message):
     assert main(["run", "em", *arguments]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_the_form_asks_for_the_coins_probabilities(launch):
+    app = launch("example:coins", centers=((0.6,), (0.5,)))
+    app.type("Initial θ", "0.7; 0.2")
+    assert app.settings.centers == ((0.7,), (0.2,))

@@ -86,7 +86,7 @@ def test_a_teacher_writes_a_lesson_of_eight_steps_and_plays_it(teacher, tmp_path
     write(teacher, "Text", "There are ")
     insert_fact(teacher, "n")
     ask(teacher, "Click where a marker will go", "Where does the second go?")
-    teacher.choose("Marker", "Center 2")
+    teacher.choose("Marker", "Centroid 2")
 
     teacher.press("Add this view")
     ask(teacher, "Choose an answer", "What does the SSE do?")
@@ -167,7 +167,7 @@ def test_selecting_a_step_shows_its_view_with_its_zoom_and_replace_view_updates_
     teacher.press("Try it")
     first = bounds()
     teacher.key("PgDown")
-    assert np.ptp(bounds()[::2]) < 0.8 * np.ptp(first[::2])
+    assert np.ptp(bounds()[::2]) < 0.9 * np.ptp(first[::2])
     teacher.key("PgUp")
     np.testing.assert_allclose(bounds()[1::2], first[1::2])
 

@@ -18,7 +18,7 @@ LINE = dataset_of(SIX_VALUES)
 
 
 def typed(name, text, data):
-    return EM.declared[name].typed(text, data)
+    return EM.declared[name].typed(text, data, name)
 
 
 @pytest.mark.parametrize(
@@ -129,3 +129,15 @@ def test_python_takes_the_same_start():
     np.testing.assert_allclose(
         api.em(SIX_VALUES, **start).weights, EM.report(scene_of(SIX_VALUES, "em", **start))["weights"]
     )
+
+
+def test_the_command_line_takes_the_names_of_points(answer, refusal, tmp_path):
+    table = tmp_path / "towns.csv"
+    table.write_text("town,x,y,coast\nAyr,2,10,yes\nBath,5,8,no\nCork,1,2,yes\nDerby,6,4,no\nEly,7,5,no\n")
+
+    def centers(given, *options):
+        return answer("run", "kmeans", table, "--centers", given, *options)["centers"]
+
+    assert centers("Cork,Bath") == centers("#3; 5,8") == centers("1,2;5,8")
+    assert centers("Cork,Bath", "--columns", "x,coast") == centers("(1, 1, 0) (5, 0, 1)", "--columns", "x,coast")
+    assert '"Cork,Rome" is neither' in refusal("run", "kmeans", table, "--centers", "Cork,Rome")

@@ -30,12 +30,13 @@ class NoPoints(InputError):
 class Lab(Activity[S, R]):
     """An activity with a tab, a form and a command of its own.
 
-    about: a line for the tab's tooltip. first_place: where its timeline opens.
+    about: a line for the tab's tooltip. first_place: where its timeline opens. noun: its word for a center.
     uses_scipy: whether a run may load SciPy, which `run --json` then does before it starts its clock.
     """
 
     settings_class: type[S]
     about: ClassVar[str]
+    noun: ClassVar[str] = "center"
     takes_matrix: ClassVar[bool] = False
     first_place: ClassVar[int] = 0
     uses_scipy: ClassVar[bool] = True

@@ -17,8 +17,8 @@ def deciding(lab: Lab[Any, Any], settings: Any) -> list[tuple[Setting, Any]]:
     found = []
     for name, setting in lab.declared.items():
         value = getattr(settings, name)
-        applies = setting.shown is None or setting.shown(settings)
-        if applies and (setting.place in ("main", "modes") or (value != setting.default and _affects_result(setting))):
+        is_changed = value != setting.default and _affects_result(setting)
+        if setting.is_shown(settings) and (setting.place in ("main", "modes") or is_changed):
             found.append((setting, value))
     return found
 
@@ -27,10 +27,11 @@ def settings_in_words(lab: Lab[Any, Any], settings: Any, automatic: Mapping[str,
     """Enough to get the same result again. automatic: what the settings left on automatic came to."""
     phrases = []
     for setting, value in deciding(lab, settings):
+        label = setting.label_for(settings)
         if isinstance(setting.kind, Flag):
-            phrases.append(setting.label if value else f"{setting.label}: off")
+            phrases.append(label if value else f"{label}: off")
         elif value is not None:
-            phrases.append(f"{setting.label}: {setting.kind.words(value)}")
+            phrases.append(f"{label}: {setting.kind.words(value)}")
         elif (found := automatic.get(setting.name)) is not None:
-            phrases.append(f"{setting.label}: {setting.kind.words_if_automatic(found)}")
+            phrases.append(f"{label}: {setting.kind.words_if_automatic(found)}")
     return phrases

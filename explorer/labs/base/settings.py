@@ -34,6 +34,7 @@ class Setting:
     goes_to: int | None = None
     clearable: bool = False
     pins: tuple[str, ...] = ()
+    relabel: Callable[[Any], str | None] | None = None
 
     @property
     def option(self) -> str:
@@ -42,18 +43,21 @@ class Setting:
     def is_shown(self, settings: Any) -> bool:
         return self.shown is None or self.shown(settings)
 
+    def label_for(self, settings: Any) -> str:
+        return (self.relabel and self.relabel(settings)) or self.label
+
     def check(self, value: Any) -> Any:
         return None if value is None and self.default is None else self._accept(self.kind.check, value, self.name)
 
     def parse(self, text: str, called: str) -> Any:
         return self._accept(self.kind.parse, text, called)
 
-    def typed(self, text: str, data: Dataset) -> Any:
-        """What the form makes of a line of text."""
+    def typed(self, text: str, data: Dataset, called: str) -> Any:
+        """As `parse`, but a list may also be written as a textbook would, and name the data's points."""
         if not isinstance(self.kind, TypedList):
-            return self.parse(text, self.label)
+            return self.parse(text, called)
         value = self.kind.read(text, data)
-        return self._accept(lambda _: self.kind.check(value), text, self.label)
+        return self._accept(lambda _: self.kind.check(value), text, called)
 
     def _accept(self, convert: Callable[[Any], Any], given: Any, called: str) -> Any:
         try:
@@ -77,6 +81,7 @@ def setting(
     goes_to: int | None = None,
     clearable: bool = False,
     pins: tuple[str, ...] = (),
+    relabel: Callable[[Any], str | None] | None = None,
 ) -> T:
     """A field of a lab's frozen settings class. A default of None means automatic.
 
@@ -88,6 +93,7 @@ def setting(
     goes_to: the place on the timeline to stand at when it is changed in the form.
     clearable: it has no editor, yet decides the result, so the form shows it while it is set, and can clear it.
     pins: automatic settings that depend on this one being automatic. When the form sets it, they keep their values.
+    relabel: given all the settings, another label if it means something else under them.
     """
     declared = Setting(
         "",
@@ -104,6 +110,7 @@ def setting(
         0 if place == "modes" else goes_to,
         clearable,
         pins,
+        relabel,
     )
     return field(default=default, metadata={"setting": declared})
 

@@ -193,15 +193,16 @@ class EMLab(CenterLab[Settings, AnyStep]):
         return Split("column", [curve, figures], [3, 1])
 
     def buttons(self, scene: EMScene) -> tuple[Button, ...]:
+        means, seeding = super().buttons(scene)
         if scene.settings.is_binomial:
-            return super().buttons(scene)
+            typed = replace(means.menu[0], text="Type the initial θ", tip="Each coin's probability of heads")
+            return replace(means, menu=(typed, *means.menu[1:])), seeding
         if scene.settings.sample_at is None:
             tip = "Pick a component, draw a point, and repeat"
             sampling = Button("Sample from this mixture", ("sample",), tip, now(scene).step is not None)
         else:
             sampling = Button("Back to fitting", ("fit",), "Stop sampling, and go on with EM")
         # The form has room for one row of buttons.
-        means, seeding = super().buttons(scene)
         return replace(means, menu=(seeding, *means.menu)), sampling
 
     def has_focus(self, scene: EMScene) -> bool:

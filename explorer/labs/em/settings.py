@@ -57,7 +57,9 @@ def _start_setting(name: str, kind: TypedList, help: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings(CenterSettings):
-    centers: tuple[tuple[float, ...], ...] | None = centers_setting("Initial means")
+    centers: tuple[tuple[float, ...], ...] | None = centers_setting(
+        "Initial means", lambda settings: "Initial θ" if settings.is_binomial else None
+    )
     variances: tuple[tuple[float, ...], ...] | None = _start_setting(
         "variances", Variances(), 'The initial σ² of each component, such as "2;5", or one for each column: "2,1;5,3"'
     )

@@ -113,7 +113,7 @@ def _line_edit(setting: Setting, controller: Controller, change: Callable[[Any],
             return
         text = edit.text().strip()
         try:
-            value = setting.typed(text, controller.document.data) if text else setting.default
+            value = setting.typed(text, controller.document.data, edit.accessibleName()) if text else setting.default
         except InputError as error:
             edit.setModified(isinstance(setting.kind, TypedList))
             controller.report(error)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QMenu, QPushButton, QSizePolicy, QWidget
 
 from explorer.controller.controller import Controller
 from explorer.labs.base.kinds import Flag
@@ -116,6 +116,8 @@ class LabForm(QWidget):
             if shown:
                 value = frame.overruled.get(setting.name, value)
                 row.field.show(automatic.get(setting.name) if value is None else value)
+            if setting.relabel:
+                self._relabel(row.field.widget, setting.label_for(settings))
         self._reveal(self._more, has_more, whole_row=False)
         self._reveal(self._seed_row, self._lab.uses_seed(settings), whole_row=True)
         if self._algorithm:
@@ -125,6 +127,12 @@ class LabForm(QWidget):
             self._offer(commands)
         for holder in (self._chips, self._commands):
             self._reveal(holder, any(not made.isHidden() for made in holder.findChildren(QPushButton)), whole_row=True)
+
+    def _relabel(self, field: QWidget, text: str) -> None:
+        name = self._form.labelForField(field)
+        assert isinstance(name, QLabel)
+        name.setText(text)
+        field.setAccessibleName(text)
 
     def _reveal(self, widget: QWidget, shown: bool, whole_row: bool) -> None:
         if whole_row and self._form.isRowVisible(widget) != shown:

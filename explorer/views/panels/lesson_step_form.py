@@ -304,15 +304,14 @@ class StepForm:
 
     def _handles(self) -> Dropdown:
         path: KeyPath = ("question", "spot")
-        dropdown = _dropdown("Marker", {}, lambda index: self._set(path, list(self._preview.handles[index])))
+        dropdown = _dropdown("Marker", {}, lambda index: self._set(path, list([*self._preview.handles][index])))
 
         def load() -> None:
             dropdown.clear()
-            for index, key in enumerate(self._preview.handles):
-                words = (str(part + 1) if isinstance(part, int) else part for part in key)
-                dropdown.addItem(" ".join(words).capitalize(), index)
-            chosen = tuple(value_at(self._step, path) or ())
-            dropdown.setCurrentIndex(self._preview.handles.index(chosen) if chosen in self._preview.handles else -1)
+            for index, name in enumerate(self._preview.handles.values()):
+                dropdown.addItem(name, index)
+            chosen, keys = tuple(value_at(self._step, path) or ()), list(self._preview.handles)
+            dropdown.setCurrentIndex(keys.index(chosen) if chosen in keys else -1)
 
         self._loaders.append(load)
         return dropdown

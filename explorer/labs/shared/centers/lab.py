@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -56,10 +56,7 @@ _CHART_HINTS = {
 
 
 class CenterLab(Lab[S, CenterRun[StepT]], Redraws):
-    """noun: what a center is called."""
-
     uses_scipy = False
-    noun: ClassVar[str]
     algorithm: Algorithm[S, StepT]
 
     # What a lab may supply. The defaults suit one that gives each point to one center.

@@ -1,5 +1,6 @@
 """The settings that both labs have."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, Literal, NamedTuple
 
@@ -76,17 +77,18 @@ def start_setting(*left_out: str) -> Any:
     )
 
 
-def centers_setting(label: str) -> Any:
+def centers_setting(label: str, relabel: Callable[[Any], str | None] | None = None) -> Any:
     return setting(
         None,
         Centers(),
         label,
-        'Where to start, such as "1,2;3,4", which also sets k. The form also takes the names of points: A1, B1',
+        'Where to start, such as "1,2;3,4" or the names of points, "A1,B1". It also sets k',
         shown=lambda settings: not settings.draws_start,
         resets=("init", "attempt", "edits"),
         implies=lambda centers: {"k": len(centers)},
         lost_with=("source", "seed"),
         goes_to=0,
+        relabel=relabel,
     )
 
 

@@ -51,8 +51,8 @@ def _run_together(text: str, width: int) -> list[Position] | None:
 
 
 def _refusal(data: Dataset, text: str) -> InputError:
-    columns = listed([shortened(column) for column in data.columns], 4)
-    wanted = f"{counted(len(data.columns), 'number')} ({columns})"
+    columns = listed([shortened(column) for column in data.coordinates], 4)
+    wanted = f"{counted(len(data.coordinates), 'number')} ({columns})"
     return InputError(
         f'"{text[:40]}" is neither {wanted} nor the name of a point. Put a semicolon between two centers.'
     )
@@ -62,11 +62,11 @@ def _refusal(data: Dataset, text: str) -> InputError:
 class Centers(Rows, TypedList):
     def example(self, data: Dataset) -> str:
         names = ", ".join(shortened(data.name_of(row), 8) for row in range(min(2, len(data))))
-        positions = {1: "3; 9", 2: "(2, 9) (5, 8)"}.get(len(data.columns), "(2, 9, …)")
+        positions = {1: "3; 9", 2: "(2, 9) (5, 8)"}.get(len(data.coordinates), "(2, 9, …)")
         return f"{positions} or {names}" if names else positions
 
     def read(self, text: str, data: Dataset) -> list[Position]:
-        groups, width = groups_in(text), max(1, len(data.columns))
+        groups, width = groups_in(text), max(1, len(data.coordinates))
         centers: list[Position] = []
         for group in groups:
             found = _run_together(group, width) if len(groups) == 1 and ";" not in text else None
