@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from explorer.app.access import Access
 from explorer.app.clock import Clock, Waker
@@ -40,6 +40,7 @@ from explorer.model.words import counted
 from explorer.teaching.script import SUFFIX as LESSON_SUFFIX
 from explorer.views.appearance import Appearance
 from explorer.views.panels.lab_tabs import LabTabs
+from explorer.views.panels.panes import Panes
 from explorer.views.panels.status import Banner, Progress
 from explorer.views.panels.timeline_bar import TimelineBar
 from explorer.views.panels.tool_strip import ToolStrip
@@ -76,13 +77,7 @@ class MainWindow(QMainWindow):
         self._tabs = LabTabs(controller)
         self.pictures = Pictures(controller, self.appearance, self._tabs.further, self.banner)
         self.stage, self.chart = self.pictures.stage, self.pictures.chart
-        self.splitter = QSplitter(handleWidth=1)
-        self.splitter.addWidget(self.pictures.area)
-        self.splitter.addWidget(self.pictures.side)
-        self.splitter.setCollapsible(0, False)
-        self.splitter.setStretchFactor(0, 7)
-        self.splitter.setStretchFactor(1, 3)
-        self.splitter.setSizes([630, 350])
+        self.splitter = Panes(self.pictures.area, self.pictures.side)
         self.setMinimumSize(_LEAST_SIZE)
         frame = _FRAME_ON_WAYLAND if QApplication.platformName() == "wayland" else _FRAME
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - frame))

@@ -14,6 +14,7 @@ from explorer.core.shapes import generate
 from explorer.io.tables.reader import read_table
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.dataset import Dataset
+from explorer.model.default_columns import NEEDLESS_COLUMNS
 from explorer.model.document import Values
 from explorer.model.table import Column, Table
 
@@ -63,7 +64,8 @@ class Example:
 def _with_needless_columns(table: Table) -> Table:
     x = table["x"].values
     noise = np.random.default_rng(0).uniform(x.min(), x.max(), len(x))
-    return table.with_column(Column("noise", "number", noise)).with_column(Column("copy of x", "number", x))
+    added = (Column(name, "number", values) for name, values in zip(NEEDLESS_COLUMNS, (noise, x), strict=True))
+    return replace(table, columns=(*table.columns, *added))
 
 
 def _names() -> list[str]:

@@ -13,6 +13,9 @@ _MOST_CODES = 12
 _ROWS_LOOKED_AT, _COLUMNS_LOOKED_AT = 1000, 300
 _GROUPING_NAME = re.compile(r"(?i)(class|label|target|cluster|group|category|species|type|year)(es|s)?")
 
+# An example makes these up for the Features lab to weed out, so no other lab offers to cluster them.
+NEEDLESS_COLUMNS = "noise", "copy of x"
+
 MEASUREMENT, CODES, _GROUPS, _MOSTLY_MISSING, _CONSTANT = range(5)
 
 

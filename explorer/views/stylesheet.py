@@ -104,7 +104,7 @@ def stylesheet(theme: Theme) -> str:
         background: transparent; color: {theme.muted}; border-color: transparent;
     }}
     QPushButton[look="tab"] {{ padding: 6px 8px; font-weight: 600; }}
-    QPushButton[look="small tab"] {{ padding: 2px 7px; font-size: {TYPE_SIZES["small"]}px; }}
+    QPushButton[look="small tab"] {{ padding: 2px 4px; font-size: {TYPE_SIZES["small"]}px; }}
     QPushButton[look="link"] {{ padding: 2px 4px; color: {theme.accent}; font-size: {TYPE_SIZES["small"]}px; }}
     QPushButton[look="tab"]:hover, QPushButton[look="small tab"]:hover, QToolButton:hover {{ background: {hover}; }}
     QPushButton[look="tab"]:checked, QPushButton[look="small tab"]:checked, QToolButton:checked {{

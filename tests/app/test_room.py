@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QScrollArea
 
 from explorer.io.sources import FIRST_EXAMPLE
 from explorer.labs.base.titles import FURTHER_ALGORITHMS, LAB_TITLES, TABS
@@ -150,3 +150,19 @@ def test_the_further_algorithms_share_a_tab_that_remembers_the_last_one(launch):
 def test_the_first_screen_leads_to_the_lessons(launch):
     app = launch()
     assert app.widget("Lessons", QPushButton).menu() is app.window.menus.menus["Lessons/The Course"]
+
+
+def test_the_first_screen_has_no_notice_and_one_row_of_tabs_in_each_lab(launch):
+    app = launch(FIRST_EXAMPLE)
+    assert not app.frame.stage.notices
+    for lab in ("k-means", "Linkage", "EM"):
+        app.press(lab)
+        assert {app.widget(title, QPushButton).y() for title in tabs_over_the_chart(app)} == {0}
+
+
+def test_a_form_that_fits_has_no_scrollbar_at_any_width(launch):
+    app = launch(FIRST_EXAMPLE)
+    for width in range(340, 312, -4):
+        app.window.splitter.setSizes([980 - width, width])
+        form = app.settle().settle().window.pictures.side.findChild(QScrollArea)
+        assert not form.verticalScrollBar().isVisible()

@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.dataset import Dataset
+from explorer.model.default_columns import NEEDLESS_COLUMNS
 from explorer.model.frame import NO_AXIS, Axis, Figure, LegendEntry, Notice, Page, Plot, Split, Units
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Key, Mark, Points
@@ -50,9 +51,11 @@ def data_bounds(data: Dataset) -> Bounds:
 
 def _columns_notice(data: Dataset) -> Notice | None:
     """None if every column that could be clustered is."""
-    total = len({*data.all_columns, *data.columns})
-    if data.is_matrix or total == len(data.columns):
+    clustered = set(data.columns)
+    left_out = tuple(name for name in data.all_columns if name not in clustered)
+    if data.is_matrix or not left_out or (left_out == NEEDLESS_COLUMNS and data.table.origin is None):
         return None
+    total = len(data.columns) + len(left_out)
     return Notice(f"Using {len(data.columns):,} of {total:,} columns.", "Use all", ALL_COLUMNS)
 
 

@@ -22,6 +22,7 @@ _CHART_HEIGHT = 300
 _LEAST_FORM_HEIGHT = 130
 # Any wider, and a stepper's two buttons are a journey apart.
 _WIDEST_FORM = 440
+_BAR = Qt.ScrollBarPolicy
 
 
 class _FormTab(QWidget):
@@ -107,12 +108,16 @@ class SidePanel(QWidget):
         if self.is_short:
             self._scroller.setMaximumHeight(self.maximumHeight())
             self._scroller.setMinimumHeight(0)
+            self._scroller.setVerticalScrollBarPolicy(_BAR.ScrollBarAsNeeded)
             return
         shown = [form for form in self._forms.values() if not form.isHidden()]
         width = min(self.width(), _WIDEST_FORM)
         needed = sum(f.heightForWidth(width) if f.hasHeightForWidth() else f.sizeHint().height() for f in shown)
         left_over = self.height() - max(_CHART_HEIGHT, self._wanted_below)
         self._scroller.setFixedHeight(min(needed, max(left_over, _LEAST_FORM_HEIGHT)))
+        # A scrollbar narrows the form, whose buttons then wrap and make it seem to need one.
+        fits = needed <= self._scroller.height()
+        self._scroller.setVerticalScrollBarPolicy(_BAR.ScrollBarAlwaysOff if fits else _BAR.ScrollBarAsNeeded)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # A form's height is known only once its rows of buttons have been laid out.

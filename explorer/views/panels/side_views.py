@@ -61,8 +61,8 @@ class SideViews(QWidget):
         self.enlarged = False
         self._tabs: list[_Tab] = []
         self._buttons: list[QPushButton] = []
-        self._row = flow(gap=2)
-        self._bar = box(Growing(self._row), look="paper", margins=(6, 3), gap=2)
+        self._row = flow(gap=0)
+        self._bar = box(Growing(self._row), look="paper", margins=(2, 3), gap=0)
         self._stack = QStackedLayout()
         self._stack.addWidget(chart)
         layout = column_in(self)
@@ -74,7 +74,7 @@ class SideViews(QWidget):
 
     def add_enlarge_button(self, action: QAction) -> None:
         made = action_button(action)
-        made.setFixedSize(26, 26)
+        made.setFixedSize(24, 26)
         layout = self._bar.layout()
         assert layout
         layout.addWidget(made)

@@ -10,6 +10,7 @@ from explorer.views.plot.canvas import Canvas
 from tests.app.access.keys import focused_words, press_until, steer
 from tests.app.test_classroom import start
 from tests.app.test_room import ACTIVITIES
+from tests.documents import dataset_of
 
 FOUR = [[1, 0], [0, 6], [5, 6], [5, 12]]
 
@@ -180,7 +181,7 @@ def test_the_focus_mark_shows_only_with_the_focus(launch):
 
 
 def test_a_link_and_a_cell_are_followed(launch):
-    app = launch(FIRST_EXAMPLE)
+    app = launch(dataset_of(np.random.default_rng(0).normal(size=(30, 4))).choose(columns=("x", "y")))
     press_until(app, "Tab", "Use all")
     app.key("Return")
     assert len(app.data.columns) == 4
