@@ -35,15 +35,30 @@ def nearest_in_tree(tree: Any, points: Floats, count: int, metric: str) -> tuple
     return from_squares(distances**2, metric) if metric in ANGULAR else distances, found
 
 
-def limits_for(block: Bounds, count: int) -> Bounds:
-    """For each row, a value that at least `count` of its cells do not exceed, and few more than that."""
-    # The least of each group of columns stand for the rest, which is far quicker than to partition whole rows.
-    groups = min(block.shape[1], max(_GROUPS, 4 * count, block.shape[1] // 24))
-    least = block[:, : block.shape[1] // groups * groups].reshape(len(block), -1, groups).min(axis=1)
-    count = min(count, groups)
-    least.partition(count - 1, axis=1)
-    limits: Bounds = least[:, count - 1]
-    return limits
+class Grouped:
+    """A block of bounds, and the least in each group of its columns. Those stand for the rest, so it is read only once.
+
+    limits: for each row, a value that at least `count` of its cells do not exceed, and few more than that.
+    """
+
+    def __init__(self, block: Bounds, count: int) -> None:
+        self._block, width = block, block.shape[1]
+        groups = min(width, max(_GROUPS, 4 * count, width // 24))
+        whole = width // groups * groups
+        self._least = block[:, :whole].reshape(len(block), -1, groups).min(axis=1)
+        fuller = self._least[:, : width - whole]
+        np.minimum(fuller, block[:, whole:], out=fuller)
+        place = min(count, groups) - 1
+        self.limits: Bounds = np.partition(self._least, place, axis=1)[:, place]
+
+    def within(self, limits: Bounds) -> tuple[Ints, Ints]:
+        """The rows, in order, and the columns of the cells that do not exceed their row's limit."""
+        width, step = self._block.shape[1], self._least.shape[1]
+        rows, groups = true_cells(self._least <= limits[:, None])
+        members = (rows * width + groups)[:, None] + np.arange(0, width, step)
+        found, depths = true_cells(self._block.take(members, mode="clip") <= limits[rows, None])
+        columns = groups[found] + step * depths
+        return rows[found[columns < width]], columns[columns < width]
 
 
 def likely_neighbors(bounds: LowerBounds, count: int) -> tuple[Floats, Ints, Ints, Floats]:
@@ -53,7 +68,7 @@ def likely_neighbors(bounds: LowerBounds, count: int) -> tuple[Floats, Ints, Int
     everyone = np.arange(len(bounds.distances))
     found = []
     for some, block in bounds.in_blocks(everyone):
-        limits = limits_for(block, count + 2)
+        limits = Grouped(block, count + 2).limits
         # Only those under the limit, since any number may be tied at it.
         rows, others = true_cells(block < limits[:, None])
         found.append((limits, rows + some.start, others, block[rows, others]))
@@ -62,29 +77,31 @@ def likely_neighbors(bounds: LowerBounds, count: int) -> tuple[Floats, Ints, Int
     return bounds.least_length(limits), first[apart], second[apart], bounds.least_length(least[apart])
 
 
-def _nearest_by_bounds(bounds: LowerBounds, count: int) -> Iterator[tuple[Ints, Floats, Ints]]:
-    everyone = np.arange(len(bounds.distances))
-    for some, block in bounds.in_blocks(everyone):
-        limits, starts = limits_for(block, count + 1), np.arange(len(block))
+def nearest_by_bounds(bounds: LowerBounds, rows: Ints, among: int, count: int) -> Iterator[tuple[Ints, Floats, Ints]]:
+    """For some of `rows` at a time, (m, count) their least distances to the first `among` rows, and to whom."""
+    for some, block in bounds.in_blocks(rows, slice(among)):
+        grouped, starts = Grouped(block, count + 1), np.arange(len(block))
+        limits = grouped.limits
         for _ in range(2):
-            rows, others = true_cells(block <= limits[:, None])
-            lengths = bounds.distances.pairs(rows + some.start, others)
+            places, others = grouped.within(limits)
+            own = rows[some][places]
+            lengths = bounds.distances.pairs(own, others)
             # A point is its own nearest, even beside a copy of itself.
-            order = np.lexsort((np.where(rows + some.start == others, -1, lengths), rows))
-            chosen = order[rows.searchsorted(starts)[:, None] + np.arange(count)]
+            order = np.lexsort((others, np.where(own == others, -1, lengths), places))
+            chosen = order[places.searchsorted(starts)[:, None] + np.arange(count)]
             # A nearer point may have had a bound above the limit. If so, the second look finds it.
             needed = bounds.limit(lengths[chosen[:, -1]])
             if (needed <= limits).all():
                 break
             limits = np.maximum(limits, needed)
-        yield everyone[some], lengths[chosen], others[chosen]
+        yield rows[some], lengths[chosen], others[chosen]
 
 
 def nearest_neighbors(distances: RowDistances, count: int) -> Iterator[tuple[Ints, Floats, Ints]]:
     """For some of the rows at a time, (m, count) their least distances in order, from their own 0, and to whom."""
     points, metric = distances.ready, distances.metric
     if distances.matrix is not None or not suits_a_tree(points, metric):
-        yield from _nearest_by_bounds(lower_bounds(distances), count)
+        yield from nearest_by_bounds(lower_bounds(distances), np.arange(len(distances)), len(distances), count)
         return
     from scipy.spatial import KDTree
 

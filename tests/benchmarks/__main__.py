@@ -1,4 +1,4 @@
-"""Benchmarks: `python packaging/dev.py bench [algorithms|columns|graphs|window] [--only TEXT] [--most N]`."""
+"""Benchmarks: `python packaging/dev.py bench [PART] [--only TEXT] [--most N]`."""
 
 import argparse
 import os
@@ -8,7 +8,9 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=["algorithms", "columns", "graphs", "window"], help="default: all")
+    parser.add_argument(
+        "part", nargs="?", choices=["algorithms", "columns", "graphs", "selection", "window"], help="default: all"
+    )
     parser.add_argument("--only", default="", metavar="TEXT", help="only the rows whose names hold this text")
     parser.add_argument("--most", type=int, default=1_000_000, metavar="N", help="leave out larger inputs")
     options = parser.parse_args()
@@ -21,6 +23,10 @@ def main():
         from tests.benchmarks import graphs
 
         graphs.report(options.only, options.most)
+    if options.part in (None, "selection"):
+        from tests.benchmarks import selection
+
+        agreed &= selection.report(options.only, options.most)
     if options.part in (None, "algorithms"):
         from tests.benchmarks import algorithms, medoids
 

@@ -5,14 +5,14 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.progress import checkpoint
 from explorer.core.selection.groups import Codes, group_by, refine, tally
-from explorer.core.selection.learner import Learner, first_best, scaled
+from explorer.core.selection.learner import Learner, Score, first_best, scaled
 from explorer.core.selection.problem import Feature, Problem, Subset
 
 # Added to each variance, so that a class whose values are all alike still has a density.
 _SMOOTHING = 1e-9
 
 
-class BestPossible:
+class BestPossible(Score):
     """A(S): group the rows by the features S, guess each group's commonest class, and count how often that is right."""
 
     def __init__(self, problem: Problem) -> None:

@@ -1,5 +1,6 @@
 """What all learners share: they are made for one training set and one set of questions, and then tried on subsets."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.lru import LruCache
-from explorer.core.progress import checkpoint
+from explorer.core.progress import checkpoint, in_parts
 from explorer.core.selection.problem import Feature, Problem, Subset
 
 E = TypeVar("E")
@@ -27,6 +28,17 @@ class Tuning:
     neighbors: int = 5
     depth: int = 5
     updates: int = 100
+
+
+class Score(ABC):
+    """What a search goes by."""
+
+    @abstractmethod
+    def __call__(self, subset: Subset) -> float: ...
+
+    def without_each(self, subset: Subset) -> list[float]:
+        """The score with each feature dropped in turn."""
+        return [self(subset[:place] + subset[place + 1 :]) for place in in_parts(range(len(subset)))]
 
 
 class Learner(ABC, Generic[E]):
@@ -53,6 +65,15 @@ class Learner(ABC, Generic[E]):
             return np.full(self.questions, self.training.class_sizes.argmax())
         return self.guess([self._feature(feature) for feature in sorted(subset)])
 
+    def guess_without_each(self, features: list[E]) -> Ints:
+        """(features, questions) the guesses with each of two or more features dropped in turn."""
+        places = in_parts(range(len(features)))
+        return np.array([self.guess(features[:place] + features[place + 1 :]) for place in places])
+
+    def predict_without_each(self, subset: Subset) -> Ints:
+        """The same for a sorted subset. Its features are prepared once, even if they do not all fit in the cache."""
+        return self.guess_without_each([self._feature(feature) for feature in subset])
+
     def _feature(self, feature: int) -> E:
         if feature not in self._prepared:
             checkpoint()
@@ -68,18 +89,22 @@ class Learner(ABC, Generic[E]):
 def scaled(values: Floats, training: int, center: bool = True) -> Floats:
     """Standardized by the first `training` values, whose mean also fills the gaps."""
     gaps = np.isnan(values)
-    known = values[:training][~gaps[:training]]
-    if not len(known) or known.min() == known.max() == (known[0] if center else 0):
+    known = values[:training][~gaps[:training]] if gaps.any() else values[:training]
+    low, high = float(known.min(initial=np.inf)), float(known.max(initial=-np.inf))
+    if not len(known) or (low == high and (center or not low)):
         return np.zeros(len(values))
     # Shrinking first keeps the squares of huge and tiny numbers in range. A power of two rounds nothing.
-    exponent = -np.frexp(np.abs(known).max())[1]
-    known = np.ldexp(known, exponent)
-    mean = known.mean()
+    factor = 2.0 ** min(1_000, -math.frexp(max(high, -low))[1])
+    known = known * factor
+    mean = known.sum() / len(known)
     origin = mean if center else 0.0
+    known -= origin
     with np.errstate(over="ignore"):
-        result = (np.where(gaps, mean, np.ldexp(values, exponent)) - origin) / np.sqrt(((known - origin) ** 2).mean())
-    clipped: Floats = result.clip(-_FARTHEST, _FARTHEST)
-    return clipped
+        result = values * factor
+        result[gaps] = mean
+        result -= origin
+        result /= math.sqrt(np.square(known, out=known).sum() / len(known))
+    return result.clip(-_FARTHEST, _FARTHEST, out=result)
 
 
 def as_numbers(feature: Feature, values: Floats, training: int, center: bool = True) -> Floats:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.progress import in_parts
 from explorer.core.selection.learner import Learner, as_numbers, first_best
 from explorer.core.selection.problem import Feature
 
@@ -34,12 +35,30 @@ class Discriminant(Learner[_Centered]):
         return _Centered(means, numbers[:, :size] - means[:, training.classes], numbers[:, size:].copy())
 
     def guess(self, features: list[_Centered]) -> Ints:
-        means = np.concatenate([feature.means for feature in features])
-        within = np.concatenate([feature.within for feature in features])
-        weights = np.linalg.solve(within @ within.T / within.shape[1] + _RIDGE * np.eye(len(within)), means)
+        return self._guess(*_pooled(features))
+
+    def guess_without_each(self, features: list[_Centered]) -> Ints:
+        """A subset's covariance is a part of the whole one."""
+        means, covariance, asked = _pooled(features)
+        feature_of = np.repeat(range(len(features)), [len(feature.means) for feature in features])
+        return np.array(
+            [self._guess(means, covariance, asked, feature_of != place) for place in in_parts(range(len(features)))]
+        )
+
+    def _guess(self, means: Floats, covariance: Floats, asked: Floats, kept: Bools | slice = slice(None)) -> Ints:
+        weights = np.zeros_like(means)
+        weights[kept] = np.linalg.solve(covariance[kept][:, kept], means[kept])
         with np.errstate(divide="ignore"):
             bias = np.log(self.training.class_sizes) - (means * weights).sum(axis=0) / 2
-        return first_best(weights.T @ np.concatenate([feature.asked for feature in features]) + bias[:, None])
+        return first_best(weights.T @ asked + bias[:, None])
+
+
+def _pooled(features: list[_Centered]) -> tuple[Floats, Floats, Floats]:
+    """The class means, the covariance within the classes, and the questions."""
+    within = np.concatenate([feature.within for feature in features])
+    covariance = within @ within.T / within.shape[1] + _RIDGE * np.eye(len(within))
+    means = np.concatenate([feature.means for feature in features])
+    return means, covariance, np.concatenate([feature.asked for feature in features])
 
 
 class Perceptron(Learner[Floats]):

@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
-from explorer.core.progress import checkpoint
+from explorer.core.progress import checkpoint, stretch_of_task
 from explorer.core.selection.bayes import BestPossible, Lookup, NaiveBayes
-from explorer.core.selection.learner import Learner, Tuning
+from explorer.core.selection.learner import Learner, Score, Tuning
 from explorer.core.selection.linear import Discriminant, Perceptron
 from explorer.core.selection.neighbors import NearestNeighbors
 from explorer.core.selection.problem import Problem, Subset
 from explorer.core.selection.tree import DecisionTree
 
-Score = Callable[[Subset], float]
 # Pairs of training and test rows.
 Splits = Sequence[tuple[Problem, Problem]]
 
@@ -63,6 +62,34 @@ def set_aside(problem: Problem, share: float, seed: int) -> tuple[Problem, Probl
     return problem.take(np.flatnonzero(~aside)), problem.take(np.flatnonzero(aside))
 
 
+class Accuracy(Score):
+    """The share of test rows guessed right. learners: one for each split, with the classes of its test rows."""
+
+    def __init__(self, learners: Sequence[tuple[Learner[Any], Ints]]) -> None:
+        self._learners = learners
+        self._known: dict[frozenset[int], float] = {}
+
+    def hits(self, subset: Subset) -> Bools:
+        """Which test rows are guessed right, split after split."""
+        right = []
+        for learner, classes in self._learners:
+            checkpoint()
+            right.append(learner.predict(subset) == classes)
+        return np.concatenate(right)
+
+    def __call__(self, subset: Subset) -> float:
+        if (key := frozenset(subset)) not in self._known:
+            self._known[key] = float(self.hits(subset).mean())
+        return self._known[key]
+
+    def without_each(self, subset: Subset) -> list[float]:
+        right, count = [], len(self._learners)
+        for index, (learner, classes) in enumerate(self._learners):
+            with stretch_of_task(index / count, (index + 1) / count):
+                right.append(learner.predict_without_each(subset) == classes)
+        return list(map(float, np.hstack(right).mean(axis=1)))
+
+
 @dataclass(frozen=True)
 class Method:
     """A learner and its settings."""
@@ -74,31 +101,14 @@ class Method:
         """The classes of `count` rows, given their values of some features."""
         return LEARNERS[self.learner](training, questions.__getitem__, count, self.tuning).predict(tuple(questions))
 
-    def hits(self, splits: Splits) -> Callable[[Subset], Bools]:
-        """Which test rows are guessed right, split after split."""
+    def tested(self, splits: Splits) -> Accuracy:
         kind = LEARNERS[self.learner]
-        learners = [(kind(training, test.column, len(test), self.tuning), test.classes) for training, test in splits]
+        return Accuracy(
+            [(kind(training, test.column, len(test), self.tuning), test.classes) for training, test in splits]
+        )
 
-        def hits(subset: Subset) -> Bools:
-            right = []
-            for learner, classes in learners:
-                checkpoint()
-                right.append(learner.predict(subset) == classes)
-            return np.concatenate(right)
-
-        return hits
-
-    def tested(self, splits: Splits) -> Score:
-        """The share of test rows guessed right, over all the splits."""
-        hits = self.hits(splits)
-        known: dict[frozenset[int], float] = {}
-
-        def score(subset: Subset) -> float:
-            if (key := frozenset(subset)) not in known:
-                known[key] = float(hits(subset).mean())
-            return known[key]
-
-        return score
+    def hits(self, splits: Splits) -> Callable[[Subset], Bools]:
+        return self.tested(splits).hits
 
     def cross_validated(self, problem: Problem, seed: int) -> Score:
         return self.tested(cross_validation(problem, seed))

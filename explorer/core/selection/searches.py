@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.core.progress import checkpoint
+from explorer.core.progress import checkpoint, in_parts
+from explorer.core.selection.learner import Score
 from explorer.core.selection.problem import TIE, Subset
-from explorer.core.selection.scoring import Score
 
 FIRST_TEMPERATURE = 0.25
 _LAST_TEMPERATURE = 0.001
@@ -52,11 +52,7 @@ def _start(subset: Subset, score: Score) -> Round:
 
 
 def _try(subsets: Sequence[Subset], score: Score) -> tuple[ScoredSubset, ...]:
-    tried = []
-    for index, subset in enumerate(subsets):
-        checkpoint(index / len(subsets))
-        tried.append(ScoredSubset(subset, score(subset)))
-    return tuple(tried)
+    return tuple(ScoredSubset(subset, score(subset)) for subset in in_parts(subsets))
 
 
 def _best(trials: Iterable[ScoredSubset]) -> ScoredSubset:
@@ -87,7 +83,8 @@ def backward(score: Score, width: int, keep: int | None = None, threshold: float
     yield (last := _start(tuple(range(width)), score))
     while last.accepted and len(last.held.subset) > (keep or 1):
         held = last.held
-        tried = _try([without(held.subset, old) for old in held.subset], score)
+        subsets = [without(held.subset, old) for old in held.subset]
+        tried = tuple(map(ScoredSubset, subsets, score.without_each(held.subset)))
         best = _best(tried)
         if keep or held.score - best.score <= threshold + TIE:
             held = best

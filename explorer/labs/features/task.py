@@ -9,9 +9,9 @@ from explorer.core.arrays import seeded_rows
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.progress import checkpoint
 from explorer.core.selection.copies import without_copies
-from explorer.core.selection.learner import Tuning
+from explorer.core.selection.learner import Score, Tuning
 from explorer.core.selection.problem import Feature, Problem, Subset
-from explorer.core.selection.scoring import Method, Score, Splits, cross_validation, set_aside
+from explorer.core.selection.scoring import Method, Splits, cross_validation, set_aside
 from explorer.labs.features.columns import holds_names, likely_target, why_no_target
 from explorer.labs.features.settings import MOST_FEATURES, Settings
 from explorer.model.dataset import Dataset

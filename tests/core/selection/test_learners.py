@@ -15,9 +15,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from explorer.core.progress import Cancelled, watcher
 from explorer.core.selection.learner import Tuning
-from explorer.core.selection.neighbors import votes
 from explorer.core.selection.scoring import LEARNERS, Method, folds, set_aside
 from explorer.core.selection.tree import binned
+from explorer.core.selection.votes import Voters
 from tests.core.selection.problems import problem_of
 
 
@@ -106,7 +106,30 @@ def test_every_row_that_ties_with_the_kth_votes(width, values, k):
     squared = ((questions[:, None] - points) ** 2).sum(axis=2)
     expected = (squared <= np.sort(squared)[:, [k - 1]]) @ held
     for by_tree in (False, True):
-        assert (votes(points, held, questions, k, by_tree=by_tree) == expected).all()
+        assert (Voters(np.vstack([points, questions]), held, k).votes(by_tree=by_tree) == expected).all()
+
+
+def wide_table(kind):
+    rng = np.random.default_rng(0)
+    points = rng.normal(size=(120, 24))
+    match kind:
+        case "skewed":
+            points = np.exp(2 * points)
+            points[0, 3] = 1e30
+        case "copies":
+            points = (points > 1.8).astype(float)
+        case "categories":
+            points[:, ::2] = rng.integers(4, size=(120, 12))
+            points[:, 1::2] = points[:, 1::2] > 0
+    return problem_of(points, rng.integers(3, size=120), range(0, 24, 2) if kind == "categories" else ())
+
+
+@pytest.mark.parametrize("kind", ["normal", "skewed", "copies", "categories"])
+@pytest.mark.parametrize(("learner", "k"), [("knn", 1), ("knn", 5), ("knn", 99), ("linear", 5), ("naive-bayes", 5)])
+def test_dropping_each_feature_at_once_scores_as_dropping_them_one_by_one(kind, learner, k):
+    score = Method(learner, Tuning(neighbors=k)).tested([set_aside(wide_table(kind), 0.4, 0)])
+    subset = tuple(range(24))
+    assert score.without_each(subset) == [score(subset[:place] + subset[place + 1 :]) for place in subset]
 
 
 @pytest.mark.parametrize("learner", [name for name in LEARNERS if name != "perceptron"])

@@ -14,7 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from explorer.core.selection.bayes import BestPossible
 from explorer.core.selection.curse import Curse
-from explorer.core.selection.learner import Tuning
+from explorer.core.selection.learner import Score, Tuning
 from explorer.core.selection.relevance import verdicts
 from explorer.core.selection.scoring import Method, folds
 from explorer.core.selection.searches import annealing, backward, exhaustive, forward
@@ -34,6 +34,14 @@ def plain_accuracy(table, subset):
 
 def as_problem(table):
     return problem_of([row[:-1] for row in table], [row[-1] for row in table])
+
+
+class Scored(Score):
+    def __init__(self, function):
+        self._function = function
+
+    def __call__(self, subset):
+        return self._function(subset)
 
 
 def anneal(score, width, keep=None):
@@ -58,6 +66,7 @@ def test_exhaustive_search_finds_the_best_then_smallest_then_leftmost(table):
 def test_evaluations_count_the_subsets_scored_and_keep_is_obeyed(search, keep):
     asked = set()
 
+    @Scored
     def score(subset):
         asked.add(frozenset(subset))
         return len({1, 3} & set(subset)) / 2 - len(subset) / 100
@@ -71,12 +80,13 @@ def test_evaluations_count_the_subsets_scored_and_keep_is_obeyed(search, keep):
 @pytest.mark.parametrize("search", [forward, backward])
 @pytest.mark.parametrize(("threshold", "kept"), [(0, (0, 1, 2)), (0.01, (0, 1)), (0.1, (0,))])
 def test_a_feature_must_be_worth_more_than_the_threshold(search, threshold, kept):
-    *_, last = search(lambda subset: sum([0.5, 0.1, 0.01, 0][feature] for feature in subset), 4, None, threshold)
+    score = Scored(lambda subset: sum([0.5, 0.1, 0.01, 0][feature] for feature in subset))
+    *_, last = search(score, 4, None, threshold)
     assert last.answer.subset == kept
 
 
 def test_annealing_takes_losses_while_hot_and_not_when_cold():
-    rounds = list(anneal(lambda subset: len(subset) / 10, 10))
+    rounds = list(anneal(Scored(lambda subset: len(subset) / 10), 10))
     losses = [now.held.score < before.held.score for before, now in pairwise(rounds)]
     assert len(losses) >= 400
     assert rounds[1].temperature == 0.25
