@@ -43,6 +43,20 @@ def true_cells(mask: Bools) -> tuple[Ints, Ints]:
     return rows, columns
 
 
+def sum_of_squares(values: Floats) -> float:
+    """Of all the cells, in one quick pass whatever their layout. It is infinite if it overflows."""
+    cells = values.ravel("K")
+    with np.errstate(over="ignore"):
+        return float(cells @ cells)
+
+
+def rows_of(points: NDArray[Any], rows: Ints) -> NDArray[Any]:
+    """`points[rows]`, in the points' own layout, which is quicker for those stored by columns."""
+    if points.flags.c_contiguous:
+        return points.take(rows, axis=0)
+    return points.T.take(rows, axis=1).T if points.flags.f_contiguous else points[rows]
+
+
 def column_spreads(points: Floats) -> Floats:
     """Each column's largest value less its least."""
     # numpy is slow to reduce a few columns together, and many one by one.

@@ -5,7 +5,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.core.arrays import Floats, count_distinct, frozen
+from explorer.core.arrays import Floats, count_distinct, frozen, sum_of_squares
 from explorer.core.errors import InputError, TooFewPoints
 
 MOST_CLUSTERS = 100
@@ -27,7 +27,7 @@ def check_points(points: Floats, k: int) -> None:
         raise InputError(f"The number of clusters must be from 1 to {MOST_CLUSTERS}, not {k}.")
     if points.ndim != 2 or not points.size:
         raise InputError("The points must be rows of numbers, with at least one row and one column.")
-    if not np.maximum(-points.min(), points.max()) <= _WIDEST:
+    if not (sum_of_squares(points) <= _WIDEST**2 or np.abs(points).max() <= _WIDEST):
         raise InputError(f"Every value must be a number of size at most {_WIDEST:g}. Rescale the columns.")
     if (((spans := _rough_spans(points)) > 0) & (spans < _NARROWEST)).any():
         raise InputError(f"A column varies by less than {_NARROWEST:g}, too little to square. Rescale it.")

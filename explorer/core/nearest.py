@@ -1,18 +1,19 @@
 """Which center is nearest to each point."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.arrays import Bools, Floats, Ints, blocks
+from explorer.core.arrays import Bools, Floats, Ints, blocks, sum_of_squares
 from explorer.core.progress import checkpoint
 
 # Squared distances within this ratio are a tie, so that rounding cannot break one differently in other units.
 TIE = 1 + 1e-12
 # From this many columns on, a matrix product is quicker than differences.
 _WIDE = 4
+_MANY_CELLS, _MOST_CANCELLED = 20_000, 100
 
 # Cluster numbers at a byte each, which the limit on k allows.
 Labels = NDArray[np.uint8]
@@ -117,8 +118,25 @@ def sums_by_cluster(columns: Floats, labels: Labels, k: int) -> Floats:
     return np.array([np.bincount(clusters, column, k) for column in columns], dtype=float).T
 
 
-def tally(points: Floats, centers: Floats, labels: Labels, ties: int = 0) -> Assignment:
-    """Add up each cluster."""
+def _tally_about_zero(points: Floats, centers: Floats, labels: Labels, squares: float) -> Assignment | None:
+    """From the sums of the points themselves, which spares taking offsets. None where that cancels too many digits."""
+    likely_sse = len(points) * np.square(points[:16] - centers[labels[:16]]).sum(axis=1).mean()
+    if squares > _MOST_CANCELLED * likely_sse:
+        return None
+    sizes, sums = np.bincount(labels, minlength=len(centers)), np.zeros(centers.shape)
+    for rows in blocks(len(points), 4_096):
+        checkpoint()
+        sums += sums_by_cluster(points[rows].T, labels[rows], len(centers))
+    pulls = sums - sizes[:, None] * centers
+    sse = squares - float(np.vdot(centers, sums + pulls))
+    return Assignment(labels, sizes, pulls, sse) if squares < _MOST_CANCELLED * sse else None
+
+
+def tally(points: Floats, centers: Floats, labels: Labels, ties: int = 0, squares: float | None = None) -> Assignment:
+    """Add up each cluster. squares: the points' `sum_of_squares`, if it is known."""
+    is_large = points.shape[1] >= _WIDE and points.size > _MANY_CELLS
+    if is_large and (found := _tally_about_zero(points, centers, labels, squares or sum_of_squares(points))):
+        return replace(found, ties=ties)
     k = len(centers)
     sizes, pulls, sse = np.zeros(k, dtype=np.intp), np.zeros(centers.shape), 0.0
     for rows in row_blocks(len(points), 3 * points.shape[1]):

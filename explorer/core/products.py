@@ -1,11 +1,14 @@
 """Squared Euclidean distances as one matrix product, |x|² + |y|² − 2 x·y, which is far quicker than differences."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.core.arrays import Floats, Ints, blocks
+
+_CELLS_AT_ONCE = 65_536
 
 
 def product_error(columns: int, dtype: type[np.floating[Any]]) -> float:
@@ -25,18 +28,28 @@ class Products:
     factors: (n, d + 2) each point's offset from a middle one, a 1, and that offset's squared length.
     """
 
-    def __init__(self, points: Floats, dtype: type[np.floating[Any]] = np.float64, shrink: float = 0.0) -> None:
+    def __init__(
+        self, points: Floats, dtype: type[np.floating[Any]] = np.float64, shrink: float = 0.0, by_columns: bool = False
+    ) -> None:
         # A value from the data keeps whole numbers whole, and a median is not drawn away by an outlier.
         sample = np.sort(points[:: len(points) // 64 + 1], axis=0)
         self.origin, self._shrink = sample[len(sample) // 2], shrink
         # Single precision overflows early, so its offsets are scaled to about 1.
         self.unit = 2.0 ** int(np.frexp(max(points.max(), -points.min()))[1]) if dtype is np.float32 else 1.0
-        self.factors: NDArray[Any] = np.empty((len(points), points.shape[1] + 2), dtype)
-        for rows in blocks(len(points), 1 + 65_536 // points.shape[1]):
-            self._fill(self.factors[rows], points[rows])
+        self.factors: NDArray[Any] = np.empty((len(points), points.shape[1] + 2), dtype, "F" if by_columns else "C")
+        self._fill(self.factors, points)
 
     def _fill(self, factors: NDArray[Any], points: Floats) -> NDArray[Any]:
-        offsets = np.multiply(points - self.origin, 1 / self.unit, out=factors[:, :-2], casting="same_kind")
+        offsets, (count, width) = factors[:, :-2], points.shape
+        order: Literal["C", "F"] = "C" if factors.flags.c_contiguous else "F"
+        parts: Iterable[tuple[slice, slice]]
+        if order == "C":
+            parts = ((rows, slice(None)) for rows in blocks(count, 1 + _CELLS_AT_ONCE // width))
+        else:
+            parts = ((slice(None), columns) for columns in blocks(width, 1 + _CELLS_AT_ONCE // count))
+        for part in parts:
+            gaps = np.subtract(points[part], self.origin[part[1]], order=order)
+            np.multiply(gaps, 1 / self.unit, out=offsets[part], casting="same_kind")
         lengths = np.einsum("ij,ij->i", offsets, offsets)
         factors[:, -2] = 1
         # What underflows must not lift a lower bound either.

@@ -138,6 +138,20 @@ def test_quadratic_features_give_the_plain_answer(kind, model, hard, width):
     np.testing.assert_allclose(Quadratic(points).rough_shares(mixture), mixture.responsibilities(points), atol=1e-6)
 
 
+@pytest.mark.parametrize("width", [1e-3, 1e-5, 0])
+@pytest.mark.parametrize("model", ["spherical", "diagonal"])
+def test_a_narrow_component_in_many_columns_keeps_its_digits(model, width):
+    rng = np.random.default_rng(0)
+    points = np.vstack([5 + rng.normal(0, width, (20, 30)), rng.normal(size=(300, 30))])
+    quick, plain = (
+        list(em_steps(expecter, first_mixture(expecter, points[[0, 30, 40]], model), stop="iterations", max_iter=6))
+        for expecter in (Quadratic(points), Expecter(points))
+    )
+    np.testing.assert_allclose([s.objective for s in quick], [s.objective for s in plain], rtol=1e-9)
+    np.testing.assert_allclose(quick[-1].mixture.deviations, plain[-1].mixture.deviations, rtol=1e-7)
+    assert quick[-1].mixture.deviations[0].max() < 0.01
+
+
 @given(seeds, st.sampled_from(MODELS), st.booleans())
 def test_the_bound_is_the_textbook_bound(seed, model, hard):
     points = cloud("blobs", 100, 2, seed)

@@ -121,6 +121,17 @@ def test_every_route_ends_where_the_definition_does(count, width, init):
     np.testing.assert_allclose(fit.centers, centers, atol=1e-10)
 
 
+@pytest.mark.parametrize("offset", [0, 3, 1e9])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_long_run_in_many_columns_ends_where_the_definition_does(order, offset):
+    rng = np.random.default_rng(1)
+    points = np.asarray(rng.normal(size=(900, 4)) @ rng.normal(size=(4, 40)) + offset, order=order)
+    fit, (labels, centers) = kmeans(points, centers=points[:5]), kmeans_plainly(points, points[:5])
+    assert fit.iterations > 12
+    np.testing.assert_array_equal(fit.labels, labels)
+    assert fit.sse == pytest.approx(np.square(points - centers[labels]).sum(), rel=1e-11)
+
+
 def test_a_large_run_agrees_with_scikit_learn():
     points = cloud("blobs", 20_000)
     start = draw_start(points, 7).centers

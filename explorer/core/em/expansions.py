@@ -4,10 +4,11 @@ Both are measured from one origin for all components, which costs digits for one
 """
 
 from abc import ABC, abstractmethod
+from functools import cache
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, Ints
 from explorer.core.em.expectation import NOTHING
 from explorer.core.em.mixture import Mixture
 
@@ -99,10 +100,15 @@ class _Lengths(_Linear):
         return counts, sums, of_means + (lengths - of_means.sum(axis=1, keepdims=True)) / sums.shape[1]
 
 
+@cache
+def _pairs_of_columns(width: int) -> tuple[Ints, ...]:
+    return np.triu_indices(width)
+
+
 class _Pairs(_Linear):
     def __init__(self, mixture: Mixture, origin: Floats) -> None:
         super().__init__(mixture, origin)
-        self._pairs = first, second = np.nonzero(np.tri(len(origin), dtype=bool).T)
+        self._pairs = first, second = _pairs_of_columns(len(origin))
         precisions = mixture.whiteners.swapaxes(1, 2) @ mixture.whiteners
         linear = (precisions @ self._arms[:, :, None])[:, :, 0]
         self._begin(linear, precisions[:, first, second] * np.where(first == second, -0.5, -1))

@@ -11,19 +11,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.arrays import Bools, Floats, blocks
+from explorer.core.arrays import Bools, Floats, blocks, rows_of
 from explorer.core.em.expansions import Expansion, expansion_for
 from explorer.core.em.expectation import NOTHING, SURE, Expectation, Expecter, summed_products, wholly
 from explorer.core.em.mixture import FLOOR, Mixture
 from explorer.core.progress import checkpoint
 
 # The most by which an expansion may magnify rounding.
-_MOST_MAGNIFIED = 1e5
+_MOST_MAGNIFIED, _MOST_SCREENED = 1e5, 1e24
 _MOST_PLAIN_CELLS = 3_000
 _CELLS_AT_ONCE = 49_152
 _WIDE, _MOST_KEPT = 16, 20_000_000
 # A share below e to this power changes no sum, and smaller numbers are slow to compute with.
-_FAINTEST = -250.0
+_FAINTEST, _NO_SHARE = -250.0, 1e-100
 
 
 def expecter_for(points: Floats) -> Expecter:
@@ -58,12 +58,15 @@ class Quadratic(Expecter):
             np.multiply(scaled, 1 / scaled.sum(axis=0), out=shares[:, rows])
         return shares.T
 
-    def _too_narrow(self, mixture: Mixture) -> Bools:
+    def _magnification(self, mixture: Mixture) -> Floats:
+        """(k,) by how much an expansion magnifies rounding."""
         reach = np.abs(mixture.means - self._origin) + mixture.deviations
         sizes = np.abs(mixture.whiteners)
         magnified = sizes * reach if mixture.is_aligned else (sizes @ reach[:, :, None])[:, :, 0]
-        narrow: Bools = np.square(magnified).sum(axis=1) > _MOST_MAGNIFIED * max(1, len(self._origin) / 10)
-        return narrow
+        return np.asarray(np.vecdot(magnified, magnified))
+
+    def _too_narrow(self, mixture: Mixture) -> Bools:
+        return self._magnification(mixture) > _MOST_MAGNIFIED * max(1, len(self._origin) / 10)
 
     def _blurred(self, found: Expectation) -> Bools:
         travelled = (found.shifts / self.units) ** 2
@@ -81,9 +84,9 @@ class Quadratic(Expecter):
         if direct.all():
             return None
         if direct.any():
-            # What it gives for those is not used, and must not overflow.
-            others = np.reshape(~direct, (-1,) + (1,) * (mixture.whiteners.ndim - 1))
-            mixture = replace(mixture, whiteners=mixture.whiteners * others)
+            # For those it need only give an upper bound. Their peak is one, where a closer one would be unsafe.
+            kept = ~direct | (mixture.is_aligned & (self._magnification(mixture) < _MOST_SCREENED))
+            mixture = replace(mixture, whiteners=(mixture.whiteners.T * kept).T)
         return expansion_for(mixture, self._origin)
 
     def _log_joints(
@@ -91,13 +94,15 @@ class Quadratic(Expecter):
     ) -> Iterator[tuple[slice, Floats, Floats]]:
         """Each block's rows, its features if there is an expansion, and its (k, rows) log joints."""
         (k, width), own = mixture.means.shape, np.flatnonzero(direct)
-        depth = max(k, len(own) * width, expansion.rows if expansion else 0)
+        is_screened = expansion is not None and mixture.is_aligned
+        depth = max(k, 0 if is_screened else len(own) * width, expansion.rows if expansion else 0)
         kind, kept = self._kept_features
         if kind != (type(expansion), depth):
             kind, kept = self._kept_features = (type(expansion), depth), {}
-        # In many columns, making the features takes as long as using them.
-        keeps = mixture.is_aligned and width >= _WIDE and len(self.points) * depth <= _MOST_KEPT
-        for rows in blocks(len(self.points), max(_CELLS_AT_ONCE // depth, 48 if mixture.is_aligned else 512)):
+        # Making the features can take as long as using them.
+        keeps = len(self.points) * depth <= (_MOST_KEPT if mixture.is_aligned and width >= _WIDE else _CELLS_AT_ONCE)
+        rounding = 1e-14 * width * self._magnification(mixture)[own, None] if len(own) else 0
+        for rows in blocks(len(self.points), max(_CELLS_AT_ONCE // depth, 76 if mixture.is_aligned else 512)):
             checkpoint()
             block = self.points[rows]
             features = kept.get(rows.start)
@@ -105,9 +110,13 @@ class Quadratic(Expecter):
                 features = expansion.features(block) if expansion else block
             if keeps:
                 kept[rows.start] = features
-            terms = expansion.log_joint(features) if expansion else np.empty((k, len(block)))
-            if len(own):
-                terms[own] = mixture.log_joint(block, own)
+            terms = expansion.log_joint(features) if expansion else mixture.log_joint(block)
+            if expansion and len(own):
+                # Most points are so far from a narrow component that no rounding could give it a share in them.
+                faintest = terms[~direct].max(axis=0) + _FAINTEST
+                near = np.flatnonzero((terms[own] + 1e-9 * np.abs(terms[own]) + rounding > faintest).any(axis=0))
+                if len(near):
+                    terms[own[:, None], near] = mixture.log_joint(rows_of(block, near), own)
             yield rows, features, terms
 
     def _sweep(self, mixture: Mixture, hard: bool, labelled: bool, direct: Bools, anchors: Floats) -> Expectation:
@@ -129,19 +138,19 @@ class Quadratic(Expecter):
             shares = wholly(labels[rows], k) if hard and labels is not None else np.multiply(terms, 1 / totals, terms)
             if expansion:
                 expansion.add(shares, features)
-            if len(own):
-                offsets = block.T - anchors[own, :, None]
-                weighted = offsets * shares[own, None, :]
-                counts[own] += shares[own].sum(axis=1)
+            if len(own) and len(held := np.flatnonzero((shares[own] > _NO_SHARE).any(axis=0))):
+                offsets, own_shares = rows_of(block, held).T - anchors[own, :, None], shares[own[:, None], held]
+                weighted = offsets * own_shares[:, None, :]
+                counts[own] += own_shares.sum(axis=1)
                 sums[own] += weighted.sum(axis=2)
                 products[own] += summed_products(weighted, offsets, mixture)
 
         if expansion:
             for total, expanded in zip((counts, sums, products), expansion.sums(), strict=True):
                 total[~direct] = expanded[~direct]
-        held = np.maximum(counts, NOTHING)[:, None]
-        shifts = sums / held
-        products /= held if mixture.is_aligned else held[:, :, None]
+        divisors = np.maximum(counts, NOTHING)[:, None]
+        shifts = sums / divisors
+        products /= divisors if mixture.is_aligned else divisors[:, :, None]
         scatters = products - summed_products(shifts[:, :, None], shifts[:, :, None], mixture)
         likelihood = float(classification + surplus)
         return Expectation(likelihood, float(classification), counts, anchors, shifts, scatters, split, labels)

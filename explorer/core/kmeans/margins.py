@@ -5,45 +5,61 @@ moved that far, and a cluster's sums change only by the points that come and go.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.core.arrays import Floats, Ints, blocks
-from explorer.core.nearest import Assigner, Assignment, Labels, first_true, nearest_with_ties, sums_by_cluster, tally
+from explorer.core.arrays import Floats, Ints, blocks, rows_of, sum_of_squares
+from explorer.core.nearest import Assigner, Assignment, Labels, first_true, nearest_with_ties, tally
 from explorer.core.products import Products, product_error
 from explorer.core.progress import checkpoint
 
 _ROUNDING = float(np.finfo(np.float32).eps)
-_CELLS_AT_ONCE = 131_072
+_CELLS_AT_ONCE, _MOST_MOVED_CELLS = 131_072, 1_000_000
 # Any farther from the points, in the units of `Products`, and a center's squared length overflows single precision.
 _FARTHEST = 1e15
+# Turning many columns into rows, which are quicker to pick out, repays only a run of more passes than this.
+_MANY_COLUMNS, _PASSES_BY_COLUMNS = 32, 12
 
 
 class Margins(Assigner):
     def __init__(self, points: Floats) -> None:
         self.points = points
         self._error = product_error(points.shape[1], np.float32)
-        self.products = Products(points, np.float32, shrink=self._error)
+        self._prepare(by_columns=points.flags.f_contiguous and points.shape[1] >= _MANY_COLUMNS)
+        self._passes = 0
+
+    def _prepare(self, *, by_columns: bool) -> None:
+        """most_picked: picking out more of the rows than this takes longer than looking at all."""
+        self.products = Products(self.points, np.float32, self._error, by_columns)
+        self.most_picked = len(self.points) // 8 if by_columns else 2 * len(self.points) // 3
+
+    @cached_property
+    def squares(self) -> float:
+        return sum_of_squares(self.points)
 
     def for_run(self, k: int) -> Assigner:
         return _Run(self)
 
     def in_blocks(self, count: int, k: int) -> Iterator[slice]:
-        for some in blocks(count, max(256, _CELLS_AT_ONCE // max(k, self.points.shape[1]))):
+        for some in blocks(count, max(256, _CELLS_AT_ONCE // max(k, min(_MANY_COLUMNS, self.points.shape[1])))):
             checkpoint()
             yield some
 
     def nearest(self, rows: Ints | None, centers: Floats) -> tuple[Labels, NDArray[Any], int]:
         """For these rows or all: their nearest centers, lower bounds on their margins, and how many are tied."""
+        self._passes += 1
+        if self._passes == _PASSES_BY_COLUMNS and not self.products.factors.flags.c_contiguous:
+            self._prepare(by_columns=False)
         products, count = self.products, len(self.points if rows is None else rows)
         labels, margins = np.zeros(count, dtype=np.uint8), np.zeros(count, dtype=np.float32)
         if np.abs(centers - products.origin).max() < _FARTHEST * products.unit:
             queries = products.queries_for(centers)
             lengths = queries[:, -2].copy()
             for some in self.in_blocks(count, len(centers)):
-                factors = products.factors[some] if rows is None else products.factors.take(rows[some], axis=0)
+                factors = products.factors[some] if rows is None else rows_of(products.factors, rows[some])
                 squares = queries @ factors.T
                 least = squares.min(axis=0)
                 labels[some] = first = first_true(squares == least)
@@ -70,15 +86,14 @@ class _Run(Assigner):
         self._drift = self._highest = 0.0
 
     def _afresh(self, centers: Floats, labels: Labels, ties: int) -> Assignment:
-        found = tally(self.points, centers, labels, ties)
+        found = tally(self.points, centers, labels, ties, self._assigner.squares)
         self._highest = found.sse
         return found
 
     def _changes(self, centers: Floats, labels: Labels) -> tuple[Ints, Labels, int]:
         """The rows that change cluster, their new labels, and the number of ties."""
         due = np.flatnonzero(self._expiry <= self._drift * (1 + 1e-12))
-        # Picking out most of the rows takes longer than looking at all.
-        rows = None if 3 * len(due) > 2 * len(labels) else due
+        rows = None if len(due) > self._assigner.most_picked else due
         looked_at = slice(None) if rows is None else rows
         new, margins, ties = self._assigner.nearest(rows, centers)
         self._expiry[looked_at] = np.add(margins, self._drift, dtype=float)
@@ -86,7 +101,7 @@ class _Run(Assigner):
         return changes if rows is None else rows[changes], new[changes], ties
 
     def _followed(self, before: Floats, last: Assignment, centers: Floats) -> Assignment:
-        k, shifts = len(centers), centers - before
+        shifts = centers - before
         farthest = np.sort(np.linalg.norm(shifts / self._assigner.products.unit, axis=1))[-2:]
         self._drift += float(farthest.sum()) * (1 + 1e-9)
         pulls = last.pulls - last.sizes[:, None] * shifts
@@ -95,16 +110,18 @@ class _Run(Assigner):
         moved, new, ties = self._changes(centers, last.labels)
         labels, old = last.labels.copy(), last.labels[moved]
         labels[moved] = new
-        for some in self._assigner.in_blocks(len(moved), 4 * k):
-            points = self.points[moved[some]]
-            for sign, own in ((-1, old[some]), (1, new[some])):
-                offsets = points - centers.take(own, axis=0)
-                pulls += sign * sums_by_cluster(offsets.T, own, k)
-                sse += sign * float(np.einsum("ij,ij->", offsets, offsets))
+        if 2 * len(moved) > self._assigner.most_picked:
+            return self._afresh(centers, labels, ties)
+        sizes = last.sizes
+        for some in blocks(len(moved), 1 + _MOST_MOVED_CELLS // centers.shape[1]):
+            points = rows_of(self.points, moved[some])
+            left, joined = tally(points, centers, old[some]), tally(points, centers, new[some])
+            pulls += joined.pulls - left.pulls
+            sse += joined.sse - left.sse
+            sizes = sizes + joined.sizes - left.sizes
         if sse < 1e-3 * self._highest:
             # The subtractions have cancelled too many digits.
             return self._afresh(centers, labels, ties)
-        sizes = last.sizes + np.bincount(new, minlength=k) - np.bincount(old, minlength=k)
         return Assignment(labels, sizes, pulls * (sizes[:, None] > 0), sse, ties)
 
     def __call__(self, centers: Floats) -> Assignment:
