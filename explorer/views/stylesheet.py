@@ -24,9 +24,9 @@ def palette(theme: Theme) -> QPalette:
 
 def stylesheet(theme: Theme) -> str:
     """Widgets pick their look with the property `look`."""
-    wash = theme.color("accent", 0.13).name(QColor.NameFormat.HexArgb)
+    wash = theme.css("accent", 0.13)
     alarm = theme.washed("warn", 0.15).name()
-    hover = theme.color("text", 0.07).name(QColor.NameFormat.HexArgb)
+    hover = theme.css("text", 0.07)
     arrow = (ASSETS / "icons" / "menu-arrow.svg").as_posix()
     tick = (ASSETS / "icons" / "tick.svg").as_posix()
     return f"""
@@ -68,19 +68,19 @@ def stylesheet(theme: Theme) -> str:
         padding: 4px 10px; min-height: 17px; outline: none;
     }}
     QLineEdit, QSpinBox {{ padding: 4px; }}
-    QPlainTextEdit, QTextBrowser, QListWidget, QTreeWidget, [look="stepper"] {{
+    QPlainTextEdit, QTextBrowser, QListWidget, [look="stepper"] {{
         background: {theme.paper}; border: 1px solid {theme.line}; border-radius: 6px; outline: none;
     }}
-    QTextBrowser, QListWidget, QTreeWidget {{ padding: 3px; }}
-    QListWidget::item, QTreeWidget::item, QComboBox QListView::item {{ padding: 3px 2px; }}
-    QListWidget::item:selected, QTreeWidget::item:selected, QComboBox QListView::item:selected {{
+    QTextBrowser, QListWidget {{ padding: 3px; }}
+    QListWidget::item, QComboBox QListView::item {{ padding: 3px 2px; }}
+    QListWidget::item:selected, QComboBox QListView::item:selected {{
         background: {wash}; color: {theme.text};
     }}
     QComboBox QListView {{ background: {theme.paper}; border: 1px solid {theme.line}; padding: 3px; outline: none; }}
-    QCheckBox::indicator, QTreeWidget::indicator {{
+    QCheckBox::indicator, ColumnList::indicator {{
         width: 13px; height: 13px; background: {theme.paper}; border: 1px solid {theme.faint}; border-radius: 3px;
     }}
-    QCheckBox::indicator:checked, QTreeWidget::indicator:checked {{
+    QCheckBox::indicator:checked, ColumnList::indicator:checked {{
         border-color: {theme.accent}; background: {theme.accent}; image: url("{tick}");
     }}
     [look="stepper"] QLineEdit {{ padding: 3px 0; }}
@@ -122,7 +122,7 @@ def stylesheet(theme: Theme) -> str:
     /* The arrows of Qt's own file dialog are black in every theme. */
     QFileDialog QToolButton {{ background: {THEMES["light"].panel}; }}
     QPushButton[look]:focus, QPushButton:focus, QToolButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus,
-    QPlainTextEdit:focus, QListWidget:focus, QTreeWidget:focus, QCheckBox::indicator:focus {{
+    QPlainTextEdit:focus, QListWidget:focus, QCheckBox::indicator:focus {{
         border-color: {theme.text};
     }}
 

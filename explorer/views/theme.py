@@ -67,6 +67,9 @@ class Theme:
         color.setAlphaF(opacity)
         return color
 
+    def css(self, ink: Ink, opacity: float) -> str:
+        return self.color(ink, opacity).name(QColor.NameFormat.HexArgb)
+
     def readable(self, ink: Ink) -> QColor:
         """A cluster's color pulled toward the text's, since a fine fill can be too pale for letters."""
         return self.color(ink) if isinstance(ink, str) else _mixed(self.color(ink), QColor(self.text), 0.72)

@@ -28,7 +28,6 @@ def set_state(widget: QWidget, state: str) -> None:
 def _chips(blank: Blank, options: Sequence[str], on_click: Callable[[int], None]) -> list[QPushButton]:
     chips = [button(shortened(text), partial(on_click, index), look="chip") for index, text in enumerate(options)]
     for chip, text in zip(chips, options, strict=True):
-        chip.setCheckable(True)
         chip.setAccessibleName(f"{blank.label} {text}")
         chip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return chips

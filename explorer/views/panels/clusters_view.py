@@ -59,8 +59,6 @@ class ClustersView(QWidget):
             topic: button(topic, partial(describing.choose, topic=topic, column=None), tip, "chip")
             for topic, tip in TOPICS.items()
         }
-        for chip in self._topics.values():
-            chip.setCheckable(True)
         tip = "Color the points by a column. The clusters keep their shapes"
         self._color = _ColumnPicker("Color by", tip, "cluster", color_by)
         tip = "The column to compare the clusters with"

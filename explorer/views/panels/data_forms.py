@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea
-
 from explorer.controller.table_edits import TableEdits
 from explorer.model.column_summary import KIND_TITLES
 from explorer.model.dataset import Dataset
 from explorer.model.reading import AUTOMATIC, ENCODINGS, SEPARATOR_TITLES
 from explorer.views.panels.column_list import ColumnList
-from explorer.views.widgets.controls import Growing, Spacer, box, button, label
+from explorer.views.widgets.controls import Growing, Spacer, box, button, label, scroller
 from explorer.views.widgets.dropdown_form import DropdownForm
 
 _FILL_TITLES = {None: "Skip their rows", "median": "Fill with the median", "mean": "Fill with the mean"}
@@ -39,8 +36,6 @@ class ColumnsForm:
             "Standardize", edits.toggle_standardize, "Give each column mean 0 and spread 1", "chip"
         )
         self._matrix = button("Distance matrix", edits.toggle_matrix, "The table is a square of distances", "chip")
-        for chip in (self._standardize, self._matrix):
-            chip.setCheckable(True)
         tip = "Cluster the measurements, fill their gaps, take logarithms of the skewed ones, and standardize"
         links = (
             button("First two", edits.cluster_default, "Cluster the first two measurements", "link"),
@@ -54,10 +49,7 @@ class ColumnsForm:
             gap=5,
         )
         parts = self._preparing, Growing(self.list), self._form, box(self._matrix, Spacer())
-        self.widget = QScrollArea(widgetResizable=True)
-        self.widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.widget.setWidget(box(*parts, upright=True, margins=(10, 7), gap=5))
+        self.widget = scroller(box(*parts, upright=True, margins=(10, 7), gap=5))
 
     def _set_kind(self, kind: Any) -> None:
         self._edits.set_kind(self.list.marked.name, kind)

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from explorer.asset_folder import ASSETS
 from explorer.controller.controller import Controller
 from explorer.controller.table_edits import TableEdits
 from explorer.model.dataset import Dataset
@@ -14,7 +12,7 @@ from explorer.model.words import counted
 from explorer.views.panels.data_forms import ColumnsForm, ReadingForm
 from explorer.views.panels.table.page import TablePage
 from explorer.views.theme import TYPE_SIZES, Theme
-from explorer.views.widgets.controls import Growing, Spacer, box, button, icon_button, ink_icons, label
+from explorer.views.widgets.controls import Growing, Spacer, box, button, check_only, icon_button, ink_icons, label
 
 
 def _summary(data: Dataset) -> str:
@@ -34,8 +32,7 @@ def _summary(data: Dataset) -> str:
 
 
 def _stylesheet(theme: Theme) -> str:
-    wash = theme.color("accent", 0.13).name(QColor.NameFormat.HexArgb)
-    tick = (ASSETS / "icons" / "tick.svg").as_posix()
+    wash = theme.css("accent", 0.13)
     return f"""
     QTableView {{ border: none; background: {theme.paper}; gridline-color: {theme.grid}; }}
     QTableView QLineEdit {{ border-radius: 0; padding: 0 3px; border-color: {theme.accent}; }}
@@ -43,10 +40,6 @@ def _stylesheet(theme: Theme) -> str:
     ColumnList {{ selection-background-color: transparent; }}
     ColumnList:focus {{ border-color: {theme.text}; }}
     ColumnList::item:selected {{ background: {wash}; color: {theme.text}; }}
-    ColumnList::indicator {{
-        width: 13px; height: 13px; background: {theme.paper}; border: 1px solid {theme.faint}; border-radius: 3px;
-    }}
-    ColumnList::indicator:checked {{ border-color: {theme.accent}; background: {theme.accent}; image: url("{tick}"); }}
     QHeaderView {{ background: {theme.panel}; }}
     QHeaderView::section, QTableCornerButton::section {{
         background: {theme.panel}; color: {theme.muted}; border: none; padding: 0 7px;
@@ -76,8 +69,6 @@ class DataPanel:
         for page in self._pages.values():
             self._stack.addWidget(page)
         self._tabs = {name: button(name, partial(self.turn_to, name), look="mode") for name in self._pages}
-        for tab in self._tabs.values():
-            tab.setCheckable(True)
         top = box(
             *self._tabs.values(), Spacer(), icon_button("close", "Close the data panel", close), look="modes", gap=0
         )
@@ -100,8 +91,7 @@ class DataPanel:
         self._stack.setCurrentWidget(self._pages[page])
         # The list says as much, and needs the room.
         self._foot.setVisible(page != "Columns")
-        for name, tab in self._tabs.items():
-            tab.setChecked(name == page)
+        check_only(self._tabs, page)
         self.refresh(self._theme)
 
     def refresh(self, theme: Theme) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QDialog, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from explorer.controller.controller import Controller
 from explorer.core.arrays import Floats
@@ -18,7 +18,7 @@ from explorer.model.prose import Text
 from explorer.views.plot.gallery import paint_tile
 from explorer.views.prose.page_layout import lay_page
 from explorer.views.theme import GAP, Style, Theme
-from explorer.views.widgets.controls import Spacer, box, button, flow, label, named
+from explorer.views.widgets.controls import Spacer, box, button, check_only, column_in, flow, label, named, scroller
 
 _CARD_WIDTH, _PICTURE, _PAD = 304, 104, 8
 _ALL = "All"
@@ -78,18 +78,13 @@ class ExampleGallery(QDialog):
         self._tabs = {
             heading: button(heading, partial(self._narrow, heading), look="tab") for heading in (_ALL, *groups)
         }
-        scroller = QScrollArea()
-        scroller.setWidget(box(*self._sections.values(), Spacer(), upright=True, margins=(12, 8), gap=2 * GAP))
-        scroller.setWidgetResizable(True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        cards = scroller(box(*self._sections.values(), Spacer(), upright=True, margins=(12, 8), gap=2 * GAP))
+        cards.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        layout = column_in(self)
         layout.addWidget(box(*self._tabs.values(), Spacer(), look="header", margins=(8, 5), gap=2))
-        layout.addWidget(scroller)
-        for tab in self._tabs.values():
-            tab.setCheckable(True)
+        layout.addWidget(cards)
         self._narrow(_ALL)
-        scroller.setFocus()
+        cards.setFocus()
         across = max(2, min(4, (parent.width() - 60) // (_CARD_WIDTH + GAP)))
         self.resize(across * (_CARD_WIDTH + GAP) + 30, parent.height() - 70)
         everything = [example for members in groups.values() for example in members]
@@ -111,8 +106,7 @@ class ExampleGallery(QDialog):
             card.update()
 
     def _narrow(self, chosen: str) -> None:
-        for heading, tab in self._tabs.items():
-            tab.setChecked(heading == chosen)
+        check_only(self._tabs, chosen)
         for heading, section in self._sections.items():
             section.setVisible(chosen in (_ALL, heading))
 

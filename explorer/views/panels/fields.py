@@ -15,7 +15,7 @@ from explorer.core.errors import InputError
 from explorer.core.rounding import rounded
 from explorer.labs.base.kinds import Choice, ColumnName, Flag, Real, TypedList, Whole
 from explorer.labs.base.settings import Setting
-from explorer.views.widgets.controls import Dropdown, Growing, Slider, box, button, flow, icon_button, named
+from explorer.views.widgets.controls import Dropdown, Growing, Slider, box, button, check_only, flow, icon_button, named
 
 _NOTCHES = 1_000
 _LONG_DECIMAL = re.compile(r"(\d+)\.\d{10,}(?:e[-+]\d+)?")
@@ -63,20 +63,12 @@ def _clearable(setting: Setting, change: Callable[[Any], None]) -> Field:
 
 def _chip(setting: Setting, change: Callable[[Any], None]) -> Field:
     chip = button(setting.label, lambda: change(chip.isChecked()), setting.help, "chip")
-    chip.setCheckable(True)
     return Field(chip, chip.setChecked)
 
 
 def _modes(options: dict[str, str], change: Callable[[Any], None]) -> Field:
     tabs = {name: button(text, partial(change, name), look="mode") for name, text in options.items()}
-    for tab in tabs.values():
-        tab.setCheckable(True)
-
-    def show(value: str) -> None:
-        for name, tab in tabs.items():
-            tab.setChecked(name == value)
-
-    return Field(flow(*tabs.values(), gap=2), show)
+    return Field(flow(*tabs.values(), gap=2), partial(check_only, tabs))
 
 
 def _dropdown(setting: Setting, options: Callable[[], dict[str, str]], change: Callable[[Any], None]) -> Field:
@@ -89,10 +81,8 @@ def _dropdown(setting: Setting, options: Callable[[], dict[str, str]], change: C
         nonlocal listed
         if (current := options()) != listed:
             listed = current
-            dropdown.clear()
-            for name, text in listed.items():
-                dropdown.addItem(text, name)
-        dropdown.setCurrentIndex(dropdown.findData(value))
+            dropdown.offer(listed)
+        dropdown.select(value)
 
     return Field(dropdown, show)
 
@@ -198,7 +188,7 @@ def _slider(setting: Setting, kind: Whole | Real, controller: Controller, change
             notches = max(1, round(high - low)) if isinstance(kind, Whole) else _NOTCHES
         share = (warp(value) - low) / (high - low or 1) if value else 0
         slider.setSingleStep(max(1, notches // 50))
-        slider.show_value(round(notches * max(0, min(share, 1))), 0, notches)
+        slider.show_value(round(notches * max(0, min(share, 1))), notches)
         typed.show(value)
 
     slider.sliderPressed.connect(controller.begin_drag)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from explorer.teaching.homework.record import USUAL_SIZE, Homework, title_from
 from explorer.teaching.homework.students import MOST_STUDENTS
 from explorer.teaching.practice.kinds import KINDS, SIZES
-from explorer.views.widgets.controls import Dropdown, Growing, Spacer, box, button, label, named
+from explorer.views.widgets.controls import Growing, Spacer, box, button, dialog_form, dropdown, label, named
 
 _USUAL_COUNT = 30
 _CONTENTS = (
@@ -30,12 +30,8 @@ class HomeworkForm:
         self._counting = box(label("Or, with no names, this many sheets:"), self.count, Spacer(), gap=6)
         self._found = label(look="muted", wrap=True)
         self._found.setAccessibleName("Students found")
-        self.kind, self.size = Dropdown("Problem"), Dropdown("Size")
-        for name, kind in KINDS.items():
-            self.kind.addItem(kind.title, name)
-        for size in SIZES:
-            self.size.addItem(size.capitalize(), size)
-        self.size.setCurrentIndex(SIZES.index(USUAL_SIZE))
+        self.kind = dropdown("Problem", {name: kind.title for name, kind in KINDS.items()}, next(iter(KINDS)))
+        self.size = dropdown("Size", {size: size.capitalize() for size in SIZES}, USUAL_SIZE)
         self.title = named(QLineEdit(), "Title", "At the top of each sheet")
         self.seed = named(QLineEdit(), "Homework seed", "The same seed gives the same students the same problems")
         self.seed.setPlaceholderText("Secret, and kept in the folder")
@@ -48,15 +44,9 @@ class HomeworkForm:
     def _arranged(self) -> QWidget:
         heading = box(label("Students"), Spacer(), self._buttons[0])
         students = box(heading, Growing(self.names), self._counting, self._found, upright=True, gap=6)
-        form = QWidget()
-        rows = QFormLayout(form)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setSpacing(10)
         folder = box(Growing(self.folder), self._buttons[1], gap=6)
         fields = {"Problem": self.kind, "Size": self.size, "Title": self.title, "Seed": self.seed, "Folder": folder}
-        for title, field in fields.items():
-            rows.addRow(title, field)
-        rows.addRow(label(_CONTENTS, "muted", wrap=True))
+        form, _ = dialog_form(fields, label(_CONTENTS, "muted", wrap=True))
         return box(Growing(students), Growing(form), gap=18)
 
     def _suggest_title(self) -> None:
@@ -70,7 +60,7 @@ class HomeworkForm:
 
     def show_homework(self, homework: Homework) -> None:
         """Without its seed, since the class may see the screen."""
-        self.kind.setCurrentIndex(self.kind.findData(homework.kind))
-        self.size.setCurrentIndex(self.size.findData(homework.size))
+        self.kind.select(homework.kind)
+        self.size.select(homework.size)
         self.title.setText(homework.title)
         self.seed.clear()

@@ -1,21 +1,14 @@
 """A tab for each lab. The further algorithms share one, and a row over the stage chooses among them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QPushButton
 
 from explorer.controller.controller import Controller
 from explorer.labs.base.titles import FURTHER_ALGORITHMS, LAB_TITLES, TABS
 from explorer.model.words import listed
-from explorer.views.widgets.controls import Spacer, box, button
-
-
-def _checkable(title: str, choose: Callable[[], object], tip: str, look: str) -> QPushButton:
-    made = button(title, choose, tip, look)
-    made.setCheckable(True)
-    return made
+from explorer.views.widgets.controls import Spacer, box, button, check_only
 
 
 class LabTabs:
@@ -24,9 +17,9 @@ class LabTabs:
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
         self._last_further = FURTHER_ALGORITHMS[0]
-        self._tabs = {name: _checkable(title, partial(self.choose, name), "", "tab") for name, title in TABS.items()}
+        self._tabs = {name: button(title, partial(self.choose, name), look="tab") for name, title in TABS.items()}
         self._modes = {
-            name: _checkable(LAB_TITLES[name], partial(controller.choose_lab, name), "", "mode")
+            name: button(LAB_TITLES[name], partial(controller.choose_lab, name), look="mode")
             for name in FURTHER_ALGORITHMS
         }
         self.widget = box(*self._tabs.values(), gap=0)
@@ -51,6 +44,5 @@ class LabTabs:
             self._last_further = lab
         for name, tab in self._tabs.items():
             tab.setChecked(self.is_current(name))
-        for name, mode in self._modes.items():
-            mode.setChecked(name == lab)
-        self.further.setVisible(lab in FURTHER_ALGORITHMS and len(FURTHER_ALGORITHMS) > 1)
+        check_only(self._modes, lab)
+        self.further.setVisible(lab in FURTHER_ALGORITHMS)

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPlainTextEdit, QWidget
 
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.words import shortened
@@ -15,7 +15,18 @@ from explorer.teaching.previews import Preview
 from explorer.teaching.script import Script, TomlTable
 from explorer.teaching.templates import request_for
 from explorer.views.panels.lesson_step_form import StepCommands, StepForm, TextField, typed_into
-from explorer.views.widgets.controls import Growing, Spacer, box, button, column_in, icon_button, label, literal, named
+from explorer.views.widgets.controls import (
+    Growing,
+    Spacer,
+    box,
+    button,
+    column_in,
+    icon_button,
+    label,
+    literal,
+    named,
+    scroller,
+)
 from explorer.views.widgets.dragged_list import DraggedList
 
 _LONGEST_COMPLAINT = 300
@@ -57,9 +68,6 @@ class LessonEditor(QFrame):
         self._commands, self._preview, self._complaint = commands, Preview(), ""
         self._form = StepForm(StepCommands(self._change_step, commands.show_view, commands.replace_view))
         self._typing_in: TextField = self._form.text
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         body = box(
             self._heading(),
             self._list(),
@@ -70,7 +78,7 @@ class LessonEditor(QFrame):
             margins=(10, 6),
             gap=6,
         )
-        self._scroller.setWidget(body)
+        self._scroller = scroller(body)
         self._problem = named(label(wrap=True), "Lesson problem")
         self._problem.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._banner = box(self._problem, look="banner", margins=(10, 5))
@@ -126,7 +134,6 @@ class LessonEditor(QFrame):
             title: button(title, partial(self._turn_to, title), look="small tab") for title in self._form.pages
         }
         for title, tab in self._tabs.items():
-            tab.setCheckable(True)
             tab.setAccessibleName(f"{title} tab")
         self._facts = QMenu(self)
         self._facts.aboutToShow.connect(self._list_facts)

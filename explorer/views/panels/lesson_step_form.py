@@ -70,14 +70,9 @@ def _form_in(page: QWidget) -> QFormLayout:
 
 def _dropdown(name: str, options: Mapping[Any, str], chosen: Callable[[Any], None]) -> Dropdown:
     dropdown = Dropdown(name)
-    for value, text in options.items():
-        dropdown.addItem(text, value)
+    dropdown.offer(options)
     dropdown.activated.connect(lambda index: chosen(dropdown.itemData(index)))
     return dropdown
-
-
-def _select(dropdown: Dropdown, value: Any) -> None:
-    dropdown.setCurrentIndex(dropdown.findData(value))
 
 
 class StepForm:
@@ -179,7 +174,7 @@ class StepForm:
 
     def _shows(self, path: KeyPath, name: str, default: Callable[[], str]) -> Dropdown:
         dropdown = _dropdown(name, SHOWS, lambda show: self._set(path, None if show == default() else show))
-        self._loaders.append(lambda: _select(dropdown, value_at(self._step, path) or default()))
+        self._loaders.append(lambda: dropdown.select(value_at(self._step, path) or default()))
         return dropdown
 
     def _view_buttons(self, *, of_answer: bool) -> QWidget:
@@ -218,7 +213,7 @@ class StepForm:
             view = {key: value for key, value in self._step.get("reveal", {}).items() if key in VIEW_KEYS}
             chosen = "end" if view == {"place": "end"} else "own" if view else "next"
             views.setItemText(2, "A view of its own" if chosen == "own" else _ANSWER_VIEWS["own"])
-            _select(views, chosen)
+            views.select(chosen)
 
         self._loaders.append(load)
         self._row(form, "Text", self.answer)
@@ -242,8 +237,8 @@ class StepForm:
         add = button("Add a choice", lambda: self._set((*_CHOICES, MOST_CHOICES), {"text": ""}), look="link")
 
         def load() -> None:
-            _select(kinds, question_kind(self._step))
-            _select(judges, "fact" if self._is_computed else "mark")
+            kinds.select(question_kind(self._step))
+            judges.select("fact" if self._is_computed else "mark")
 
         self._loaders.append(load)
         self._row(form, "Kind", kinds)
@@ -293,10 +288,9 @@ class StepForm:
 
         def load() -> None:
             entries = self._preview.facts[-1] if self._preview.facts else ()
-            facts.clear()
-            for entry in sorted(entries, key=lambda entry: entry.group):
-                facts.addItem(f"{entry.name} = {shortened(entry.value, 24)}", entry.name)
-            _select(facts, value_at(self._step, path))
+            in_order = sorted(entries, key=lambda entry: entry.group)
+            facts.offer({entry.name: f"{entry.name} = {shortened(entry.value, 24)}" for entry in in_order})
+            facts.select(value_at(self._step, path))
 
         self._loaders.append(load)
         name.setMaximumWidth(96)
@@ -307,9 +301,7 @@ class StepForm:
         dropdown = _dropdown("Marker", {}, lambda index: self._set(path, list([*self._preview.handles][index])))
 
         def load() -> None:
-            dropdown.clear()
-            for index, name in enumerate(self._preview.handles.values()):
-                dropdown.addItem(name, index)
+            dropdown.offer(dict(enumerate(self._preview.handles.values())))
             chosen, keys = tuple(value_at(self._step, path) or ()), list(self._preview.handles)
             dropdown.setCurrentIndex(keys.index(chosen) if chosen in keys else -1)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from explorer.controller.controller import Controller
@@ -29,7 +29,7 @@ _LINE_HEIGHT, _WIDEST_TEXT = 120, 500
 def _stylesheet(theme: Theme) -> str:
     states = []
     for state in ("good", "bad"):
-        color, wash = getattr(theme, state), theme.color(state, 0.12).name(QColor.NameFormat.HexArgb)
+        color, wash = getattr(theme, state), theme.css(state, 0.12)
         states.append(f"""
             QLabel[state="{state}"] {{ color: {color}; font-weight: 600; }}
             QLineEdit[state="{state}"] {{ border-color: {color}; background: {wash}; }}
@@ -72,8 +72,6 @@ class PracticePage(QWidget):
             button("The problem", partial(self._show_working, False), look="mode"),
             button("Worked step", partial(self._show_working, True), "Opens after a try", "mode"),
         ]
-        for tab in self._tabs:
-            tab.setCheckable(True)
         self._figures = box(Growing(self.text), Growing(self.plot), gap=0)
         self._arrange()
         self.setStyleSheet(_stylesheet(theme))

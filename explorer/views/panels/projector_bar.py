@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from explorer.controller.controller import Controller
 from explorer.controller.tools.toolbar import TOOLS
@@ -13,7 +13,7 @@ from explorer.views.panels.lab_form import LabForm
 from explorer.views.panels.lesson_bar import LessonUnderWay, list_slides, next_in_words
 from explorer.views.theme import TYPE_SIZES, Style
 from explorer.views.widgets.annotations import Annotations
-from explorer.views.widgets.controls import action_button, box, button, column_in, ink_icons
+from explorer.views.widgets.controls import action_button, box, button, column_in, ink_icons, scroller
 
 # A touch arrives as a move and then a click, which must not land on the bar that the move brought up.
 _WAKING_MILLISECONDS = 120
@@ -69,10 +69,8 @@ class ProjectorBar(QObject):
         self.widget = box(self._tools, self._row, upright=True, look="floating", margins=(8, 8), gap=6)
         self.widget.setParent(screen)
         self.widget.hide()
-        self.settings = QScrollArea(screen, widgetResizable=True)
-        self.settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.settings.setWidget(holder := QWidget())
+        self.settings = scroller(holder := QWidget())
+        self.settings.setParent(screen)
         self._form_column = column_in(holder)
         self._form_column.addStretch()
         self.settings.hide()

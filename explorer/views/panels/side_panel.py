@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.controller.controller import Controller
 from explorer.labs.registry import lab_named
@@ -14,7 +14,7 @@ from explorer.views.appearance import Appearance
 from explorer.views.panels.lab_form import LabForm
 from explorer.views.panels.side_views import SideView
 from explorer.views.theme import Style
-from explorer.views.widgets.controls import column_in, ink_icons
+from explorer.views.widgets.controls import column_in, ink_icons, scroller
 
 # However long the form, what is under it keeps this much.
 _CHART_HEIGHT = 300
@@ -52,10 +52,7 @@ class SidePanel(QWidget):
         self._stack = column_in(self._holder)
         self._stack.addStretch(1)
         self._holder.installEventFilter(self)
-        self._scroller = QScrollArea(widgetResizable=True)
-        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroller.setWidget(self._holder)
+        self._scroller = scroller(self._holder)
         self._layout = column_in(self)
         self._layout.addWidget(self._scroller, 1)
         self._below: QWidget | None = None

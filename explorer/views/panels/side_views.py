@@ -29,14 +29,13 @@ class ViewWidget(Protocol):
 class SideView:
     """make: builds its widget, when it is first shown. available: whether it has a tab now, which must be quick.
 
-    wide: it takes the stage when its tab is clicked. leads: its tab comes before the charts'.
+    leads: its tab comes before the charts'.
     """
 
     title: str
     tip: str
     make: Callable[[], ViewWidget]
     available: Callable[[], bool]
-    wide: bool = False
     leads: bool = False
 
 
@@ -136,7 +135,7 @@ class SideViews(QWidget):
         return self._widgets[view]
 
     def _view_tab(self, view: SideView, current: SideView | None) -> _Tab:
-        choose = partial(self.choose, view.title, enlarged=self.enlarged or view.wide)
+        choose = partial(self.choose, view.title, enlarged=self.enlarged)
         return _Tab(view.title, view.tip, view is current, choose)
 
     def _chart_tabs(self, *, on_show: bool) -> list[_Tab]:
@@ -164,7 +163,6 @@ class SideViews(QWidget):
         assert layout
         while len(self._buttons) < len(tabs):
             made = button("", partial(self._press, len(self._buttons)), look="small tab")
-            made.setCheckable(True)
             layout.addWidget(made)
             self._buttons.append(made)
         for index, made in enumerate(self._buttons):

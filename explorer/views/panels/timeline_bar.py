@@ -54,7 +54,7 @@ class TimelineBar:
         self._next.setEnabled(timeline.has_next)
         self._next.setIconSize(QSize(16 if timeline.has_next else 0, 16))
         last = timeline.length - 1
-        self._scrubber.show_value(timeline.step, 0, last)
+        self._scrubber.show_value(timeline.step, last)
         self._scrubber.setEnabled(last > 0)
         self._position.setText(f"{timeline.step:,} / {last:,}")
         self._position.setMinimumWidth(18 * max(2, len(f"{last:,}")) + 20)

@@ -1,20 +1,22 @@
 """Small widgets made the house way. None takes the focus on a click, so the arrow keys stay with the timeline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
     QComboBox,
+    QFormLayout,
     QFrame,
     QLabel,
     QLayout,
     QLayoutItem,
     QPushButton,
+    QScrollArea,
     QSlider,
     QStyledItemDelegate,
     QToolButton,
@@ -26,6 +28,9 @@ from explorer.views.theme import GAP, Theme
 from explorer.views.widgets.icons import icon
 
 W = TypeVar("W", bound=QWidget)
+K = TypeVar("K")
+
+_CHECKABLE_LOOKS = "tab", "small tab", "mode", "chip"
 
 
 def named(widget: W, name: str, tip: str = "", look: str = "") -> W:
@@ -58,9 +63,15 @@ def _on_click(made: QAbstractButton, act: Callable[[], object]) -> None:
 
 def button(text: str, on_click: Callable[[], object] | None = None, tip: str = "", look: str = "") -> QPushButton:
     made = named(QPushButton(literal(text)), text, tip, look)
+    made.setCheckable(look in _CHECKABLE_LOOKS)
     if on_click:
         _on_click(made, on_click)
     return made
+
+
+def check_only(buttons: Mapping[K, QPushButton], chosen: K) -> None:
+    for key, made in buttons.items():
+        made.setChecked(key == chosen)
 
 
 def icon_button(picture: str, name: str, on_click: Callable[[], object]) -> QToolButton:
@@ -129,6 +140,27 @@ def column_in(parent: QWidget) -> QVBoxLayout:
     return layout
 
 
+def scroller(content: QWidget) -> QScrollArea:
+    """It scrolls up and down only."""
+    made = QScrollArea(widgetResizable=True)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setWidget(content)
+    return made
+
+
+def dialog_form(fields: Mapping[str, QWidget], note: QWidget) -> tuple[QWidget, QFormLayout]:
+    """Fields by their titles, over a note."""
+    form = QWidget()
+    rows = QFormLayout(form)
+    rows.setContentsMargins(0, 0, 0, 0)
+    rows.setSpacing(10)
+    for title, field in fields.items():
+        rows.addRow(title, field)
+    rows.addRow(note)
+    return form, rows
+
+
 class Dropdown(QComboBox):
     def __init__(self, name: str, tip: str = "") -> None:
         super().__init__()
@@ -140,6 +172,15 @@ class Dropdown(QComboBox):
         # The usual delegate ignores the stylesheet.
         self.setItemDelegate(QStyledItemDelegate(self))
         self._clicked = False
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        """Each value, and its words. `currentData` gives the one chosen."""
+        self.clear()
+        for value, text in options.items():
+            self.addItem(text, value)
+
+    def select(self, value: object) -> None:
+        self.setCurrentIndex(self.findData(value))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._clicked = True
@@ -154,6 +195,13 @@ class Dropdown(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling the form past it must not change it.
         event.ignore()
+
+
+def dropdown(name: str, options: Mapping[Any, str], chosen: object) -> Dropdown:
+    made = Dropdown(name)
+    made.offer(options)
+    made.select(chosen)
+    return made
 
 
 class Slider(QSlider):
@@ -179,12 +227,11 @@ class Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
-    def show_value(self, value: int, low: int, high: int) -> None:
-        self.blockSignals(True)
-        self.setRange(low, high)
-        if not self.isSliderDown():
-            self.setValue(value)
-        self.blockSignals(False)
+    def show_value(self, value: int, high: int) -> None:
+        with QSignalBlocker(self):
+            self.setRange(0, high)
+            if not self.isSliderDown():
+                self.setValue(value)
 
 
 class Flow(QLayout):
