@@ -101,11 +101,9 @@ class MainWindow(QMainWindow):
         controller, appearance, menus = self.controller, self.appearance, self.menus
         workspace = Workspace(self, controller, appearance, Toast(self.pictures.area))
         saving = Saving(workspace, self.pictures.zooms)
-        exporting = Exporting(workspace, self.pictures.zooms.copy, lambda: self.lessons.lesson())
+        exporting = Exporting(workspace, self.pictures.zooms.copy)
         self.clusters = Clusters(controller, appearance, menus, self.pictures.views, exporting.ask_for_report)
-        self.lessons = Lessons(
-            workspace, self.pictures, self.clusters, saving.mark_clean, self._show_lab, exporting.ask_for_lesson_page
-        )
+        self.lessons = Lessons(workspace, self.pictures, self.clusters, saving.mark_clean, self._show_lab)
         self.authoring = Authoring(workspace, self.lessons, self.pictures, self._add_editor)
         self.files = Files(workspace, menus, saving, exporting, {LESSON_SUFFIX: self.lessons.open}, self.authoring)
         self.presenter = Presenter(self, controller, appearance, menus, self.lessons, self.pictures, self.clusters)

@@ -9,7 +9,6 @@ from explorer.cli.options import Parser
 from explorer.cli.run_command import print_json
 from explorer.export.formats import Look, check_suffix
 from explorer.export.writing import write_lesson_page
-from explorer.io.atomic import check_not_a_source
 from explorer.labs.base.settings import SEED
 from explorer.model.words import counted
 from explorer.teaching.catalog import bundled_scripts, find_script
@@ -23,12 +22,20 @@ from explorer.teaching.staging import Lesson, stage
 from explorer.teaching.worksheet import questions_in, worksheet
 
 
-def _export(paper: Paper, path: Path, suffixes: Sequence[str]) -> None:
+def _write_worksheet(lesson: Lesson, options: Namespace) -> None:
+    from explorer.export.headless import painting_application
+    from explorer.export.worksheet import write_worksheet
+
+    painting_application()
+    write_worksheet(options.export, lesson, options.answers)
+
+
+def _write_exercise(paper: Paper, path: Path) -> None:
     from explorer.export.headless import painting_application
     from explorer.export.papers import write_paper
 
     painting_application()
-    write_paper(path, paper, suffixes)
+    write_paper(path, paper)
 
 
 def _write_page(lesson: Lesson, options: Namespace) -> None:
@@ -55,8 +62,7 @@ def _lesson(options: Namespace) -> None:
     for remark in lesson.remarks:
         print(remark, file=sys.stderr)
     if options.export:
-        check_not_a_source(options.export, [script.path] if script.path else [])
-        _export(worksheet(lesson, options.answers), options.export, (".html", ".pdf"))
+        _write_worksheet(lesson, options)
     if options.web:
         _write_page(lesson, options)
     if options.json:
@@ -73,7 +79,7 @@ def _exercise(options: Namespace, kind: str, seed: int) -> None:
     problem = new_problem(kind, options.size, seed)
     paper = exercise_paper(problem, options.answers)
     if options.export:
-        _export(paper, options.export, (".html", ".pdf", ".tex"))
+        _write_exercise(paper, options.export)
     if options.json:
         entry = {"name": options.name, "title": paper.title, "labs": [KINDS[kind].lab], "steps": len(problem.tasks)}
         print_json({"lessons": [entry]})

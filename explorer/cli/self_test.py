@@ -24,7 +24,7 @@ from explorer.cli.inspect_command import inspect
 from explorer.cli.lessons_command import lessons
 from explorer.cli.run_command import run
 from explorer.export.formats import FORMATS, Look
-from explorer.export.worksheet import WORKSHEETS
+from explorer.export.worksheet import WORKSHEET_SUFFIXES, write_worksheet
 from explorer.export.writing import export, write_lesson_page
 from explorer.io.examples import examples
 from explorer.io.sessions import SUFFIX, Session, write_session
@@ -211,8 +211,9 @@ class _Tour:
         for index in range(len(lessons.player.lesson.slides)):
             lessons.player.show(index)
             self._settle()
-        for suffix, worksheet in WORKSHEETS.items():
-            _expect(worksheet(lessons.player.lesson, True), f"the {suffix} worksheet is empty")
+        for suffix in WORKSHEET_SUFFIXES:
+            write_worksheet(sheet := self._folder / f"worksheet{suffix}", lessons.player.lesson, answers=True)
+            _expect(sheet.read_bytes(), f"the {suffix} worksheet is empty")
         write_lesson_page(page := self._folder / "lesson.html", lessons.player.lesson, "light")
         _expect(b"data:image/webp" in page.read_bytes(), "the lesson's web page has no pictures")
         copy = self._folder / "lesson.toml"

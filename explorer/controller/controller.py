@@ -249,12 +249,19 @@ class Controller(Pointing, Problems):
 
     # Background tasks
 
-    def task(self, channel: Hashable, title: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
-        """Do `work` on a worker and `then` on the GUI thread. An InputError goes to the banner.
+    def task(
+        self,
+        channel: Hashable,
+        title: str,
+        work: Callable[[], T],
+        then: Callable[[T], None],
+        failed: Callable[[InputError], None] | None = None,
+    ) -> None:
+        """Do `work` on a worker and `then` on the GUI thread. An InputError goes to `failed`, or else to the banner.
 
         A task with no title shows no progress.
         """
-        job = Job(title, lambda: [work()], lambda result, last: then(result) if last else None, self.report)
+        job = Job(title, lambda: [work()], lambda result, last: then(result) if last else None, failed or self.report)
         self.runner.submit(channel, job)
         self.announce()
 

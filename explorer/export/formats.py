@@ -45,9 +45,8 @@ NAMED_FORMATS = {
     "redrawn": Format("Redrawn picture", "The picture in the colors of its clusters, with no metadata.", None),
     "frames": Format("Numbered frames", "A new folder with a PNG for each step.", (1920, 1080), whole_run=True),
 }
-NAMED_SUFFIXES = {"web": ".html", "lesson": ".html", "slides": ".pdf", "redrawn": ".png"}
-_LESSON = Format("Web page of the lesson", "Every slide and question, without the notes.", (1280, 720))
-ALL_FORMATS = FORMATS | NAMED_FORMATS | {"lesson": _LESSON}
+NAMED_SUFFIXES = {"web": ".html", "slides": ".pdf", "redrawn": ".png"}
+ALL_FORMATS = FORMATS | NAMED_FORMATS
 
 REPORT_FORMATS = {".html": "HTML report", ".pdf": "PDF report", ".csv": "CSV profile"}
 

@@ -1,14 +1,15 @@
 """A lesson's questions with their figures, as a web page or a PDF."""
 
-from functools import partial
+from pathlib import Path
 
-from explorer.export.papers import PAPER_FORMATS
+from explorer.export.papers import write_paper
+from explorer.io.atomic import check_not_a_source
 from explorer.teaching.staging import Lesson
 from explorer.teaching.worksheet import worksheet
 
-
-def _content(suffix: str, lesson: Lesson, answers: bool) -> bytes:
-    return PAPER_FORMATS[suffix](worksheet(lesson, answers))
+WORKSHEET_SUFFIXES = ".html", ".pdf"
 
 
-WORKSHEETS = {suffix: partial(_content, suffix) for suffix in (".html", ".pdf")}
+def write_worksheet(path: Path, lesson: Lesson, answers: bool) -> None:
+    check_not_a_source(path, filter(None, [lesson.script.path]))
+    write_paper(path, worksheet(lesson, answers), WORKSHEET_SUFFIXES)

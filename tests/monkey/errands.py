@@ -288,9 +288,7 @@ class Monkey(Habits):
         return [self._work_control]
 
     def _export_as(self, key):
-        if key == "lesson":
-            self._start_any_lesson()
-        elif key == "redrawn":
+        if key == "redrawn":
             self._open_picture()
         else:
             self._open_small()
@@ -316,6 +314,8 @@ class Monkey(Habits):
         for command in ("worksheet", "answer key"):
             self._command(command)
             self._save_as(command, self.rng.choice([".pdf", ".html"]))
+        self._command("lesson page")
+        self._save_as("lesson page", ".html")
         self._practice()
         if self._click("Export") and (menu := QApplication.activePopupWidget()):
             self._pick(self.rng.choice(menu.actions()))

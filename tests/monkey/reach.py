@@ -17,7 +17,7 @@ EXPORTS = {
     *(f"export {key}" for key in ALL_FORMATS),
     *(f"report {suffix}" for suffix in REPORT_FORMATS),
     *(f"worked solution {suffix}" for suffix in PAPER_KINDS.values()),
-    *("worksheet", "answer key", "exercise sheet", "own lesson", "homework"),
+    *("worksheet", "answer key", "lesson page", "exercise sheet", "own lesson", "homework"),
 }
 
 

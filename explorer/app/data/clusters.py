@@ -64,7 +64,7 @@ class Clusters(Part):
         return [
             Action("report", "Report…", "File", self._report, ("Ctrl+R",), enabled=self._has_run, group=2),
             Action("name clusters", "Name Clusters", "Edit", self._name_clusters, ("Ctrl+Shift+N",),
-                   enabled=self._has_run, group=5),
+                   enabled=self._has_run, group=6),
         ]  # fmt: skip
 
     def start(self) -> None:

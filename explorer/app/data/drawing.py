@@ -45,7 +45,7 @@ class Drawing(Part):
             Action("select all", "Select All", "Edit", self._select_all, ("Ctrl+A",), group=3),
             Action("delete", "Delete", "Edit", self._delete, ("Del", "Backspace"), enabled=self._can_delete, group=3),
             Action("snap", "Snap to Whole Numbers", "Edit", self._toggle_snap, ("W",),
-                   checked=lambda: self.controller.snaps, group=6),
+                   checked=lambda: self.controller.snaps, group=5),
         ]  # fmt: skip
 
     def start(self) -> None:

@@ -12,7 +12,6 @@ from explorer.app.files.workspace import Workspace
 from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.core.arrays import Ints
-from explorer.core.errors import InputError
 from explorer.io.sources import Opened
 from explorer.model.dataset import Dataset
 from explorer.model.table import Table
@@ -106,30 +105,22 @@ class TableMenu(Part):
 
     def _export(self, path: Path) -> None:
         from explorer.controller.sheet.copying import with_results
-        from explorer.io.atomic import atomic_file, check_not_a_source
+        from explorer.io.atomic import atomic_file
         from explorer.io.labeled_rows import write_columns
 
         controller, workspace = self.controller, self._workspace
-        make, rows, sources = self._selection_as_data(), self._selected_rows(), controller.sources
+        make, rows = self._selection_as_data(), self._selected_rows()
         lab, names, scene = controller.lab, controller.run.names, None if controller.run.stale else controller.run.scene
 
-        def work() -> InputError | None:
-            try:
-                check_not_a_source(path, sources)
-                columns = make().table.columns
-                whole = with_results(columns, lab, scene, rows, names) if scene else columns
-                with atomic_file(path) as file:
-                    write_columns(file, whole, decimal_comma=uses_decimal_comma())
-            except InputError as error:
-                return error
-            return None
+        def write() -> None:
+            columns = make().table.columns
+            whole = with_results(columns, lab, scene, rows, names) if scene else columns
+            with atomic_file(path) as file:
+                write_columns(file, whole, decimal_comma=uses_decimal_comma())
 
-        def written(error: InputError | None) -> None:
-            if error:
-                workspace.failed(error, "Export Selection…", self._ask_where)
-            else:
-                workspace.use_folder_of(path)
-                workspace.say(f"Exported {counted(len(rows), 'row')} to {path.name}")
-
-        # The window waits for the channels of this name before it closes.
-        controller.task(("export", path), "Exporting", work, written)
+        workspace.write_export(
+            path,
+            write,
+            lambda _: workspace.say(f"Exported {counted(len(rows), 'row')} to {path.name}"),
+            lambda error: workspace.failed(error, "Export Selection…", self._ask_where),
+        )

@@ -3,27 +3,17 @@
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QSpinBox, QWidget
 
 from explorer.app.dialogs import framed, present
 from explorer.controller.controller import Controller
-from explorer.core.errors import InputError
 from explorer.export.formats import ALL_FORMATS, PARTS, SHORTEST_SIDE, Format, Look
 from explorer.views.theme import THEMES
-from explorer.views.widgets.controls import Dropdown, Growing, Spacer, box, button, label, named
+from explorer.views.widgets.controls import Growing, Spacer, box, button, dialog_form, dropdown, label, named
 
 _PREVIEW_SIZE = 560, 360
-
-
-def _dropdown(name: str, options: Mapping[str, str], chosen: str) -> Dropdown:
-    dropdown = Dropdown(name)
-    for key, text in options.items():
-        dropdown.addItem(text, key)
-    dropdown.setCurrentIndex(dropdown.findData(chosen))
-    dropdown.setMinimumWidth(210)
-    return dropdown
 
 
 class Exporter(Protocol):
@@ -47,9 +37,11 @@ class ExportDialog:
     def __init__(self, window: QWidget, controller: Controller, exporting: Exporter) -> None:
         self._controller, self._exporting, look = controller, exporting, exporting.look
         titles = {key: kind.title for key, kind in exporting.formats().items()}
-        self._format = _dropdown("Format", titles, exporting.format if exporting.format in titles else "web")
-        self._part = _dropdown("Show", PARTS, look.part)
-        self._theme = _dropdown("Colors", {name: theme.title for name, theme in THEMES.items()}, look.theme)
+        themes = {name: theme.title for name, theme in THEMES.items()}
+        self._format = dropdown("Format", titles, exporting.format if exporting.format in titles else "web")
+        self._part = dropdown("Show", PARTS, look.part)
+        self._theme = dropdown("Colors", themes, look.theme)
+        self._format.setMinimumWidth(210)
         self._sides = [named(QSpinBox(), name) for name in ("Width", "Height")]
         self._caption = named(QCheckBox("Caption"), "Caption")
         self._caption.setChecked(look.caption)
@@ -76,17 +68,10 @@ class ExportDialog:
 
     def _arranged(self) -> QWidget:
         size = box(Growing(self._sides[0]), label("×"), Growing(self._sides[1]), label("pixels", "muted"), gap=6)
+        self._size_row = size
         self._picture_controls = [self._part, size, self._theme, self._caption, self._copy]
-        # A page fits itself to the reader's screen, and a lesson says what each slide shows.
-        self._without_effect: dict[str, list[QWidget]] = {"web": [size], "lesson": [size, self._part, self._caption]}
-        form = QWidget()
-        self._rows = rows = QFormLayout(form)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setSpacing(10)
         fields = {"Format": self._format, "Show": self._part, "Size": size, "Colors": self._theme, "": self._caption}
-        for title, field in fields.items():
-            rows.addRow(title, field)
-        rows.addRow(self._about)
+        form, self._rows = dialog_form(fields, self._about)
         buttons = box(self._copy, Spacer(), button("Cancel", lambda: self._dialog.reject()), self._export)
         return box(box(form, self._preview, gap=18), buttons, upright=True, margins=(6, 6), gap=14)
 
@@ -97,16 +82,14 @@ class ExportDialog:
         """A size that the user typed stays, as far as the format allows."""
         kind, typed = ALL_FORMATS[self._format.currentData()], self._exporting.look.size
         self._about.setText(kind.about)
-        without_effect = self._without_effect.get(self._format.currentData(), [])
         for control in self._picture_controls:
             control.setEnabled(kind.size is not None)
-        for field in self._without_effect["lesson"]:
-            self._rows.setRowVisible(field, field not in without_effect)
+        # A page fits itself to the reader's screen.
+        self._rows.setRowVisible(self._size_row, self._format.currentData() != "web")
         for side, pixels in zip(self._sides, typed or kind.size or self._size(), strict=True):
-            side.blockSignals(True)
-            side.setRange(SHORTEST_SIDE, kind.longest)
-            side.setValue(pixels)
-            side.blockSignals(False)
+            with QSignalBlocker(side):
+                side.setRange(SHORTEST_SIDE, kind.longest)
+                side.setValue(pixels)
         self._choose(typed and self._size())
 
     def _choose(self, size: tuple[int, int] | None) -> None:
@@ -120,21 +103,11 @@ class ExportDialog:
         width, height = self._size()
         zoom = min(_PREVIEW_SIZE[0] / width, _PREVIEW_SIZE[1] / height) * self._preview.devicePixelRatioF()
         paint = exporting.painter(exporting.format, zoom)
+        self._controller.task("preview", "", paint, self._show_preview, lambda error: self._preview.setText(str(error)))
 
-        def work() -> QImage | InputError:
-            try:
-                return paint()
-            except InputError as error:
-                return error
-
-        self._controller.task("preview", "", work, self._show_preview)
-
-    def _show_preview(self, image: QImage | InputError) -> None:
-        if isinstance(image, InputError):
-            self._preview.setText(str(image))
-        else:
-            image.setDevicePixelRatio(self._preview.devicePixelRatioF())
-            self._preview.setPixmap(QPixmap.fromImage(image))
+    def _show_preview(self, image: QImage) -> None:
+        image.setDevicePixelRatio(self._preview.devicePixelRatioF())
+        self._preview.setPixmap(QPixmap.fromImage(image))
 
     def _commit_typing(self) -> None:
         for side in self._sides:

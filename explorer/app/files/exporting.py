@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.app.dialogs import ask_for_file, ask_for_folder, file_stem
 from explorer.app.files.workspace import Workspace
-from explorer.controller.controller import BannerMessage
 from explorer.core.errors import InputError
 from explorer.export.formats import (
     ALL_FORMATS,
@@ -24,35 +22,21 @@ from explorer.export.formats import (
     Look,
     size_for,
 )
-from explorer.export.writing import NoClustersYet, export, export_named, write_lesson_page, write_report
-from explorer.io.atomic import check_not_a_source
+from explorer.export.writing import NoClustersYet, export, export_named, write_report
 from explorer.labs.base.scene import AtOnce, Scene
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.document import END, Edit
 from explorer.model.geometry import Bounds
 from explorer.model.words import free_name
-from explorer.teaching.staging import Lesson
 from explorer.views.decimal_mark import uses_decimal_comma
-
-_CHANNEL = "export"
 
 
 class Exporting:
-    """format, look: as last chosen in the dialog; the format is a key of ALL_FORMATS. Copy Picture follows the look.
+    """format, look: as last chosen in the dialog; the format is a key of ALL_FORMATS. Copy Picture follows the look."""
 
-    lesson: gives the one under way, if there is one.
-    """
-
-    def __init__(
-        self, workspace: Workspace, views: Callable[[], Mapping[Hashable, Bounds]], lesson: Callable[[], Lesson | None]
-    ) -> None:
+    def __init__(self, workspace: Workspace, views: Callable[[], Mapping[Hashable, Bounds]]) -> None:
         self._workspace, self.controller, self._views = workspace, workspace.controller, views
-        self._lesson = lesson
         self.format, self.look = ".png", Look()
-
-    @property
-    def busy(self) -> bool:
-        return any(isinstance(name, tuple) and name[0] == _CHANNEL for name in self.controller.runner.jobs)
 
     def possible(self) -> bool:
         return self.controller.run.scene is not None
@@ -63,8 +47,8 @@ class Exporting:
         ExportDialog(self._workspace.window, self.controller, self)
 
     def formats(self) -> Mapping[str, Format]:
-        applies = {"lesson": self._lesson(), "redrawn": self.controller.document.dataset.table.picture}
-        return {key: kind for key, kind in ALL_FORMATS.items() if applies.get(key, True)}
+        is_picture = self.controller.document.dataset.table.picture is not None
+        return {key: kind for key, kind in ALL_FORMATS.items() if is_picture or key != "redrawn"}
 
     def choose(self, format_key: str, look: Look) -> None:
         self.format, self.look = format_key, look
@@ -105,9 +89,7 @@ class Exporting:
         document = self.controller.document
         name = f"{file_stem(document.dataset.table.title)} {LAB_TITLES[document.lab]}"
         window, folder = self._workspace.window, self._workspace.folder
-        if self.format == "lesson":
-            self.ask_for_lesson_page()
-        elif self.format == "frames":
+        if self.format == "frames":
             ask_for_folder(
                 window, "Choose Where to Put the Folder of Frames", partial(self._write_frames, name), folder
             )
@@ -118,23 +100,12 @@ class Exporting:
             kinds = {FORMATS[suffix].title: suffix for suffix in (self.format, *FORMATS)}
             ask_for_file(window, "Export", kinds, self._write, folder / name)
 
-    def ask_for_lesson_page(self) -> None:
-        if (lesson := self._lesson()) is None:
-            return
-
-        def write(path: Path) -> None:
-            work = partial(write_lesson_page, path, lesson, self.look.theme)
-            self._in_background(path, work, "Export…", self.ask_for_lesson_page)
-
-        suggested = self._workspace.folder / file_stem(lesson.script.title)
-        ask_for_file(self._workspace.window, "Export", {"Web page": NAMED_SUFFIXES["lesson"]}, write, suggested)
-
     def _write_frames(self, name: str, parent: Path) -> None:
         self._write_named("frames", parent / free_name(f"{name} frames", lambda taken: (parent / taken).exists()))
 
     def _write_named(self, name: str, path: Path) -> None:
         lab, look, scene = self.controller.document.lab, self._zoomed(), self._scene(whole_run=True)
-        self._in_background(path, lambda: export_named(name, path, lab, scene(), look), "Export…", self.ask)
+        self._workspace.export(path, lambda: export_named(name, path, lab, scene(), look), self.ask)
 
     def ask_for_report(self, against: str | None) -> None:
         """against: the column of its confusion table, if one was chosen."""
@@ -149,7 +120,7 @@ class Exporting:
         def write() -> None:
             write_report(path, document.lab, scene(), document.annotations, against, decimal_comma=uses_decimal_comma())
 
-        self._in_background(path, write, "Report…", partial(self.ask_for_report, against))
+        self._workspace.export(path, write, partial(self.ask_for_report, against))
 
     def _write_last_step(self, path: Path) -> None:
         self.controller.dismiss()
@@ -159,34 +130,15 @@ class Exporting:
     def _write(self, path: Path) -> None:
         lab, look = self.controller.document.lab, self._zoomed()
         scene = self._scene(whole_run=FORMATS[path.suffix.lower()].whole_run)
-        comma = uses_decimal_comma()
-        self._in_background(path, lambda: export(path, lab, scene(), look, decimal_comma=comma), "Export…", self.ask)
+        comma, workspace = uses_decimal_comma(), self._workspace
 
-    def _in_background(self, path: Path, write: Callable[[], str | None], again: str, ask: Callable[[], None]) -> None:
-        """write: returns a note if one is due. again, ask: the banner's button if it fails, and what that does."""
-        sources, table = self.controller.sources, self.controller.document.dataset.table
-        if table.origin is None and path.name == table.title:
-            # Work from a session or an autosave knows its table only by name.
-            sources.add(path)
+        def write() -> str:
+            return export(path, lab, scene(), look, decimal_comma=comma)
 
-        def work() -> InputError | str:
-            try:
-                check_not_a_source(path, sources)
-                return write() or ""
-            except InputError as error:
-                return error
-
-        def written(outcome: InputError | str) -> None:
-            if isinstance(outcome, NoClustersYet):
-                self._workspace.failed(outcome, "Export the Last Step", partial(self._write_last_step, path))
-            elif isinstance(outcome, InputError):
-                self._workspace.failed(outcome, again, ask)
+        def failed(error: InputError) -> None:
+            if isinstance(error, NoClustersYet):
+                workspace.failed(error, "Export the Last Step", partial(self._write_last_step, path))
             else:
-                self._workspace.use_folder_of(path)
-                self._workspace.say(f"Exported {path.name}")
-                if outcome:
-                    self.controller.report(BannerMessage(outcome))
+                workspace.failed(error, "Export…", self.ask)
 
-        # A channel that is free, so that one export does not cancel another.
-        channel = next(name for index in count() if (name := (_CHANNEL, index)) not in self.controller.runner.jobs)
-        self.controller.task(channel, "Exporting", work, written)
+        workspace.write_export(path, write, partial(workspace.exported, path), failed)

@@ -135,7 +135,7 @@ class Files(Part):
 
     def _ask_to_open(self) -> None:
         kinds = {
-            "Tables, pictures and sessions": " ".join(
+            "Tables, pictures, sessions and lessons": " ".join(
                 (SUFFIX, *SUFFIXES, *MATRIX_SUFFIXES, *PICTURE_SUFFIXES, *self._openers)
             ),
             "All files": "",
@@ -168,15 +168,15 @@ class Files(Part):
             self._close_soon()
 
     def _writing(self) -> bool:
-        return self._saving.writes.busy or self._exporting.busy
+        return self._saving.writes.busy or self._workspace.is_exporting
 
     def _close_soon(self) -> None:
-        self._workspace.wait_to_close(False)
+        self._workspace.waiting_to_close = False
         QTimer.singleShot(0, self._window, self._window.close)
 
     def may_close(self) -> bool:
-        self._workspace.wait_to_close(self._writing())
-        if self._exporting.busy:
+        self._workspace.waiting_to_close = self._writing()
+        if self._workspace.is_exporting:
             self._workspace.say("Closing once the export is written")
         return not self._writing() and self._saving.settled(self._close_soon)
 

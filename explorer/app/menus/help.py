@@ -6,15 +6,17 @@ from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QTextBrowser, QWidget
 
 from explorer import __version__
 from explorer.app.actions import Action
+from explorer.app.dialogs import framed
 from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.asset_folder import ASSETS
 from explorer.io.examples import examples
 from explorer.views.appearance import Appearance
+from explorer.views.widgets.controls import box
 
 Section = tuple[str, Iterable[tuple[str, str]]]
 
@@ -94,15 +96,11 @@ class Help(Part):
             rows += [
                 f'<tr><td width="27%"><b>{escape(term)}</b></td><td>{escape(text)}</td></tr>' for term, text in entries
             ]
-        dialog = QDialog(self._window)
-        dialog.setWindowTitle(title)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         browser, buttons = QTextBrowser(), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         browser.setAccessibleName(title)
         browser.setHtml(f'<table cellpadding="5" width="100%">{"".join(rows)}</table>')
+        dialog = framed(self._window, title, box(browser, buttons, upright=True))
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         buttons.rejected.connect(dialog.close)
-        layout = QVBoxLayout(dialog)
-        layout.addWidget(browser)
-        layout.addWidget(buttons)
         dialog.resize(640, 600)
         dialog.show()

@@ -27,8 +27,8 @@ def edit_actions(controller: Controller) -> list[Action]:
         Action("redo", lambda: _naming("Redo", history.future), "Edit", controller.redo,
                ("Ctrl+Shift+Z", "Ctrl+Y"), "redo", lambda: bool(history.future)),
         *(
-            Action(tool.name, tool.title, "Edit", partial(controller.choose_tool, tool), (tool.shortcut,), tool.name,
-                   checked=partial(lambda tool: controller.tool is tool, tool), group=5)
+            Action(tool.name, tool.title, "Edit/Tool", partial(controller.choose_tool, tool), (tool.shortcut,),
+                   tool.name, checked=partial(lambda tool: controller.tool is tool, tool), group=5)
             for tool in TOOLS
         ),
     ]  # fmt: skip

@@ -13,7 +13,6 @@ from explorer.app.files.workspace import Workspace
 from explorer.app.part import Part
 from explorer.app.pictures import Pictures
 from explorer.app.teaching.lessons import Lessons
-from explorer.core.errors import InputError
 from explorer.io.atomic import check_not_a_source
 from explorer.teaching.authoring import standalone
 from explorer.teaching.script import FORMAT, SUFFIX, Script
@@ -116,21 +115,10 @@ class Authoring(Part):
         failure: str = "was not saved",
     ) -> None:
         """A failure shows in the editor, which is where it is mended."""
-
-        def outcome() -> T | InputError:
-            try:
-                return work()
-            except InputError as error:
-                return error
-
-        def conclude(result: T | InputError) -> None:
-            if isinstance(result, InputError):
-                self._views.complain(f"The lesson {failure}. {result}")
-            else:
-                then(result)
-
         self.editor.complain("")
-        self.controller.task(channel, title, outcome, conclude)
+        self.controller.task(
+            channel, title, work, then, lambda error: self._views.complain(f"The lesson {failure}. {error}")
+        )
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         script = self.editor.script

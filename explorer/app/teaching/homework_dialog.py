@@ -92,22 +92,14 @@ class HomeworkDialog:
             widget.setEnabled(job is None)
 
     def _in_background(self, doing: str, work: Callable[[], T], then: Callable[[T], None]) -> None:
-        def attempt() -> T | InputError:
-            try:
-                return work()
-            except InputError as error:
-                return error
-
-        def conclude(outcome: T | InputError) -> None:
-            if isinstance(outcome, NeedsConsent):
-                self._say(str(outcome), outcome.action, partial(self._make, (*self._agreed, outcome.action)))
-            elif isinstance(outcome, InputError):
-                self._say(str(outcome))
-            else:
-                then(outcome)
-
         self._say(doing)
-        self._controller.task(_CHANNEL, "", attempt, conclude)
+        self._controller.task(_CHANNEL, "", work, then, self._complain)
+
+    def _complain(self, error: InputError) -> None:
+        if isinstance(error, NeedsConsent):
+            self._say(str(error), error.action, partial(self._make, (*self._agreed, error.action)))
+        else:
+            self._say(str(error))
 
     def _stop_or_close(self) -> None:
         if _CHANNEL not in self._controller.runner.jobs:

@@ -3,23 +3,22 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from explorer.app.actions import Action
 from explorer.app.data.clusters import Clusters
-from explorer.app.dialogs import ask_for_file
+from explorer.app.dialogs import file_stem
 from explorer.app.files.workspace import Workspace
 from explorer.app.part import Part
 from explorer.app.pictures import Pictures
 from explorer.asset_folder import ASSETS
-from explorer.io.atomic import check_not_a_source, write_atomically
+from explorer.export.writing import write_lesson_page
 from explorer.io.zooms import Zooms
 from explorer.teaching.catalog import bundled_titles, find_script
 from explorer.teaching.player import LessonPlayer
-from explorer.teaching.script import SIDE_VIEWS, SUFFIX, TOPIC_SHOWS, Script
+from explorer.teaching.script import SIDE_VIEWS, TOPIC_SHOWS, Script
 from explorer.teaching.staging import Lesson, Slide, stage
 from explorer.views.panels.side_views import SideView, ViewWidget
 from explorer.views.theme import Style
@@ -44,7 +43,6 @@ class Lessons(Part):
 
     mark_clean: says that what is on screen came from a lesson, so that closing need not ask about it.
     show_lab: shows or hides the plot and its timeline, whose room a slide of words alone takes.
-    export_page: asks where to write the lesson under way as a web page.
     """
 
     def __init__(
@@ -54,11 +52,9 @@ class Lessons(Part):
         clusters: Clusters,
         mark_clean: Callable[[], None],
         show_lab: Callable[[bool], None],
-        export_page: Callable[[], None],
     ) -> None:
         self._workspace, self.controller, self.mark_clean = workspace, workspace.controller, mark_clean
-        self._pictures, self._show_lab, self._export_page = pictures, show_lab, export_page
-        self._clusters = clusters
+        self._pictures, self._show_lab, self._clusters = pictures, show_lab, clusters
         self.player: LessonPlayer | None = None
         self._presenting = self._filling = False
         self._zooms: Zooms = {}
@@ -82,9 +78,6 @@ class Lessons(Part):
         column_in(self.slot).addWidget(bar)
         return bar
 
-    def lesson(self) -> Lesson | None:
-        return self.player.lesson if self.player else None
-
     def actions(self) -> list[Action]:
         def under_way() -> bool:
             return self.player is not None
@@ -94,26 +87,16 @@ class Lessons(Part):
                 Action(f"lesson:{name}", f"{number}. {title}", "Lessons/The Course", partial(self.open, name))
                 for number, (name, title) in enumerate(bundled_titles().items(), 1)
             ),
-            Action("open lesson", "Open a Lesson…", "Lessons", self._ask_to_open, group=1),
             Action("next slide", "Next", "Lessons", self.advance, ("PgDown",), group=3),
             Action("previous slide", "Previous", "Lessons", self.retreat, ("PgUp",), group=3),
-            Action(
-                "worksheet",
-                "Export Worksheet…",
-                "Lessons",
-                partial(self._ask_to_export, False),
-                enabled=under_way,
-                group=3,
+            *(
+                Action(name, text, "Lessons", ask, enabled=under_way, group=3)
+                for name, text, ask in (
+                    ("worksheet", "Export Worksheet…", partial(self._ask_to_export, answers=False)),
+                    ("answer key", "Export Answer Key…", partial(self._ask_to_export, answers=True)),
+                    ("lesson page", "Export as a Web Page…", self._ask_for_page),
+                )
             ),
-            Action(
-                "answer key",
-                "Export Answer Key…",
-                "Lessons",
-                partial(self._ask_to_export, True),
-                enabled=under_way,
-                group=3,
-            ),
-            Action("lesson page", "Export as a Web Page…", "Lessons", self._export_page, enabled=under_way, group=3),
             Action("leave lesson", "Leave the Lesson", "Lessons", self.leave, enabled=under_way, group=3),
         ]
 
@@ -122,10 +105,7 @@ class Lessons(Part):
         self._presenting = presenting
 
     def open(self, name: str) -> None:
-        self.play(lambda: stage(find_script(name)))
-
-    def play(self, lesson: Callable[[], Lesson]) -> None:
-        self.controller.task("open", "Preparing the lesson", lesson, self.begin)
+        self.controller.task("open", "Preparing the lesson", lambda: stage(find_script(name)), self.begin)
 
     def begin(self, lesson: Lesson) -> None:
         self._following = _following(lesson.script)
@@ -219,31 +199,17 @@ class Lessons(Part):
             else:
                 self.bar.clearFocus()
 
-    def _ask_to_open(self) -> None:
-        ask_for_file(
-            self._workspace.window,
-            "Open a Lesson",
-            {"Lesson": SUFFIX},
-            lambda path: self.open(str(path)),
-            folder=self._workspace.folder,
-        )
+    def _ask_for_page(self) -> None:
+        if self.player:
+            lesson = self.player.lesson
+            write = partial(write_lesson_page, lesson=lesson, theme=self._workspace.appearance.theme_name)
+            self._workspace.ask_to_export({"Web page": ".html"}, file_stem(lesson.script.title), write)
 
-    def _ask_to_export(self, answers: bool) -> None:
-        from explorer.export.worksheet import WORKSHEETS
+    def _ask_to_export(self, *, answers: bool) -> None:
+        from explorer.export.worksheet import write_worksheet
 
-        assert self.player
-        lesson, workspace = self.player.lesson, self._workspace
-
-        def export(path: Path) -> None:
-            sources = self.controller.sources
-
-            def write() -> None:
-                check_not_a_source(path, {*sources, *filter(None, [lesson.script.path])})
-                write_atomically(path, WORKSHEETS[path.suffix.lower()](lesson, answers))
-
-            self.controller.task(("export", path), "Exporting", write, lambda _: workspace.say(f"Exported {path.name}"))
-
-        name = f"{lesson.script.name}-answers" if answers else lesson.script.name
-        ask_for_file(
-            self._workspace.window, "Export", {"PDF": ".pdf", "Web page": ".html"}, export, name, workspace.folder
-        )
+        if self.player:
+            lesson = self.player.lesson
+            name = f"{lesson.script.name}-answers" if answers else lesson.script.name
+            write = partial(write_worksheet, lesson=lesson, answers=answers)
+            self._workspace.ask_to_export({"PDF": ".pdf", "Web page": ".html"}, name, write)

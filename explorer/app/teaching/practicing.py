@@ -13,7 +13,6 @@ from explorer.app.files.workspace import Workspace
 from explorer.app.teaching.worked_step import PAPER_KINDS
 from explorer.core.errors import InputError
 from explorer.export.papers import write_paper
-from explorer.io.atomic import check_not_a_source
 from explorer.model.document import Document, Edit
 from explorer.teaching.practice.attempt import Attempt, Tally
 from explorer.teaching.practice.generators import new_problem
@@ -149,19 +148,11 @@ class Practicing:
         assert self._exercise
         paper, workspace = exercise_paper(self._exercise.problem, answers), self._workspace
 
+        def say(text: object) -> None:
+            # The page hides the banner, so it tells of a failure itself.
+            self._toast.say(str(text), workspace.appearance.theme)
+
         def export(path: Path) -> None:
-            sources = self._controller.sources
-
-            def write() -> str:
-                # The page hides the banner, so it tells of a failure itself.
-                try:
-                    check_not_a_source(path, sources)
-                    write_paper(path, paper)
-                except InputError as error:
-                    return str(error)
-                return f"Exported {path.name}"
-
-            say = partial(self._toast.say, theme=workspace.appearance.theme)
-            self._controller.task(("export", path), "Exporting", write, say)
+            workspace.write_export(path, partial(write_paper, path, paper), lambda _: say(f"Exported {path.name}"), say)
 
         ask_for_file(workspace.window, "Export", PAPER_KINDS, export, file_stem(paper.title), workspace.folder)

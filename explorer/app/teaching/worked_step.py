@@ -7,10 +7,9 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QFrame
 
 from explorer.app.actions import Action
-from explorer.app.dialogs import ask_for_file, file_stem
+from explorer.app.dialogs import file_stem
 from explorer.app.files.workspace import Workspace
 from explorer.app.part import Part
-from explorer.io.atomic import check_not_a_source
 from explorer.model.calculation import Calculation
 from explorer.model.frame import Frame, Page
 from explorer.model.prose import Block, Text
@@ -97,15 +96,9 @@ class WorkedStep(Part):
         from explorer.export.papers import write_paper
         from explorer.teaching.worked_solution import worked_solution
 
-        controller, workspace = self._controller, self._workspace
-        document, lab, sources = controller.document, controller.lab, controller.sources
+        document, lab = self._controller.document, self._controller.lab
 
-        def export(path: Path) -> None:
-            def write() -> None:
-                check_not_a_source(path, sources)
-                write_paper(path, worked_solution(document.lab, lab.scene(document)))
+        def write(path: Path) -> None:
+            write_paper(path, worked_solution(document.lab, lab.scene(document)))
 
-            controller.task(("export", path), "Exporting", write, lambda _: workspace.say(f"Exported {path.name}"))
-
-        name = f"{file_stem(document.dataset.table.title)} worked"
-        ask_for_file(workspace.window, "Export Worked Solution", PAPER_KINDS, export, name, workspace.folder)
+        self._workspace.ask_to_export(PAPER_KINDS, f"{file_stem(document.dataset.table.title)} worked", write)

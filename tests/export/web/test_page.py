@@ -104,23 +104,16 @@ def test_a_mistaken_command_writes_nothing(refusal, tmp_path, monkeypatch, argum
 
 
 def test_the_window_exports_the_run_and_the_lesson_under_way(launch, tmp_path):
-    def export(kind, name):
-        user.key("Ctrl+E")
-        formats = user.widget("Format", QComboBox)
-        offered = formats.findText("Web page of the lesson") >= 0
-        formats.setCurrentText(kind)
-        reply(user, "Export…")
-        choose_file(user, tmp_path / name)
-        return offered, (tmp_path / f"{name}.html").read_text(encoding="utf-8")
-
     user = launch("example:faithful", k=2)
-    offered, run = export("Web page that plays", "run")
-    assert not offered and run.count("<figure>") == user.scene.trace.length
+    user.key("Ctrl+E")
+    user.widget("Format", QComboBox).setCurrentText("Web page that plays")
+    reply(user, "Export…")
+    choose_file(user, tmp_path / "run")
+    assert (tmp_path / "run.html").read_text(encoding="utf-8").count("<figure>") == user.scene.trace.length
     (tmp_path / "mine.toml").write_text('title = "Mine"\n[[steps]]\ntext = "First"\n[[steps]]\ntext = "Second"')
     user.window.lessons.open(str(tmp_path / "mine.toml"))
     user.settle()
-    offered, lesson = export("Web page of the lesson", "lesson")
-    assert offered and "<h1>Mine</h1>" in lesson and "Second" in lesson
     user.menu("Lessons", "Export as a Web Page…")
-    choose_file(user, tmp_path / "again")
-    assert (tmp_path / "again.html").read_text(encoding="utf-8") == lesson
+    choose_file(user, tmp_path / "lesson")
+    lesson = (tmp_path / "lesson.html").read_text(encoding="utf-8")
+    assert "<h1>Mine</h1>" in lesson and "Second" in lesson
