@@ -77,10 +77,14 @@ class ProductBounds(LowerBounds):
             checkpoint(some.start / len(rows))
             yield some, self.products.queries(rows[some]) @ targets.T
 
-    def limit(self, lengths: Floats) -> Bounds:
+    def square_limit(self, lengths: Any) -> Any:
+        """`limit` in double precision, for an array or one number."""
         unit = self.products.unit
         squares = 2 * (lengths + COSINE_ZERO) / unit**2 if self.distances.metric in ANGULAR else (lengths / unit) ** 2
-        return np.minimum(squares * (1 + 8 * self._rounding), np.finfo(self._dtype).max).astype(self._dtype)
+        return squares * (1 + 8 * self._rounding)
+
+    def limit(self, lengths: Floats) -> Bounds:
+        return np.asarray(np.minimum(self.square_limit(lengths), np.finfo(self._dtype).max), dtype=self._dtype)
 
     def least_length(self, bounds: Bounds) -> Floats:
         chords = np.sqrt(np.maximum(bounds, 0), dtype=np.float64) * self.products.unit

@@ -34,6 +34,8 @@ class Products:
         # A value from the data keeps whole numbers whole, and a median is not drawn away by an outlier.
         sample = np.sort(points[:: len(points) // 64 + 1], axis=0)
         self.origin, self._shrink = sample[len(sample) // 2], shrink
+        # What underflows must not lift a lower bound either.
+        self._underflow = shrink * 1e12 * float(np.finfo(dtype).tiny)
         # Single precision overflows early, so its offsets are scaled to about 1.
         self.unit = 2.0 ** int(np.frexp(max(points.max(), -points.min()))[1]) if dtype is np.float32 else 1.0
         self.factors: NDArray[Any] = np.empty((len(points), points.shape[1] + 2), dtype, "F" if by_columns else "C")
@@ -52,8 +54,7 @@ class Products:
             np.multiply(gaps, 1 / self.unit, out=offsets[part], casting="same_kind")
         lengths = np.einsum("ij,ij->i", offsets, offsets)
         factors[:, -2] = 1
-        # What underflows must not lift a lower bound either.
-        factors[:, -1] = lengths * (1 - self._shrink) - self._shrink * 1e12 * float(np.finfo(factors.dtype).tiny)
+        factors[:, -1] = lengths * (1 - self._shrink) - self._underflow
         return factors
 
     def _factors_for(self, points: Floats) -> NDArray[Any]:
@@ -61,6 +62,18 @@ class Products:
 
     def move(self, rows: Ints, points: Floats) -> None:
         self.factors[rows] = self._factors_for(points)
+
+    def move_one(self, row: int, point: Floats) -> None:
+        offset = self.factors[row, :-2]
+        offset[:] = (point - self.origin) / self.unit
+        self.factors[row, -1] = offset.dot(offset) * (1 - self._shrink) - self._underflow
+
+    def from_one(self, row: int) -> NDArray[Any]:
+        """(n,) the same as `queries([row]) @ factors.T`."""
+        query = self.factors[row] * -2
+        query[-2], query[-1] = self.factors[row, -1], 1
+        squares: NDArray[Any] = self.factors.dot(query)
+        return squares
 
     def queries(self, rows: Ints | slice) -> NDArray[Any]:
         return _as_queries(self.factors[rows])

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.products import Products
 
 _FEW_COLUMNS = 6
 
@@ -53,38 +52,6 @@ class Centroids:
         self.sizes[kept] += self.sizes[absorbed]
         share = self.sizes[absorbed] / self.sizes[kept]
         if not self._axes:
-            self._offsets[kept] += self._gaps(absorbed, kept) * np.expand_dims(share, -1)
+            self._offsets[kept] += self._gaps(absorbed, kept) * share[..., None]
         for first, offset in self._axes:
             offset[kept] += (first[absorbed] - first[kept] + (offset[absorbed] - offset[kept])) * share
-
-
-class CentroidDistances:
-    """Centroids as the greedy method wants them, worked out row by row in place of a table."""
-
-    def __init__(self, centroids: Centroids) -> None:
-        self._centroids, self.sizes = centroids, centroids.sizes
-        self._gone = np.zeros(len(self.sizes))
-        centers = centroids.centers(np.arange(len(self.sizes)))
-        self._products = Products(centers) if centers.shape[1] > _FEW_COLUMNS else None
-
-    def _row(self, cluster: int, others: slice) -> Floats:
-        if self._products is None:
-            return np.asarray(self._centroids.height(cluster, others) + self._gone[others])
-        # The products are of the centroids as single numbers, whose rounding would show in very short distances.
-        least = 1e-6 * float(np.square(self._products.origin).sum())
-        squares, doubtful = self._products.squares(slice(cluster, cluster + 1), self._products.factors[others], least)
-        squares[0, doubtful] = 0
-        row: Floats = np.sqrt(squares[0]) + self._gone[others]
-        doubtful = doubtful[row[doubtful] == 0]
-        row[doubtful] = self._centroids.height(cluster, doubtful + (others.start or 0))
-        return row
-
-    def after(self, cluster: int) -> Floats:
-        return self._row(cluster, slice(cluster + 1, None))
-
-    def merge(self, kept: int, absorbed: int) -> Floats:
-        self._centroids.join(kept, absorbed)
-        if self._products:
-            self._products.move(np.array([kept]), self._centroids.centers(np.array([kept])))
-        self._gone[absorbed] = np.inf
-        return self._row(kept, slice(kept))

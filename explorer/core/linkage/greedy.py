@@ -1,49 +1,54 @@
-"""One merge at a time, remembering each cluster's nearest neighbor in place of looking at every pair again."""
+"""Centroid linkage, one merge at a time, since a merged cluster may be nearer to a third than its parts were.
 
-from typing import Protocol
+Each cluster remembers its nearest among those that existed when it last looked. A new cluster always looks, so the
+closest pair is known to the one of them that looked later.
+"""
+
+from heapq import heapify, heappop, heappush
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.linkage.centroid_search import CentroidSearch
+from explorer.core.linkage.clusters import Centroids
 from explorer.core.linkage.ties import rounded
 from explorer.core.progress import checkpoint
 
-
-class Distances(Protocol):
-    """Between clusters numbered in the order of their lowest rows. One that has been absorbed is infinitely far."""
-
-    sizes: Floats
-
-    def after(self, cluster: int) -> Floats:
-        """To each cluster with a higher number."""
-
-    def merge(self, kept: int, absorbed: int) -> Floats:
-        """Join two clusters, and give the new distances to each cluster with a lower number than `kept`."""
+# A search among fewer clusters is not worth making afresh when a third of them are gone.
+_WORTH_SHRINKING = 500
 
 
-def merge_greedily(distances: Distances) -> tuple[Ints, Floats]:
+def merge_greedily(centroids: Centroids) -> tuple[Ints, Floats]:
     """The (m − 1, 2) pairs of clusters in the order in which they merge, and their heights."""
-    count = len(distances.sizes)
-    pairs, heights = np.empty((count - 1, 2), dtype=np.intp), np.empty(count - 1)
-    # For a stale cluster, `least` is only a lower bound. It is looked at again if that ever comes first.
-    nearest, least, exact = np.zeros(count, dtype=np.intp), np.zeros(count), np.zeros(count)
-    stale = np.ones(count, dtype=bool)
-    least[-1] = np.inf
-    for step in range(count - 1):
-        while stale[kept := int(least.argmin())]:
-            checkpoint(step / count)
-            row = distances.after(kept)
-            tied = rounded(row)
-            best = int(tied.argmin())
-            nearest[kept], least[kept], exact[kept], stale[kept] = kept + 1 + best, tied[best], row[best], False
-        absorbed = int(nearest[kept])
-        pairs[step], heights[step] = (kept, absorbed), exact[kept]
-        row = distances.merge(kept, absorbed)
-        stale[:absorbed] |= (nearest[:absorbed] == kept) | (nearest[:absorbed] == absorbed)
-        least[kept], least[absorbed] = 0, np.inf
-        tied = rounded(row)
-        rivals = np.flatnonzero((tied <= least[:kept]) & (tied < np.inf))
-        if len(rivals):
-            won = rivals[(tied[rivals] < least[rivals]) | (kept <= nearest[rivals])]
-            nearest[won], least[won], exact[won], stale[won] = kept, tied[won], row[won], False
-    return pairs, heights
+    count = len(centroids.sizes)
+    if count == 1:
+        return np.zeros((0, 2), dtype=np.intp), np.zeros(0)
+    everyone = np.arange(count)
+    search, names, places = CentroidSearch(centroids, everyone), everyone.tolist(), everyone.tolist()
+    nearest, exact = search.nearest(everyone)
+    columns = rounded(exact), np.minimum(everyone, nearest), np.maximum(everyone, nearest), everyone, exact
+    # The pair, which of the two looked, its height, and how many merges had been made by then.
+    queue = list(zip(*(column.tolist() for column in columns), [0] * count, strict=True))
+    heapify(queue)
+    changed_at = [0] * count
+    pairs: list[tuple[int, int]] = []
+    heights = []
+    while True:
+        _, kept, absorbed, looking, height, when = heappop(queue)
+        if changed_at[looking] > when:
+            continue
+        if max(changed_at[kept], changed_at[absorbed]) <= when:
+            pairs.append((kept, absorbed))
+            heights.append(height)
+            if len(pairs) == count - 1:
+                return np.array(pairs, dtype=np.intp), np.array(heights)
+            search.join_two(places[kept], places[absorbed])
+            changed_at[kept], changed_at[absorbed], looking = len(pairs), count, kept
+        checkpoint(len(pairs) / count)
+        if _WORTH_SHRINKING < 1.5 * (count - len(pairs)) < len(names):
+            alive = np.flatnonzero(np.less(changed_at, count))
+            search, names = CentroidSearch(centroids, alive), alive.tolist()
+            places = alive.searchsorted(everyone).tolist()
+        place, height = search.nearest_to_one(places[looking])
+        other, tied = names[place], float(rounded(np.array(height)))
+        heappush(queue, (tied, min(looking, other), max(looking, other), looking, height, len(pairs)))

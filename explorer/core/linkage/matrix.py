@@ -3,8 +3,7 @@
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.linkage.greedy import merge_greedily
-from explorer.core.linkage.median import MedianTable
+from explorer.core.linkage.median import merge_by_medians
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.mutual import merge_mutual
 from explorer.core.linkage.spanning import spanning_tree
@@ -23,7 +22,7 @@ def join_by_distances(distances: RowDistances, weights: Floats, method: str) -> 
 def join_matrix(distances: Floats, method: str) -> tuple[Ints, Floats]:
     """For each merge, a row from each of its two clusters, and its height."""
     if method == "median":
-        return merge_greedily(MedianTable(distances))
+        return merge_by_medians(distances)
     no_points = np.zeros((len(distances), 0))
     return join_by_distances(RowDistances(no_points, matrix=distances), np.ones(len(distances)), method)
 

@@ -1,58 +1,56 @@
-"""The table of median distances between clusters. A median does not follow from the medians of the parts."""
-
-from collections import defaultdict
+"""Median linkage. A median does not follow from the medians of the parts, so each merge looks at the pairs again."""
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.linkage.ties import rounded
+from explorer.core.progress import checkpoint
 
 
-class MedianTable:
-    """cells: the upper triangle, row after row."""
-
-    def __init__(self, distances: Floats) -> None:
-        self.distances, self.cells, self.sizes = distances, upper_triangle(distances), np.ones(len(distances))
-        self.members = [[row] for row in range(len(distances))]
-        rows = np.arange(len(distances))
-        # The distance between i and j > i is in cell starts[i] + j.
-        self.starts = rows * (2 * len(distances) - rows - 3) // 2 - 1
-        self.alive = np.ones(len(distances), dtype=bool)
-
-    def after(self, cluster: int) -> Floats:
-        start = self.starts[cluster]
-        return self.cells[start + cluster + 1 : start + len(self.sizes)]
-
-    def _cells_of(self, cluster: int, others: Ints) -> Ints:
-        split = others.searchsorted(cluster)
-        return np.concatenate([self.starts[others[:split]] + cluster, self.starts[cluster] + others[split:]])
-
-    def merge(self, kept: int, absorbed: int) -> Floats:
-        self.alive[kept] = self.alive[absorbed] = False
-        others = np.flatnonzero(self.alive)
-        self.alive[kept] = True
-        own, lost = self._cells_of(kept, others), self._cells_of(absorbed, others)
-        self.cells[own] = new = self._joined(kept, absorbed, others)
-        self.cells[lost] = self.cells[self.starts[kept] + absorbed] = np.inf
-        self.sizes[kept] += self.sizes[absorbed]
-        row = np.full(len(self.sizes), np.inf)
-        row[others] = new
-        return row[:kept]
-
-    def _joined(self, kept: int, absorbed: int, others: Ints) -> Floats:
-        """The distances to `others` from the union of two clusters."""
-        self.members[kept] += self.members[absorbed]
-        to_union = np.ascontiguousarray(self.distances[self.members[kept]].T)
-        by_size = defaultdict(list)
-        for other in others.tolist():
-            by_size[len(self.members[other])].append(other)
-        medians = np.empty(len(self.sizes))
-        for clusters in by_size.values():
-            pairs = to_union[[row for cluster in clusters for row in self.members[cluster]]].reshape(len(clusters), -1)
-            middle = (pairs.shape[1] - 1) // 2
-            pairs.partition(middle, axis=1)
-            medians[clusters] = pairs[:, middle]
-        return medians[others]
+def _ranked(distances: Floats) -> tuple[Ints, Floats]:
+    """(n, n) the rank of each distance, which ties share, and a distance of each rank."""
+    above = np.triu(np.ones(distances.shape, dtype=bool), 1)
+    pairs = distances[above] + 0.0
+    tied, rank_of_pair = np.unique(rounded(pairs), return_inverse=True)
+    values, ranks = np.full(len(tied), np.inf), np.zeros(distances.shape, dtype=np.intp)
+    np.minimum.at(values, rank_of_pair, pairs)
+    ranks[above] = rank_of_pair
+    return ranks + ranks.T, values
 
 
-def upper_triangle(distances: Floats) -> Floats:
-    return np.concatenate([row[index + 1 :] for index, row in enumerate(distances)], dtype=np.float64)
+def merge_by_medians(distances: Floats) -> tuple[Ints, Floats]:
+    """The (n − 1, 2) pairs of clusters in the order in which they merge, and their heights."""
+    count, (ranks, values) = len(distances), _ranked(distances)
+    never = len(values)
+    # Short numbers sort twice as quickly.
+    ranks = ranks.astype(np.int32 if (count + 1) * never < 2**31 else np.int64)
+    table = ranks.copy()
+    np.fill_diagonal(table, never)
+    least, members = table.min(axis=1), [[row] for row in range(count)]
+    # Added to the ranks, a point's base makes one sort put each cluster's pairs together and in order.
+    bases = np.arange(count, dtype=ranks.dtype) * never
+    base_of_point, sizes = bases.copy(), np.ones(count, dtype=np.intp)
+    pairs, heights = [], []
+    for step in range(count - 1):
+        checkpoint(step / count)
+        kept = int(least.argmin())
+        absorbed = int(table[kept].argmin())
+        pairs.append((kept, absorbed))
+        heights.append(least[kept])
+        if step == count - 2:
+            break
+        own = members[kept] = members[kept] + members[absorbed]
+        base_of_point[members[absorbed]] = bases[kept]
+        sizes[kept] = sizes[absorbed] = 0
+        keys = (ranks.take(own, axis=0) + base_of_point).compress(base_of_point != bases[kept], axis=1).ravel()
+        keys.sort()
+        spans = sizes * len(own)
+        middles = spans.cumsum() - spans // 2 - 1
+        row = np.where(sizes, keys.take(middles) - bases, never)
+        sizes[kept] = len(own)
+        # The union is no nearer to any cluster than its nearer part was.
+        stale = np.flatnonzero((np.minimum(table[kept], table[absorbed]) == least) & (least < never))
+        table[kept] = table[:, kept] = row
+        table[absorbed] = table[:, absorbed] = never
+        least[stale] = table.take(stale, axis=0).min(axis=1)
+    return np.array(pairs, dtype=np.intp).reshape(-1, 2), values[np.array(heights, dtype=np.intp)]

@@ -7,7 +7,8 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints, column_spreads, first_copies
 from explorer.core.distances import ANGULAR, pairwise, prepared
 from explorer.core.errors import Cure, InputError, TooManyPoints
-from explorer.core.linkage.clusters import CentroidDistances, Centroids
+from explorer.core.linkage.centroid_search import CentroidSearch
+from explorer.core.linkage.clusters import Centroids
 from explorer.core.linkage.cuts import roots
 from explorer.core.linkage.greedy import merge_greedily
 from explorer.core.linkage.listed import merge_listed
@@ -18,7 +19,6 @@ from explorer.core.linkage.mutual import merge_mutual
 from explorer.core.linkage.rounds import merge_along_chains, merge_round
 from explorer.core.linkage.table import DistanceTable
 from explorer.core.linkage.ties import in_order
-from explorer.core.linkage.ward import WardClusters
 from explorer.core.near_neighbors import suits_a_tree
 from explorer.core.progress import checkpoint
 from explorer.core.row_distances import RowDistances
@@ -107,7 +107,7 @@ def _distinct(points: Floats) -> tuple[Ints, Floats, Ints]:
 def _join(distances: RowDistances, weights: Floats, method: str) -> tuple[Ints, Floats]:
     points, count = distances.ready, len(distances)
     if method == "centroid":
-        return merge_greedily(CentroidDistances(Centroids(points, weights, method)))
+        return merge_greedily(Centroids(points, weights, method))
     if method == "single":
         return join_by_distances(distances, weights, method)
     by_tree = count > FEW and suits_a_tree(points, distances.metric)
@@ -125,7 +125,7 @@ def _join(distances: RowDistances, weights: Floats, method: str) -> tuple[Ints, 
             DistanceTable(clusters.above_diagonal(), clusters.sizes[alive], method), len(alive)
         )
     else:
-        pairs, heights = merge_mutual(WardClusters(clusters, alive), len(alive))
+        pairs, heights = merge_mutual(CentroidSearch(clusters, alive), len(alive))
     return in_order(*map(np.concatenate, zip(*made, (alive[pairs], heights), strict=True)))
 
 

@@ -6,14 +6,13 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import Cure, InputError
-from explorer.core.linkage.median import upper_triangle
 from explorer.core.linkage.ties import rounded
 
 
 def _ranks(distances: Floats) -> Floats:
     """1 for the shortest pair. Tied pairs share the lowest of their ranks."""
     tied = rounded(distances)
-    pairs = upper_triangle(tied)
+    pairs = tied[np.triu(np.ones(tied.shape, dtype=bool), 1)]
     ordered = np.sort(pairs[pairs > 0])
     return np.where(tied > 0, np.array([ordered.searchsorted(row) for row in tied]) + 1.0, 0.0)
 
