@@ -81,7 +81,7 @@ class Controller(Pointing, Problems):
         return self.document.lab, scene and (scene.data, scene.settings, scene.seed)
 
     def refresh(self) -> None:
-        self.frame = self.conceal(self.run.show(self.document, self.timeline.place, self.selection))
+        self.frame = self.conceal(self.run.show(self.document, self.timeline.place, self.selection, self.dragging))
         if not self.timeline.has_next:
             self.playback.playing = False
         self.announce()
@@ -193,7 +193,10 @@ class Controller(Pointing, Problems):
 
     def end_drag(self) -> None:
         self._drag = None
-        self.announce()
+        if self.run.is_held:
+            self.refresh()
+        else:
+            self.announce()
 
     @property
     def dragging(self) -> bool:

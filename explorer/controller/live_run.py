@@ -1,5 +1,6 @@
 """One lab's run and frame, kept up to date with a document."""
 
+import math
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from explorer.model.trace import Trace
 
 # A run this quick is waited for, so that on classroom-sized data the result follows a drag.
 _WAIT_SECONDS = 0.006
+# In a drag, waiting spares painting the move once without its result and once with it.
+_DRAG_WAIT_SECONDS, _WORTH_WAITING_SECONDS = 0.014, 0.04
 _SHORT_SECONDS = 0.25
 
 
@@ -29,7 +32,9 @@ class _Computation:
     """One run of the lab. inputs: all that decides it; None once it was dropped unfinished.
 
     seconds_to_show: how long it took to give its first picture. Until it has one, that of the run before.
+    seconds_to_end: the same for its end.
     superseded: the document has changed since, but this run may still reach the screen first.
+    is_held: it took a shortcut that lasts only as long as a drag. See `Lab.held`.
     """
 
     inputs: Hashable = None
@@ -39,8 +44,9 @@ class _Computation:
     finished: bool = False
     error: InputError | None = None
     seconds_to_show: float = 0.0
-    was_instant: bool = True
+    seconds_to_end: float = 0.0
     superseded: bool = False
+    is_held: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +54,7 @@ class _Shown:
     scene: Scene[Any, Any]
     frame: Frame
     names: Mapping[int, str]
+    is_held: bool
 
 
 def _inputs_of(document: Document) -> Hashable:
@@ -90,6 +97,10 @@ class LiveRun:
         return self._computation.trace is None or self._computation.superseded
 
     @property
+    def is_held(self) -> bool:
+        return self._computation.is_held
+
+    @property
     def running(self) -> bool:
         return self._channel in self._runner.jobs
 
@@ -100,12 +111,16 @@ class LiveRun:
     def owns(self, channel: Hashable) -> bool:
         return channel in (self._channel, self._later.channel)
 
-    def show(self, document: Document, place: int, selection: tuple[int, ...] = ()) -> Frame:
+    def show(self, document: Document, place: int, selection: tuple[int, ...] = (), dragging: bool = False) -> Frame:
         """The frame for this place, or the best stand-in while the run is on its way."""
-        outdated = _inputs_of(document) != self._computation.inputs
+        # Before the opening step, the search itself is on show.
+        may_hold = dragging and place >= 0
+        moved = document.data is not self._computation.data
+        self._later.points_are_moving = dragging and (moved or self._later.points_are_moving)
+        outdated = _inputs_of(document) != self._computation.inputs or (self._computation.is_held and not may_hold)
         self._computation.superseded = outdated and self._worth_finishing(document.data)
         if outdated and not self._computation.superseded:
-            self._start(document, place)
+            self._start(document, place, may_hold)
         self.error = self._computation.error
         frame = None if self._computation.superseded else self._build(document, place, selection)
         return frame or self._stand_in(document)
@@ -141,7 +156,7 @@ class LiveRun:
         except InputError as error:
             self.error = error
             return None
-        self._shown, self.error = _Shown(scene, frame, names), self._later.error
+        self._shown, self.error = _Shown(scene, frame, names, self._computation.is_held), self._later.error
         return frame
 
     def _frame_of(self, document: Document, scene: Scene[Any, Any]) -> tuple[Frame, Mapping[int, str]]:
@@ -152,15 +167,17 @@ class LiveRun:
             frame = replace(frame, stage=with_colors_from_worker(frame.stage, scene, before))
         return frame, names
 
-    def _start(self, document: Document, place: int) -> None:
+    def _start(self, document: Document, place: int, may_hold: bool) -> None:
         lab, before = lab_named(document.lab), self._computation
         if document.data is not before.data:
             self._later.clear()
         self._later.resume()
-        self._computation = computation = _Computation(
-            _inputs_of(document), document.data, seconds_to_show=before.seconds_to_show, was_instant=before.was_instant
-        )
-        earlier = self.scene if self.scene and self.scene.data is document.data else None
+        shown = self._shown
+        held = lab.held(document, shown.scene) if may_hold and shown else None
+        self._computation = computation = _Computation(_inputs_of(document), document.data, is_held=held is not None)
+        computation.seconds_to_show, computation.seconds_to_end = before.seconds_to_show, before.seconds_to_end
+        same_points = shown is not None and shown.scene.data is document.data
+        earlier = held or (shown.scene.record if shown and same_points and not shown.is_held else None)
         # A result that arrives during `submit` needs no news: the caller is about to build the frame.
         submitting = True
 
@@ -175,9 +192,9 @@ class LiveRun:
             if computation.trace is None:
                 computation.seconds_to_show = seconds
             computation.trace, computation.finished = trace, last
-            computation.was_instant = last and seconds < _WAIT_SECONDS
+            computation.seconds_to_end = seconds if last else math.inf
             if computation.superseded:
-                self._build(document, place, self.scene.selection if self.scene and earlier else ())
+                self._build(document, place, self.scene.selection if self.scene and same_points else ())
             if not submitting:
                 self._on_result()
 
@@ -190,12 +207,13 @@ class LiveRun:
             if document.data.is_slow_to_draw:
                 # The picture is kept once it is computed, which spares the window's thread.
                 _ = document.data.plane
-            for trace in lab.traces(document, earlier.record if earlier else None):
+            for trace in lab.traces(document, earlier):
                 lab.prepare_to_draw(trace.record)
                 yield trace
 
         job = Job("Computing", work, deliver, refuse, reaches_place)
-        self._runner.submit(self._channel, job, _WAIT_SECONDS if computation.was_instant else 0)
+        patience, worth = (_DRAG_WAIT_SECONDS, _WORTH_WAITING_SECONDS) if may_hold else (_WAIT_SECONDS,) * 2
+        self._runner.submit(self._channel, job, patience if before.seconds_to_end < worth else 0)
         submitting = False
 
     def wait(self, seconds: float) -> None:

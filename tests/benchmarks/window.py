@@ -66,7 +66,12 @@ class Meter(QObject):
 
     def follow(self, act):
         """The same as `repeat`, but each result is waited for."""
-        self.repeat(lambda index: (act(index), self.wait(animation=False)))
+        self.repeat(lambda index: (act(index), self._wait_for_result()))
+
+    def _wait_for_result(self):
+        self.turn()
+        while self.app.controller.run.stale and self.app.controller.run.running:
+            application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def repeat(self, act):
         """Do it as fast as the window takes it, painting each time."""

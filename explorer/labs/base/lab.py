@@ -115,6 +115,13 @@ class Lab(Activity[S, R]):
         """The same as `run`, for a lab that can save time with the record of an earlier run on these points."""
         return self.run(data, settings, seed)
 
+    def held(self, document: Document, shown: Scene[S, R]) -> R | None:
+        """For a run in mid-drag, a record that lets `run_again` skip a search and keep what the one on screen found.
+
+        The search is made when the drag ends.
+        """
+        return None
+
     def traces(self, document: Document, earlier: R | None = None) -> Iterator[Trace[R]]:
         data = document.data
         self.admit(data)
@@ -125,7 +132,7 @@ class Lab(Activity[S, R]):
         settings, seed = self.settings(document), document.seed
         yield from self.run(data, settings, seed) if earlier is None else self.run_again(data, settings, seed, earlier)
 
-    def scene(self, document: Document, place: int = END) -> Scene[S, R]:
+    def scene(self, document: Document, place: int = END, earlier: R | None = None) -> Scene[S, R]:
         """Run to the end without a window, and stand at `place`."""
-        trace, settings = last_of(self.traces(document)), self.settings(document)
+        trace, settings = last_of(self.traces(document, earlier)), self.settings(document)
         return Scene(document.data, settings, document.seed, trace, trace.step_at(place), True, AtOnce())

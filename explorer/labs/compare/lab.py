@@ -40,13 +40,14 @@ class PaneRun:
     """steps: the pane's own step at each beat of the shared timeline. It then waits at its last.
 
     numbers: the ink for each of its clusters, so that at the end it has the colors of the first pane.
-    A pane whose lab refused the data has the reason in place of a trace.
+    A pane whose lab refused the data has the reason in place of a trace. held: see `Lab.held`.
     """
 
     document: Document
     trace: Trace[Any] | InputError
     numbers: Ints
     steps: Sequence[int] = (0,)
+    held: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +78,12 @@ def _final_inks(lab: Lab[Any, Any], last: Scene[Any, Any]) -> Ints:
     return np.full(len(rows), -1)
 
 
-def _run_panes(documents: Sequence[Document]) -> Iterator[PaneRun]:
+def _run_panes(documents: Sequence[Document], earlier: Sequence[PaneRun]) -> Iterator[PaneRun]:
     first_inks = None
-    for document in documents:
+    for index, document in enumerate(documents):
         lab = lab_named(document.lab)
         try:
-            last = lab.scene(document)
+            last = lab.scene(document, earlier=earlier[index].held if index < len(earlier) else None)
             lab.prepare_to_draw(last.record)
             inks = _final_inks(lab, last)
         except InputError as error:
@@ -166,8 +167,23 @@ class CompareLab(Lab[Settings, tuple[PaneRun, ...]]):
         return replace(chosen, panes=chosen.panes or first_panes(document))
 
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[tuple[PaneRun, ...]]]:
-        runs = tuple(_run_panes(settings.documents(data)))
+        return self.run_again(data, settings, seed, ())
+
+    def run_again(
+        self, data: Dataset, settings: Settings, seed: int, earlier: tuple[PaneRun, ...]
+    ) -> Iterator[Trace[tuple[PaneRun, ...]]]:
+        runs = tuple(_run_panes(settings.documents(data), earlier))
         yield Trace(runs, max(len(run.steps) for run in runs))
+
+    def held(self, document: Document, shown: CompareScene) -> tuple[PaneRun, ...] | None:
+        documents = self.settings(document).documents(document.data)
+        if [pane.lab for pane in documents] != [run.document.lab for run in shown.record]:
+            return None
+        runs = tuple(
+            replace(run, held=(scene := _pane_scene(shown, index)) and lab_named(pane.lab).held(pane, scene))
+            for index, (pane, run) in enumerate(zip(documents, shown.record, strict=True))
+        )
+        return runs if any(run.held for run in runs) else None
 
     def frame(self, scene: CompareScene) -> Frame:
         settings = scene.settings

@@ -21,7 +21,7 @@ from explorer.labs.shared.centers.hand_edits import EditedCenters, clicked_at, d
 from explorer.labs.shared.centers.other_runs import OtherRuns, default_start
 from explorer.labs.shared.centers.pictures import center_marks, coordinates, histogram, loss_plot
 from explorer.labs.shared.centers.restarts import runs_wanted
-from explorer.labs.shared.centers.run import CenterRun, CenterState, is_blank, now, run_with_edits
+from explorer.labs.shared.centers.run import CenterRun, CenterState, held_start, is_blank, now, run_with_edits
 from explorer.labs.shared.centers.seeding import (
     drawn_by,
     seeding_action,
@@ -36,7 +36,7 @@ from explorer.labs.shared.picture_stage import with_picture
 from explorer.labs.shared.plots import data_plot, data_points, remark
 from explorer.labs.shared.redrawing import Redrawing, Redraws
 from explorer.model.dataset import Dataset
-from explorer.model.document import END, Edit, Values
+from explorer.model.document import END, Document, Edit, Values
 from explorer.model.frame import Button, Figure, Frame, Gesture, LegendEntry, Notice, Page, Plot
 from explorer.model.marks import Mark, Points
 from explorer.model.prose import Cell
@@ -128,6 +128,9 @@ class CenterLab(Lab[S, CenterRun[StepT]], Redraws):
             data, settings, seed, self.algorithm.solver_for_run(data, settings, seed), earlier
         ):
             yield center_run.trace
+
+    def held(self, document: Document, shown: Scene[S, CenterRun[StepT]]) -> CenterRun[StepT] | None:
+        return held_start(document.data, self.settings(document), document.seed, shown)
 
     def half_steps(self, scene: Scene[S, CenterRun[StepT]]) -> list[StepT]:
         """The whole run, for a report."""

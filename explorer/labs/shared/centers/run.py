@@ -54,6 +54,7 @@ class CenterRun(Generic[StepT]):
 
     start, attempt: what was drawn, and which of the seed's starts it is. None for centers placed by hand.
     tried: how many starts it is the best of. recipe: all that decided the run, apart from hand edits.
+    is_held: the start was chosen before a drag that is still going on.
     """
 
     log: list[CenterState[StepT]]
@@ -63,6 +64,7 @@ class CenterRun(Generic[StepT]):
     attempt: int | None = None
     tried: int = 1
     recipe: Hashable = None
+    is_held: bool = False
 
     @property
     def trace(self) -> "Trace[CenterRun[StepT]]":
@@ -141,6 +143,19 @@ def _kept(earlier: CenterRun[StepT], edits: tuple[Placement, ...]) -> CenterRun[
     return replace(earlier, log=log, count=count)
 
 
+def held_start(
+    data: Dataset, settings: CenterSettings, seed: int, shown: Scene[Any, CenterRun[StepT]]
+) -> CenterRun[StepT] | None:
+    """The seeding of the run on screen, if it was the best of several and a drag has changed what they run on."""
+    earlier, ignored = shown.record, ("edits", "sigma", "tol", "max_iter")
+    if earlier.tried == 1 or (data.space, seed) != (shown.data.space, shown.seed):
+        return None
+    is_same_run = data is shown.data and settings.recipe("edits") == shown.settings.recipe("edits")
+    if settings.recipe(*ignored) != shown.settings.recipe(*ignored) or settings.start_edit or is_same_run:
+        return None
+    return replace(earlier, log=earlier.log[: earlier.opening], count=earlier.opening, is_held=True)
+
+
 def run_with_edits(
     data: Dataset, settings: CenterSettings, seed: int, solver: Solver[StepT], earlier: CenterRun[StepT] | None
 ) -> Iterator[CenterRun[StepT]]:
@@ -148,8 +163,12 @@ def run_with_edits(
     points = data.points
     recipe = settings.recipe("edits"), seed
     edits_in_order: list[Placement | None] = [settings.start_edit, *(edit for edit in settings.edits if edit.place)]
-    # While a center is dragged, only what follows the edit has to be computed again.
-    if earlier and earlier.recipe == recipe and (center_run := _kept(earlier, settings.edits)):
+    center_run: CenterRun[StepT] | None
+    if earlier and earlier.is_held:
+        check_points(points, settings.k)
+        center_run = earlier
+    elif earlier and earlier.recipe == recipe and (center_run := _kept(earlier, settings.edits)):
+        # While a center is dragged, only what follows the edit has to be computed again.
         edits_in_order = edits_in_order[-1:]
     elif own_centers(points, settings) is None:
         center_run = _seeding(data, settings, seed, solver)

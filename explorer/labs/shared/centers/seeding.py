@@ -105,6 +105,8 @@ def start_in_words(scene: SeedScene, noun: str) -> str:
     placed = f"{centers} placed {_PLACED[drawn_by(scene)]}."
     if center_run.tried == 1:
         return placed
+    if center_run.is_held:
+        return f"The same start is kept until you let go: {centers}."
     sampled = settings.rule == "best" and len(scene.data) > trial_size(settings.k)
     return f"The best of {center_run.tried:,} restarts{', tried on a sample' if sampled else ''}: {placed}"
 

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+from explorer.core.kmeans.plain import kmeans_plainly
+from explorer.labs.registry import lab_named
+from tests.clouds import cloud
+
+
+def carry_a_point(app):
+    stage = app.window.stage
+    start = app.at(app.data.plane[7])
+    app.drag(stage, start, start + QPoint(30, 5), start + QPoint(90, 20), release=False)
+    return stage, start + QPoint(90, 20)
+
+
+def test_a_dragged_point_is_followed_from_the_same_start(launch):
+    app = launch(cloud("uniform", 120), "kmeans", k=5)
+    app.key("End")
+    start, before = app.scene.record.start.centers, app.data.points
+    carry_a_point(app)
+    assert (app.data.points != before).any()
+    np.testing.assert_array_equal(app.scene.record.start.centers, start)
+    np.testing.assert_array_equal(app.controller.lab.labels(app.scene), kmeans_plainly(app.data.points, start)[0])
+
+
+def test_the_caption_does_not_call_a_kept_start_the_best(launch):
+    app = launch(cloud("uniform", 120), "kmeans")
+    held = carry_a_point(app)
+    assert "until you let go" in app.caption
+    app.release(*held)
+    assert "best of 20" in app.caption
+
+
+@pytest.mark.parametrize("lab", ["kmeans", "em", "compare"])
+def test_letting_go_gives_what_a_fresh_run_gives(launch, lab):
+    app = launch(cloud("uniform", 120), lab)
+    app.key("End")
+    held = carry_a_point(app)
+    assert app.controller.run.is_held
+    app.release(*held)
+    assert not app.controller.run.is_held
+    fresh = lab_named(lab).scene(app.controller.document)
+    np.testing.assert_equal(lab_named(lab).report(app.scene), lab_named(lab).report(fresh))
+
+
+def test_erasing_the_points_that_were_the_start_keeps_the_run_going(launch):
+    app = launch(cloud("uniform", 30), "kmeans")
+    app.key("End", "E")
+    stage, last = app.window.stage, [app.at(app.data.plane[row]) for row in app.scene.record.start.rows]
+    app.drag(stage, *last, release=False)
+    assert len(app.controller.lab.labels(app.scene)) == len(app.data) < 28
+    app.key("Home", "Left")
+    app.release(stage, last[-1])
+    assert app.banner in ("", None)
+
+
+def test_slow_outlines_come_when_the_hand_rests(launch, monkeypatch):
+    monkeypatch.setattr("explorer.controller.background_results._QUICK_SECONDS", 0)
+    app = launch(cloud("blobs", 120), "linkage")
+    app.key("End")
+    carry_a_point(app)
+    assert app.scene.later("outlines", lambda: None).rows.size == 120
