@@ -91,8 +91,10 @@ class Controller(Pointing, Problems):
         self.announce_motion()
 
     def collect_results(self) -> None:
-        with self.one_announcement():
-            self.runner.drain()
+        # A job that was waited for has been delivered already.
+        if self.runner.jobs:
+            with self.one_announcement():
+                self.runner.drain()
 
     # Edits
 

@@ -23,7 +23,7 @@ from explorer.model.trace import Trace
 # A run this quick is waited for, so that on classroom-sized data the result follows a drag.
 _WAIT_SECONDS = 0.006
 # In a drag, waiting spares painting the move once without its result and once with it.
-_DRAG_WAIT_SECONDS, _WORTH_WAITING_SECONDS = 0.014, 0.04
+_DRAG_WAIT_SECONDS = 0.016
 _SHORT_SECONDS = 0.25
 
 
@@ -32,7 +32,7 @@ class _Computation:
     """One run of the lab. inputs: all that decides it; None once it was dropped unfinished.
 
     seconds_to_show: how long it took to give its first picture. Until it has one, that of the run before.
-    seconds_to_end: the same for its end.
+    seconds_of_work: the processor's time for all of it, which painting does not lengthen. Infinite until it ends.
     superseded: the document has changed since, but this run may still reach the screen first.
     is_held: it took a shortcut that lasts only as long as a drag. See `Lab.held`.
     """
@@ -44,7 +44,7 @@ class _Computation:
     finished: bool = False
     error: InputError | None = None
     seconds_to_show: float = 0.0
-    seconds_to_end: float = 0.0
+    seconds_of_work: float = math.inf
     superseded: bool = False
     is_held: bool = False
 
@@ -70,7 +70,7 @@ class LiveRun:
     def __init__(self, runner: Runner, channel: Hashable, on_result: Callable[[], None]) -> None:
         self._runner, self._channel, self._on_result = runner, channel, on_result
         self._later = BackgroundResults(runner, channel, on_result)
-        self._computation = _Computation()
+        self._computation = _Computation(seconds_of_work=0)
         self._shown: _Shown | None = None
         self.error: InputError | None = None
 
@@ -175,7 +175,7 @@ class LiveRun:
         shown = self._shown
         held = lab.held(document, shown.scene) if may_hold and shown else None
         self._computation = computation = _Computation(_inputs_of(document), document.data, is_held=held is not None)
-        computation.seconds_to_show, computation.seconds_to_end = before.seconds_to_show, before.seconds_to_end
+        computation.seconds_to_show = before.seconds_to_show
         same_points = shown is not None and shown.scene.data is document.data
         earlier = held or (shown.scene.record if shown and same_points and not shown.is_held else None)
         # A result that arrives during `submit` needs no news: the caller is about to build the frame.
@@ -192,7 +192,6 @@ class LiveRun:
             if computation.trace is None:
                 computation.seconds_to_show = seconds
             computation.trace, computation.finished = trace, last
-            computation.seconds_to_end = seconds if last else math.inf
             if computation.superseded:
                 self._build(document, place, self.scene.selection if self.scene and same_points else ())
             if not submitting:
@@ -204,16 +203,18 @@ class LiveRun:
                 self._on_result()
 
         def work() -> Iterator[Trace[Any]]:
+            began = time.thread_time()
             if document.data.is_slow_to_draw:
                 # The picture is kept once it is computed, which spares the window's thread.
                 _ = document.data.plane
             for trace in lab.traces(document, earlier):
                 lab.prepare_to_draw(trace.record)
                 yield trace
+            computation.seconds_of_work = time.thread_time() - began
 
         job = Job("Computing", work, deliver, refuse, reaches_place)
-        patience, worth = (_DRAG_WAIT_SECONDS, _WORTH_WAITING_SECONDS) if may_hold else (_WAIT_SECONDS,) * 2
-        self._runner.submit(self._channel, job, patience if before.seconds_to_end < worth else 0)
+        patience = _DRAG_WAIT_SECONDS if may_hold else _WAIT_SECONDS
+        self._runner.submit(self._channel, job, patience if before.seconds_of_work < patience else 0)
         submitting = False
 
     def wait(self, seconds: float) -> None:

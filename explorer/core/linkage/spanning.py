@@ -107,12 +107,13 @@ class _TreeForest(_Forest):
         from scipy.spatial import KDTree
 
         tree = KDTree(self.columns.T, balanced_tree=False)
-        batches = []
+        # Among few points, a search costs more than a longer list does.
+        batches, count = [], min(tree.n - 1, 2 * _NEIGHBORS if tree.n < 4 * _FEW else _NEIGHBORS)
         for block in blocks(tree.n, 8192):
             checkpoint()
-            distances, found = nearest_in_tree(tree, tree.data[block], _NEIGHBORS + 1, self.metric)
+            distances, found = nearest_in_tree(tree, tree.data[block], count + 1, self.metric)
             self.reach[block] = distances[:, -1]
-            first, second = np.arange(block.start, block.stop).repeat(_NEIGHBORS), found[:, 1:].ravel()
+            first, second = np.arange(block.start, block.stop).repeat(count), found[:, 1:].ravel()
             batches.append(self.edges(first, second))
         return batches
 
