@@ -2,7 +2,7 @@
 
 import warnings
 
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -37,3 +37,10 @@ def drop_on(window, content):
         entering = QDragEnterEvent(QPoint(300, 300), *how)
     QApplication.sendEvent(window, entering)
     QApplication.sendEvent(window, QDropEvent(QPointF(300, 300), *how))
+
+
+def drop(user, path):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(path)])
+    drop_on(user.window, mime)
+    user.settle()

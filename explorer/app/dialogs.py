@@ -41,6 +41,8 @@ def ask_for_file(
     dialog = QFileDialog(parent, title, str(folder))
     patterns = (" ".join(f"*{suffix}" for suffix in suffixes.split()) or "*" for suffixes in kinds.values())
     dialog.setNameFilters([f"{kind} ({pattern})" for kind, pattern in zip(kinds, patterns, strict=True)])
+    # Qt's own dialog is as wide as its longest filter, which may be wider than the screen.
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails, not save_as)
     suffixes = " ".join(kinds.values()).split()
 
     def chosen(name: str) -> None:

@@ -41,6 +41,16 @@ def _carried_over(old: Dataset, table: Table) -> Dataset:
     return old.with_same_axes(carried)
 
 
+def _with_kind(dataset: Dataset, name: str, kind: ColumnKind) -> Dataset:
+    table, origin = dataset.table, dataset.table.origin
+    column = as_kind(table[name], kind, (origin and origin.found.decimal) or "point")
+    if kind == "number" and np.isnan(column.values).all():
+        raise InputError(f'Column "{name}" holds no numbers.')
+    if origin:
+        origin = replace(origin, asked=replace(origin.asked, kinds={**origin.asked.kinds, name: kind}))
+    return _carried_over(dataset, replace(table.with_column(column), origin=origin))
+
+
 class TableEdits:
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
@@ -121,17 +131,20 @@ class TableEdits:
             )
 
     def set_kind(self, name: str, kind: ColumnKind) -> None:
-        def change(dataset: Dataset) -> Dataset:
-            table, origin = dataset.table, dataset.table.origin
-            column = as_kind(table[name], kind, (origin and origin.found.decimal) or "point")
-            if kind == "number" and np.isnan(column.values).all():
-                raise InputError(f'Column "{name}" holds no numbers.')
-            if origin:
-                origin = replace(origin, asked=replace(origin.asked, kinds={**origin.asked.kinds, name: kind}))
-            return _carried_over(dataset, replace(table.with_column(column), origin=origin))
-
         if self.dataset.table[name].kind != kind:
-            self._controller.change_data_slowly("Change Kind of Column", "Converting", change)
+            self._controller.change_data_slowly(
+                "Change Kind of Column", "Converting", lambda dataset: _with_kind(dataset, name, kind)
+            )
+
+    def cluster_as_numbers(self, names: Sequence[str]) -> None:
+        columns = self._in_table_order({*self.dataset.columns, *names})
+
+        def change(dataset: Dataset) -> Dataset:
+            for name in names:
+                dataset = _with_kind(dataset, name, "number")
+            return dataset.choose(columns=columns)
+
+        self._controller.change_data_slowly("Count Words as Missing", "Converting", change)
 
     def overrule(self, **how: Any) -> None:
         """Read the source again with these fields of Reading changed."""

@@ -53,6 +53,7 @@ class Origin:
 
     notes: a sentence for each thing that was left out or assumed.
     classes: the column that the file declares to be its class.
+    spoiled: columns of numbers that a few words have made categories.
     """
 
     source: Path | str
@@ -61,6 +62,7 @@ class Origin:
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     classes: str | None = None
+    spoiled: tuple[str, ...] = ()
 
     def account(self) -> str:
         """How it was read, in a sentence; empty for a format that leaves nothing to work out."""

@@ -12,6 +12,8 @@ from explorer.model.table import Column
 
 _SKEWED = 1.0
 _FEWEST_VALUES = 20
+_DWARFING_SPREAD = 10
+_CELLS_LOOKED_AT = 50_000
 
 
 def _skewness(values: Floats) -> float:
@@ -28,6 +30,19 @@ def wants_logarithm(column: Column) -> bool:
         return False
     skewness = _skewness(values)
     return skewness > _SKEWED and abs(_skewness(np.log(values))) < skewness / 2 and not logarithm_fault(column)
+
+
+def dominant_coordinate(data: Dataset) -> str | None:
+    """The widest, if it has over half of the variance and ten times the usual spread, as when units differ."""
+    points = data.points[:: data.points.size // _CELLS_LOOKED_AT + 1]
+    if len(points) < 2 or points.shape[1] < 3:
+        return None
+    variances = points.var(axis=0)
+    varying = np.sort(variances[variances > 0])
+    if not len(varying) or 2 * varying[-1] <= varying.sum():
+        return None
+    dwarfs = varying[-1] > _DWARFING_SPREAD**2 * varying[len(varying) // 2]
+    return data.coordinates[int(variances.argmax())] if dwarfs else None
 
 
 def suggested_choices(data: Dataset) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QTimer, QUrl
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
 
@@ -15,7 +15,7 @@ from explorer.io.sessions import read_session
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.model.document import Edit
 from tests.dialogs import choose_file, open_dialog, question, reply
-from tests.hands import begun, draw_point, drop_on, pick_from_file_menu
+from tests.hands import begun, draw_point, drop, pick_from_file_menu
 
 
 @pytest.fixture
@@ -27,13 +27,6 @@ def table(tmp_path):
 def save_as(user, path):
     user.key("Ctrl+Shift+S")
     choose_file(user, path)
-
-
-def drop(user, path):
-    mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(path)])
-    drop_on(user.window, mime)
-    user.settle()
 
 
 def by_dialog(user, path):

@@ -12,6 +12,7 @@ from explorer.app.part import Part
 from explorer.controller.controller import BannerMessage, Controller
 from explorer.controller.table_edits import TableEdits
 from explorer.io.tables.reader import read_table
+from explorer.labs.shared.plots import AS_NUMBERS
 from explorer.model.dissimilarity import is_surely_matrix, looks_like_matrix
 from explorer.views.appearance import Appearance
 
@@ -48,6 +49,8 @@ class DataChoices(Part):
 
     def start(self) -> None:
         self.controller.on_open.append(lambda _: self._offer_matrix())
+        edits = TableEdits(self.controller)
+        self.controller.on_gesture[AS_NUMBERS] = lambda gesture: edits.cluster_as_numbers(gesture.key[1:])
         self._offer_matrix()
 
     def refresh(self) -> None:

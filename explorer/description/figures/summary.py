@@ -19,7 +19,9 @@ def _name(subject: Subject, group: Group) -> Cell:
     if group.cluster < 0 or not subject.live:
         return subject.heading(group)
     invitation = f"{group.title} Add a name".replace(" ", "\N{NO-BREAK SPACE}")
-    cell = Cell(group.title, bold=True) if group.name else Cell(invitation, "accent")
+    cell = (
+        Cell(group.title.replace(" ", "\N{NO-BREAK SPACE}", 1), bold=True) if group.name else Cell(invitation, "accent")
+    )
     return replace(cell, swatch=group.ink, key=(*NAME, group.cluster), rows=group.rows, tip="Click to type a name")
 
 

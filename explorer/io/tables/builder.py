@@ -13,6 +13,7 @@ from explorer.io.tables.ambiguity import Ambiguity, quoted
 from explorer.io.tables.columns import Numbers, Words, near_twins
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.decimals import find_decimals
+from explorer.io.tables.diagonal import with_zeros
 from explorer.io.tables.ids import is_id, suggests_codes
 from explorer.io.tables.layout import Row, TableLayout, column_of, is_year
 from explorer.io.tables.limits import MOST_ROWS, Sampler, check_shape
@@ -72,6 +73,7 @@ class Builder:
         return Numbers(self._marks[place], verbatim=verbatim, abbreviated=is_year(name))
 
     def _data(self, rows: Sequence[Row]) -> list[Row]:
+        rows = with_zeros(rows, self.layout.diagonal)
         return [row for row in rows if row.line >= self.layout.start and self.is_data(row.cells)]
 
     def _takes_numbers(self, place: int, body: Sequence[Row]) -> bool:
@@ -178,7 +180,7 @@ class Builder:
         self._row_filter.check_fit()
         if not self.columns[0].values:
             raise InputError("It has no rows of data.")
-        gathered, columns = self._gathered(), []
+        gathered, columns, spoiled = self._gathered(), [], []
         self._judge_strays(gathered)
         for place, column in enumerate(gathered):
             name = column.name
@@ -192,13 +194,14 @@ class Builder:
                 self._notes.append(f"In column {quoted(name)}, {both} look alike but count as different categories.")
             if column.levels and (word := _lone_word(column.levels)):
                 self._notes.append(f"Column {quoted(name)} is read as categories because of {quoted(word)}.")
+                if place not in self._kinds and _is_nearly_numbers(column):
+                    spoiled.append(name)
         if not columns:
             raise InputError("It has no data: every cell is empty or missing.")
         decimal = self._reading.decimal or ("comma" if "comma" in self._marks.values() else "point")
         found = Reading(self._reading.separator, decimal, bool(self.layout.header), sample=self._sampler is not None)
-        return Contents(
-            tuple(columns), found, (*self._row_filter.notes(), *self._notes), classes=self._classes(columns)
-        )
+        notes = (*self._row_filter.notes(), *self._notes)
+        return Contents(tuple(columns), found, notes, classes=self._classes(columns), spoiled=tuple(spoiled))
 
 
 def _lone_word(levels: Sequence[str]) -> str | None:
@@ -206,3 +209,9 @@ def _lone_word(levels: Sequence[str]) -> str | None:
     if len(levels) < 5 or 4 * sum(map(is_word, levels[:20])) > len(levels[:20]):
         return None
     return next(filter(is_word, levels), None)
+
+
+def _is_nearly_numbers(column: Column) -> bool:
+    """More words than one in twenty show a column of codes, such as tickets."""
+    cells = [column.text(row) for row in range(min(len(column.values), 1000))]
+    return column.kind == "category" and sum(map(is_word, cells)) <= max(1, len(cells) / 20)

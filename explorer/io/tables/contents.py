@@ -15,3 +15,4 @@ class Contents:
     sheets: tuple[str, ...] = ()
     classes: str | None = None
     picture: Picture | None = None
+    spoiled: tuple[str, ...] = ()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from explorer.core.errors import InputError
+from explorer.io.tables.diagonal import crossed_out_diagonal, with_zeros
 from explorer.io.tables.layout import (
     Row,
     TableLayout,
@@ -231,7 +232,8 @@ def _find_header(head: _Head, wanted: bool | None) -> tuple[Row | None, int]:
 
 def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) -> TableLayout:
     """header: whether there is one, if the user has said. spaced: titles, too, fall into cells at their spaces."""
-    head = _Head(rows, spaced)
+    diagonal = crossed_out_diagonal(rows)
+    head = _Head(with_zeros(rows, diagonal), spaced)
     names, last = _find_header(head, header)
     header_lines = [names.line] if names else []
     if names and not spaced:
@@ -245,6 +247,5 @@ def find_layout(rows: Sequence[Row], header: bool | None, spaced: bool = False) 
     width = len(cells) if cells else head.width
     check_shape(0, width)
     above = tuple(row.line for row in head.rows if row.line <= last and row.line not in header_lines)
-    return TableLayout(
-        cells, width, last + 1, number_columns([row for row in head.rows if row.line > last], width), above
-    )
+    numeric = number_columns([row for row in head.rows if row.line > last], width)
+    return TableLayout(cells, width, last + 1, numeric, above, diagonal=diagonal)

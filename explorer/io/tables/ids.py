@@ -22,6 +22,8 @@ _CODE = re.compile(
     r"([ _.-]?(no|nr|number|#)\.?)?"
     r"|(account|case|customer|order|patient|record|roll|student|subject)[ _.]?(no\.?|number|#)"
 )
+# Few different ones do not make these a quantity.
+_POSTCODE = re.compile(r"(?i)(.*[ _.-])?((zip|post|postal)[ _.-]?code|zip|plz|fips)")
 _AXIS = re.compile(r"(?i)[xyzt]\d?|time")
 # Spelled so, a whole number is no count or measurement.
 _CODE_SPELLING = re.compile(r"0\d{3,}|\+[\d ]{8,}|\d{16,}")
@@ -83,6 +85,8 @@ def is_id(column: Column, others: Sequence[Column], *, first: bool, named: bool)
         return False
     spellings = (column.spellings and column.spellings.levels) or ()
     if any(map(_CODE_SPELLING.fullmatch, spellings[:100])) and not _AXIS.fullmatch(column.name):
+        return True
+    if _POSTCODE.fullmatch(column.name):
         return True
     if _CODE.fullmatch(column.name):
         return 2 * len(np.unique(values[:100])) > len(values[:100])

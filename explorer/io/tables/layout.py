@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ class TableLayout:
     numeric: the places of the columns of numbers. above: the lines of titles, units and the like.
     declared: the kinds that the file itself gives its columns, by their place. classes: the place of its class.
     only_data: the format leaves no room for comments, totals or notes among the rows.
+    diagonal: in a matrix of distances whose diagonal is crossed out, its place in the row of each name.
     """
 
     header: list[str] | None
@@ -38,6 +39,7 @@ class TableLayout:
     declared: dict[int, ColumnKind] = field(default_factory=dict)
     classes: int | None = None
     only_data: bool = False
+    diagonal: Mapping[str, int] = field(default_factory=dict)
 
     def names(self) -> list[str]:
         """Distinct, and never empty."""

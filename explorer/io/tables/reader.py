@@ -11,7 +11,7 @@ from explorer.io.tables.ambiguity import Ambiguity, AmbiguousTable
 from explorer.io.tables.arrays import read_array
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.files import read_text_file
-from explorer.io.tables.foreign import refuse_foreign
+from explorer.io.tables.foreign import WORKBOOK_SIGNATURES, refuse_foreign
 from explorer.io.tables.limits import check_bytes
 from explorer.io.tables.matlab import read_matlab
 from explorer.io.tables.pictures import PICTURE_SIGNATURES, read_picture
@@ -53,7 +53,7 @@ def _contents(source: Path | str, reading: Reading) -> Contents:
         return read_matlab(source, reading)
     if start.startswith(b"\x93NUMPY"):
         return read_array(source, reading)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if start.startswith(WORKBOOK_SIGNATURES):
         return read_workbook(source, reading, zipped=start.startswith(b"PK"))
     return read_text_file(source, reading)
 
@@ -72,7 +72,8 @@ def read_table(source: Path | str, reading: Reading = AUTOMATIC) -> Table:
     try:
         contents = _contents(source, reading)
         sampled = ("There are too many rows, so this is a random sample of them.",) if contents.found.sample else ()
-        origin = Origin(source, reading, contents.found, contents.sheets, (*sampled, *contents.notes), contents.classes)
+        notes = (*sampled, *contents.notes)
+        origin = Origin(source, reading, contents.found, contents.sheets, notes, contents.classes, contents.spoiled)
         called = f"{title} (a sample)" if contents.found.sample else title
         table = Table(contents.columns, called, origin=origin, picture=contents.picture)
         _check_axes(table, reading)

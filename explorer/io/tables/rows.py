@@ -20,6 +20,10 @@ _TOTALS = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average):
 _STATISTICS = re.compile(r"(?i)(median|min(imum)?|max(imum)?|count|n|sd|std?\.? ?(dev)?|var(iance)?)\.?:?")
 
 
+def not_a_table(line: str) -> InputError:
+    return InputError(f"It is not a table: it holds lines of text, such as {quoted(line, 60)}.")
+
+
 class RowFilter:
     def __init__(self, layout: TableLayout, reading: Reading) -> None:
         self._layout, self._reading = layout, reading
@@ -91,9 +95,11 @@ class RowFilter:
         if self._first_misfit is None or self._reading.skip_bad_lines:
             return
         (line, cells), misfits = self._first_misfit, len(self._left_out[_MISFITS])
-        is_sentence = self._spaced and sum(map(is_word, cells)) > 2 * (1 + sum(map(is_number, cells)))
+        words = list(filter(is_word, cells))
+        spare_words = 0 if any(word.endswith(",") for word in words) else 2
+        is_sentence = self._spaced and len(words) > 2 * sum(map(is_number, cells)) + spare_words
         if is_sentence and 2 * misfits >= self._rows_seen:
-            raise InputError(f"It is not a table: it holds lines of text, such as {quoted(' '.join(cells), 60)}.")
+            raise not_a_table(" ".join(cells))
         fault = (
             f"There {'is' if len(cells) == 1 else 'are'} {counted(len(cells), 'cell')} on line {line}, "
             f"but the table has {counted(self._layout.width, 'column')}: {quoted(' | '.join(cells), 60)}."

@@ -10,18 +10,19 @@ from explorer.io.tables.builder import Builder, with_second_try
 from explorer.io.tables.contents import Contents
 from explorer.io.tables.declared import Arff, is_arff, lrn_layout, orange_layout
 from explorer.io.tables.headers import find_layout
-from explorer.io.tables.layout import Row
+from explorer.io.tables.layout import Row, is_blank, is_comment
 from explorer.io.tables.limits import SPARE_LINES, check_shape
 from explorer.io.tables.matrices import read_matrix
 from explorer.io.tables.quick import QuickBlocks
 from explorer.io.tables.records import is_json, read_json
-from explorer.io.tables.rows import FOOTER_ROWS
+from explorer.io.tables.rows import FOOTER_ROWS, not_a_table
 from explorer.io.tables.separators import find_separator, split_rows
 from explorer.model.reading import SEPARATORS, Reading
 
 # A block takes a few milliseconds, which is as long as the window's thread may be kept waiting.
 _BLOCK_CHARACTERS = 1 << 17
 _HEAD_LINES = 1000
+_TIGHT_COMMA = re.compile(r",\S")
 
 
 class _Text:
@@ -47,6 +48,21 @@ class _Text:
         self._head = self._split(lines)
         declared = lrn or (None if reading.header is False else orange_layout(self._head))
         self._layout = declared or find_layout(self._head, reading.header, self._separator == "spaces")
+        if not (declared or reading.separator or stated) and self._is_prose(lines):
+            raise not_a_table(next(filter(None, map(str.strip, lines))))
+
+    def _is_prose(self, lines: list[str]) -> bool:
+        """It has no column of numbers, and its lines are ragged, or are sentences that fell apart at their commas."""
+        rows = [cells for _, cells in self._head if not (is_blank(cells) or is_comment(cells))]
+        if self._layout.numeric or self._separator == "tab":
+            return False
+        fitting = sum(len(cells) == self._layout.width for cells in rows)
+        if 4 * fitting <= 3 * len(rows):
+            return True
+        if self._separator != "comma" or self._layout.width == 1 or any(map(_TIGHT_COMMA.search, lines)):
+            return False
+        lengths = [len(cell.split()) for cells in rows for cell in cells if cell]
+        return sum(lengths) >= 3 * len(lengths)
 
     def _rewound(self) -> TextIO:
         self._file.seek(0)

@@ -16,10 +16,11 @@ from explorer.model.marks import Key, Mark, Points
 from explorer.model.preparation_words import point_in_words, preparation_steps
 from explorer.model.projection import Separating
 from explorer.model.prose import Text
-from explorer.model.suggestions import suggested_choices, wants_logarithm
-from explorer.model.words import counted, listed
+from explorer.model.suggestions import dominant_coordinate, suggested_choices, wants_logarithm
+from explorer.model.words import counted, listed, shortened
 
 CHOOSE_DATA = "choose data"
+AS_NUMBERS = "as numbers"
 ALL_ROWS: Key = ("all rows",)
 ALL_COLUMNS: Key = ("all columns",)
 
@@ -59,6 +60,26 @@ def _columns_notice(data: Dataset) -> Notice | None:
     return Notice(f"Using {len(data.columns):,} of {total:,} columns.", "Use all", ALL_COLUMNS)
 
 
+def _spoiled_notice(data: Dataset) -> Notice | None:
+    """Whoever clusters every column would not miss one that a slip has made a category."""
+    table = data.table
+    if table.origin is None or data.is_matrix:
+        return None
+    unused = set(table.names("category")) - {*data.columns, data.truth, data.names}
+    spoiled = [name for name in table.origin.spoiled if name in unused and name not in table.origin.asked.kinds]
+    if not spoiled:
+        return None
+    text = f"Left out for a few words among the numbers: {shortened(listed(spoiled, 3), 40)}."
+    return Notice(text, "Count them as missing", (AS_NUMBERS, *spoiled))
+
+
+def _dominance_notice(data: Dataset) -> Notice | None:
+    if data.table.origin is None or data.standardize or data.is_matrix or data.table.picture:
+        return None
+    name = dominant_coordinate(data)
+    return Notice(f"{shortened(name, 30)} outweighs the other columns.", "Standardize", STANDARDIZE) if name else None
+
+
 def _skipped_notice(data: Dataset) -> Notice:
     is_typed = data.table.origin is None and data.skipped == 1
     if is_typed and len(data.table) - 1 not in data.complete_rows[-1:]:
@@ -71,7 +92,7 @@ def data_notices(data: Dataset) -> list[Notice]:
     """Whatever a viewer must know to read the picture truthfully."""
     picture = data.table.picture
     notices = [Notice(picture.scaling_note)] if picture and picture.scaling_note else []
-    if columns := data.memo("columns notice", lambda: _columns_notice(data)):
+    if columns := data.memo("columns notice", lambda: _columns_notice(data) or _spoiled_notice(data)):
         notices.append(columns)
     is_separating = isinstance(data.axes, Separating)
     if data.projection.note:
@@ -80,6 +101,8 @@ def data_notices(data: Dataset) -> list[Notice]:
     if data.projection.stretched:
         link = "" if data.standardize or is_separating else "Standardize"
         notices.append(Notice("The axes have different scales.", link, STANDARDIZE))
+    elif dominance := data.memo("dominance notice", lambda: _dominance_notice(data)):
+        notices.append(dominance)
     if data.sample is not None:
         notices.append(
             Notice(f"A sample of {len(data):,} from {len(data.complete_rows):,}.", "Use every row", ALL_ROWS)

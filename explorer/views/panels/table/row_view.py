@@ -207,6 +207,8 @@ class RowView(QTableView):
         self.horizontalScrollBar().setValue(0)
         for name in reversed(self.content.data.columns[:2]):
             self.scrollTo(self.cells.index(max(0, self.rowAt(0)), titles.index(name)))
+        if self.columnViewportPosition(cut := self.columnAt(0)) < 0:
+            self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(cut) + self.columnWidth(cut))
 
     def _mask(self, points: Sequence[int] | Ints) -> Bools:
         rows, mask = self._data.rows, np.zeros(len(self._data.table), dtype=bool)
