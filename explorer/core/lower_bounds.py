@@ -41,12 +41,14 @@ class LowerBounds(ABC):
     def least_length(self, bounds: Bounds) -> Floats:
         """No pair with such a bound, or a higher one, is nearer."""
 
-    def are_tight(self) -> bool:
-        """Whether they tell a point's nearest neighbor from the next few, judged on a sample."""
+    def are_tight(self, spare: float = 0) -> bool:
+        """Whether they tell a point's nearest neighbor from the next few, or from all but `spare`, on a sample."""
         rows = np.arange(0, len(self.distances), len(self.distances) // 16 + 1)
         bounds = np.vstack([block for _, block in self.in_blocks(rows)])
         bounds[np.arange(len(rows)), rows] = self.never
         exact = self.distances.pairs(rows, bounds.argmin(axis=1))
+        if np.count_nonzero(bounds <= self.limit(exact)[:, None]) <= spare * len(rows):
+            return True
         return bool(np.mean(self.least_length(bounds.min(axis=1)) >= 0.95 * exact) >= 0.8)
 
 
@@ -150,4 +152,5 @@ def lower_bounds(distances: RowDistances) -> LowerBounds:
         return ExactBounds(distances)
     bounds = product_bounds(distances) if distances.is_by_squares else RoundedBounds(distances)
     is_single_precision = isinstance(bounds, ProductBounds) and bounds.products.factors.itemsize == 4
-    return bounds if is_single_precision or bounds.are_tight() else ExactBounds(distances)
+    # Measuring every pair is so much slower that even loose bounds are better.
+    return bounds if is_single_precision or bounds.are_tight(len(distances) / 200) else ExactBounds(distances)

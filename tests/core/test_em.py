@@ -92,7 +92,9 @@ def test_agrees_with_scikit_learn(model, count, width):
 @pytest.mark.parametrize("hard", [False, True])
 def test_the_objective_never_falls_and_nothing_is_nan(kind, model, hard):
     for seed, (count, width, k) in enumerate([(12, 1, 4), (15, 2, 5), (40, 3, 4)]):
-        fit = em(cloud(kind, count, width, seed), k, covariance=model, hard=hard, stop="iterations", max_iter=25)
+        # The default start is the best of many runs, and so takes as long as many.
+        options = {"covariance": model, "hard": hard, "init": "best" if width == 2 else "kmeans++"}
+        fit = em(cloud(kind, count, width, seed), k, stop="iterations", max_iter=25, **options)
         assert np.isfinite([*fit.history, *fit.covariances.ravel(), *fit.centers.ravel(), fit.bic]).all()
         assert (np.diff(fit.objective) >= -1e-8 * count).all()
 
@@ -139,7 +141,7 @@ def test_quadratic_features_give_the_plain_answer(kind, model, hard, width):
 
 
 @pytest.mark.parametrize("width", [1e-3, 1e-5, 0])
-@pytest.mark.parametrize("model", ["spherical", "diagonal"])
+@pytest.mark.parametrize("model", ["spherical", "diagonal", "full"])
 def test_a_narrow_component_in_many_columns_keeps_its_digits(model, width):
     rng = np.random.default_rng(0)
     points = np.vstack([5 + rng.normal(0, width, (20, 30)), rng.normal(size=(300, 30))])

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.em.expectation import NOTHING
 from explorer.core.em.mixture import Mixture
 
@@ -16,6 +16,7 @@ from explorer.core.em.mixture import Mixture
 _MOST_COLUMNS_FOR_PAIRS = 20
 # A point with a smaller share changes none of a component's sums.
 _NEGLIGIBLE = 1e-22
+_LEAST_BAND = 16
 
 
 class Expansion(ABC):
@@ -134,15 +135,22 @@ class _Whitened(Expansion):
     def __init__(self, mixture: Mixture, origin: Floats) -> None:
         super().__init__(mixture, origin)
         (k, width), whiteners = mixture.means.shape, mixture.whiteners
-        self._maps = np.concatenate([-whiteners @ self._arms[:, :, None], whiteners], axis=2)
+        maps = np.concatenate([-whiteners @ self._arms[:, :, None], whiteners], axis=2)
+        # Turned to be triangular, which keeps lengths, a band of rows needs only the first features.
+        maps = np.asarray(np.linalg.qr(maps[:, :, ::-1], mode="r"))[:, :, ::-1]
+        bands = blocks(width, max(_LEAST_BAND, -(-width // 8)))
+        self._bands = [np.ascontiguousarray(maps[:, rows, : width + 1 - rows.start]) for rows in bands]
         self._sums, self.rows = np.zeros((k, width + 1, width + 1)), width + 1
 
     def features(self, block: Floats) -> Floats:
         return self._linear_features(block)
 
     def log_joint(self, features: Floats) -> Floats:
-        whitened = (each @ features for each in self._maps)
-        squared = np.array([np.einsum("dn,dn->n", each, each) for each in whitened])
+        squared = np.zeros((len(self._sums), features.shape[1]))
+        for band in self._bands:
+            k, height, used = band.shape
+            whitened = (band.reshape(-1, used) @ features[:used]).reshape(k, height, -1)
+            squared += np.einsum("kdn,kdn->kn", whitened, whitened)
         return np.asarray(self._mixture.log_peaks[:, None] - squared / 2)
 
     def add(self, shares: Floats, features: Floats) -> None:
@@ -153,6 +161,11 @@ class _Whitened(Expansion):
 
     def sums(self) -> tuple[Floats, Floats, Floats]:
         return self._sums[:, 0, 0], self._sums[:, 0, 1:], self._sums[:, 1:, 1:]
+
+
+def can_screen(mixture: Mixture) -> bool:
+    """Whether its expansion keeps a few digits for a point that is far from a narrow component."""
+    return mixture.is_aligned or len(mixture.units) > _MOST_COLUMNS_FOR_PAIRS
 
 
 def expansion_for(mixture: Mixture, origin: Floats) -> Expansion:

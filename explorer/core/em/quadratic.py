@@ -5,6 +5,7 @@ directly, from a place of their own.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.core.arrays import Bools, Floats, blocks, rows_of
-from explorer.core.em.expansions import Expansion, expansion_for
+from explorer.core.em.expansions import Expansion, can_screen, expansion_for
 from explorer.core.em.expectation import NOTHING, SURE, Expectation, Expecter, summed_products, wholly
 from explorer.core.em.mixture import FLOOR, Mixture
 from explorer.core.progress import checkpoint
@@ -73,8 +74,12 @@ class Quadratic(Expecter):
         if found.scatters.ndim == 2:
             narrowest: NDArray[Any] = found.scatters / self.units**2
         else:
-            narrowest = np.linalg.eigvalsh(found.scatters / np.outer(self.units, self.units))[:, :1]
-            travelled = travelled.sum(axis=1, keepdims=True)
+            scatters, travelled = found.scatters / np.outer(self.units, self.units), travelled.sum(axis=1)[:, None]
+            # Nearly always all are wide enough, which a factoring shows several times sooner than the eigenvalues.
+            with suppress(np.linalg.LinAlgError):
+                np.linalg.cholesky(scatters - travelled[:, None] / _MOST_MAGNIFIED * np.eye(len(self.units)))
+                return np.zeros(len(scatters), dtype=bool)
+            narrowest = np.linalg.eigvalsh(scatters)[:, :1]
         too_far = (travelled > _MOST_MAGNIFIED * np.maximum(narrowest, FLOOR)).any(axis=1)
         blurred: Bools = (found.counts >= NOTHING) & too_far
         return blurred
@@ -85,7 +90,7 @@ class Quadratic(Expecter):
             return None
         if direct.any():
             # For those it need only give an upper bound. Their peak is one, where a closer one would be unsafe.
-            kept = ~direct | (mixture.is_aligned & (self._magnification(mixture) < _MOST_SCREENED))
+            kept = ~direct | (can_screen(mixture) & (self._magnification(mixture) < _MOST_SCREENED))
             mixture = replace(mixture, whiteners=(mixture.whiteners.T * kept).T)
         return expansion_for(mixture, self._origin)
 
@@ -94,7 +99,7 @@ class Quadratic(Expecter):
     ) -> Iterator[tuple[slice, Floats, Floats]]:
         """Each block's rows, its features if there is an expansion, and its (k, rows) log joints."""
         (k, width), own = mixture.means.shape, np.flatnonzero(direct)
-        is_screened = expansion is not None and mixture.is_aligned
+        is_screened = expansion is not None and can_screen(mixture)
         depth = max(k, 0 if is_screened else len(own) * width, expansion.rows if expansion else 0)
         kind, kept = self._kept_features
         if kind != (type(expansion), depth):
@@ -114,7 +119,7 @@ class Quadratic(Expecter):
             if expansion and len(own):
                 # Most points are so far from a narrow component that no rounding could give it a share in them.
                 faintest = terms[~direct].max(axis=0) + _FAINTEST
-                near = np.flatnonzero((terms[own] + 1e-9 * np.abs(terms[own]) + rounding > faintest).any(axis=0))
+                near = np.flatnonzero((terms[own] + 1e-2 * np.abs(terms[own]) + rounding > faintest).any(axis=0))
                 if len(near):
                     terms[own[:, None], near] = mixture.log_joint(rows_of(block, near), own)
             yield rows, features, terms
