@@ -1,12 +1,16 @@
 """Checks of a clustering that need no known classes."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, first_copies, seeded_rows
 from explorer.core.linkage.tree import MergeTree
+from explorer.core.near_neighbors import nearest_neighbors
 from explorer.core.row_distances import RowDistances
 
 _MOST_COORDINATES = 30
+_NEIGHBORS = 5
 
 
 def best_overlaps(labels: Ints, others: Ints, clusters: Ints) -> Floats:
@@ -19,6 +23,27 @@ def best_overlaps(labels: Ints, others: Ints, clusters: Ints) -> Floats:
             matches, shared = np.unique_counts(found[found >= 0])
             overlaps[index] = (shared / (len(found) + sizes[matches] - shared)).max(initial=0)
     return overlaps
+
+
+def crossing_share(distances: RowDistances, labels: Ints, most: int) -> float:
+    """How many of a point's nearest neighbors lie outside its cluster, as a share, averaged over the clusters.
+
+    It is 0 for clusters of any shape that have empty space between them. Of more than `most` rows a sample is used.
+    """
+    rows, matrix = seeded_rows(len(labels), most), distances.matrix
+    # Copies of a point would be its only neighbors.
+    rows = rows[np.unique(first_copies(distances.points[rows] if matrix is None else matrix[rows]))]
+    if matrix is None:
+        some = replace(distances, points=distances.points[rows])
+    else:
+        some = RowDistances(np.zeros((len(rows), 0)), matrix=matrix[np.ix_(rows, rows)])
+    labels, shares = labels[rows], np.empty(len(rows))
+    if len(rows) <= _NEIGHBORS or labels.max() < 0:
+        return 1.0
+    for own, _, nearest in nearest_neighbors(some, _NEIGHBORS + 1):
+        shares[own] = (labels[nearest[:, 1:]] != labels[own, None]).mean(axis=1)
+    clusters = np.unique(labels[labels >= 0], return_inverse=True)[1]
+    return float(np.mean(np.bincount(clusters, shares[labels >= 0]) / np.bincount(clusters)))
 
 
 class UniformBox:

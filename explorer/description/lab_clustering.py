@@ -92,6 +92,6 @@ class LabClustering(Clustering):
     @cached_property
     def baseline(self) -> Baseline | InputError:
         try:
-            return Reruns(self.lab, self.scene).baseline()
+            return Reruns(self.lab, self.scene).baseline(self.labels)
         except InputError as error:
             return error

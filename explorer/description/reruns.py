@@ -13,7 +13,7 @@ from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint, part_of_task
 from explorer.core.runs import last_of
 from explorer.core.silhouette import mean_silhouette
-from explorer.core.validation import UniformBox, best_overlaps, principal_coordinates
+from explorer.core.validation import UniformBox, best_overlaps, crossing_share, principal_coordinates
 from explorer.description.measuring import distances_of
 from explorer.labs.base.lab import Lab
 from explorer.labs.base.scene import AtOnce, Scene
@@ -27,6 +27,7 @@ _RESAMPLES, _UNIFORM_SETS = 20, 10
 _FEWER_IF_LARGE = 2
 # Of a mean silhouette over the best on uniform data.
 _SLIGHT_LEAD, _WIDE_LEAD = 0.02, 0.12
+_FEWER_CROSSINGS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,21 @@ class Stability:
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
-    """scores: the mean silhouette of each run on uniform data that made two clusters or more."""
+    """scores: the mean silhouette of each run on uniform data that made two clusters or more.
+
+    crossing, own_crossing: the least `crossing_share` of those runs, and that of the real clusters.
+    """
 
     scores: Floats
     runs: int
     rows: int
+    crossing: float
+    own_crossing: float
+
+    @property
+    def shows_gaps(self) -> bool:
+        """The real clusters have space between them, which no run on uniform data found."""
+        return self.own_crossing * _FEWER_CROSSINGS < self.crossing
 
     def is_beaten_by(self, score: float) -> bool:
         return bool(score > self.scores.max() + _SLIGHT_LEAD)
@@ -113,14 +124,14 @@ class Reruns:
         means = np.divide(np.nansum(overlaps, axis=0), seen, out=np.full(len(clusters), np.nan), where=seen > 0)
         return Stability(means, len(overlaps), len(self._rows))
 
-    def baseline(self) -> Baseline:
+    def baseline(self, own_labels: Ints) -> Baseline:
         """What the lab scores on points spread evenly over the data's extent."""
         data, count = self.scene.data, len(self._rows)
         some = self._rows[seeded_rows(count, self._sample_size)]
         box = UniformBox(
             principal_coordinates(data.matrix.values[np.ix_(some, some)]) if data.matrix else data.points[some]
         )
-        scores = []
+        scores, crossings, most = [], [], self._sample_size
         for rng in self._generators(_UNIFORM_SETS):
             points = box.draw(count, rng)
             uniform = _dataset(pairwise(points) if data.is_matrix else points, is_matrix=data.is_matrix)
@@ -129,5 +140,11 @@ class Reruns:
             except InputError:
                 raise InputError("These settings cannot be run on uniform data, so there is none to compare.") from None
             with part_of_task(None):
-                scores.append(mean_silhouette(distances_of(uniform, self.scene.settings), labels))
-        return Baseline(np.array([score for score in scores if score is not None]), len(scores), count)
+                distances = distances_of(uniform, self.scene.settings)
+                scores.append(mean_silhouette(distances, labels))
+                if scores[-1] is not None:
+                    crossings.append(crossing_share(distances, labels, most))
+        with part_of_task(None):
+            own = crossing_share(distances_of(data, self.scene.settings), own_labels, most)
+        found = np.array([score for score in scores if score is not None])
+        return Baseline(found, len(scores), count, min(crossings, default=0), own)

@@ -198,10 +198,10 @@ def test_any_lab_colors_by_a_column_from_the_menu(launch, qtbot):
 def test_slow_checks_can_be_stopped_and_continued(launch, monkeypatch, qtbot):
     go_on, baseline = threading.Event(), Reruns.baseline
 
-    def slow(reruns):
+    def slow(reruns, labels):
         while not go_on.wait(0.002):
             checkpoint()
-        return baseline(reruns)
+        return baseline(reruns, labels)
 
     monkeypatch.setattr(Reruns, "baseline", slow)
     user = described(launch)

@@ -9,6 +9,7 @@ from sklearn.metrics import silhouette_samples
 
 from explorer import api
 from explorer.cli.main import main
+from explorer.core.shapes import generate
 from explorer.description.figures.checks import verdict
 from explorer.description.figures.subject import Subject
 from explorer.description.lab_clustering import LabClustering
@@ -96,6 +97,17 @@ def test_separate_blobs_are_stable_in_every_lab_and_not_called_uniform(lab):
 def test_a_uniform_cube_is_called_what_it_is(seed, width):
     clustering = clustering_of(np.random.default_rng(seed).uniform(size=(200, width)), "kmeans", k=4)
     assert "No better than data with no structure" in verdict_of(clustering)
+
+
+@pytest.mark.parametrize(("shape", "lab"), [("rings", "linkage"), ("rings", "spectral"), ("spirals", "linkage")])
+def test_shapes_with_space_between_them_are_not_called_uniform(shape, lab):
+    assert "Separated by gaps" in verdict_of(clustering_of(generate(shape, 300, 0.5)[0], lab, k=2))
+
+
+@pytest.mark.parametrize("lab", ["kmeans", "linkage"])
+def test_repeated_answers_on_a_scale_have_no_gaps(lab):
+    points = np.random.default_rng(0).integers(1, 6, (600, 2)).astype(float)
+    assert "Separated" not in verdict_of(clustering_of(points, lab, k=3))
 
 
 def test_slices_of_a_round_cloud_are_unstable():

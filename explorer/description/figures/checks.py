@@ -14,7 +14,7 @@ from explorer.model.frame import Axis, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Ink, Lines, Mark, Markers, Path, Rule
 from explorer.model.prose import Block, Cell, Sheet, Text
-from explorer.model.words import shortened
+from explorer.model.words import percent, shortened
 
 # From this mean overlap down, with its word and color.
 _STABILITIES: tuple[tuple[float, str, Ink], ...] = (
@@ -48,9 +48,16 @@ def _against_uniform(clustering: LabClustering) -> list[Text]:
     )
     if baseline.is_clearly_beaten_by(score):
         return [Text("More structure than uniform data has.", "good", bold=True), Text(comparison)]
+    if baseline.shows_gaps:
+        gaps = (
+            f"Of a point's nearest neighbors, {percent(baseline.own_crossing, 2)} lie outside its cluster, against at "
+            f"least {percent(baseline.crossing, 2)} on uniform data."
+        )
+        caveat = f"The silhouette misses this, since it favors round clusters. {comparison}"
+        return [Text("Separated by gaps that uniform data does not have.", "good", bold=True), Text(gaps), note(caveat)]
     if baseline.is_beaten_by(score):
         return [Text("A little better than uniform data, which could be chance.", "warn", bold=True), Text(comparison)]
-    caveat = "That goes by the silhouette, which favors round clusters and misses shapes such as rings."
+    caveat = "That goes by the silhouette and by gaps between the clusters, so it misses odd shapes that touch."
     return [Text("No better than data with no structure.", "bad", bold=True), Text(comparison), note(caveat)]
 
 
