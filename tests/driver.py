@@ -58,7 +58,8 @@ class Driver:
         for redraw in self.controller.on_motion:
             redraw()
         QApplication.processEvents()
-        self.window.repaint()
+        # A plot asks to be painted only once the events before have been handled.
+        QApplication.processEvents()
         return self
 
     def key(self, *shortcuts):

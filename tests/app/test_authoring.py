@@ -1,7 +1,6 @@
 import tomllib
 
 import numpy as np
-import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QLabel, QListWidget, QPlainTextEdit
 
@@ -10,9 +9,7 @@ from explorer.description.names import renamed
 from explorer.model.annotations import Annotations
 from explorer.model.document import Edit
 from explorer.teaching import script
-from explorer.teaching.authoring import standalone
-from explorer.teaching.catalog import bundled_titles, find_script
-from explorer.teaching.sharing import table_uses, write_lesson
+from explorer.teaching.catalog import find_script
 from explorer.teaching.staging import stage
 from tests.dialogs import choose_file, open_dialog, reply
 from tests.documents import document_of
@@ -92,15 +89,6 @@ def test_a_table_too_wide_to_store_whole_still_makes_a_step(launch):
     user = launch(points.choose(columns=("x", "y")))
     add_step(user)
     assert user.widget("Steps", QListWidget).count() == 1
-
-
-@pytest.mark.parametrize("name", bundled_titles())
-def test_a_bundled_lesson_says_the_same_with_only_the_data_that_it_uses(tmp_path, name):
-    lesson = stage(find_script(name))
-    draft = standalone(lesson)
-    write_lesson(tmp_path / "mine.toml", draft, table_uses(draft), ())
-    again = stage(find_script(str(tmp_path / "mine.toml")))
-    assert [(s.text, s.place) for s in again.slides] == [(s.text, s.place) for s in lesson.slides]
 
 
 def test_text_that_would_not_open_is_not_saved_and_the_autosave_stays(launch, home, qtbot, tmp_path, monkeypatch):

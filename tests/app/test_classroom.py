@@ -3,33 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
-from explorer.model.markdown import to_plain
 from explorer.teaching.catalog import bundled_titles
-
-# What the mathematics says, question by question. None: asked aloud, or a place that other tests check.
-ANSWERS = {
-    "clusters": ["It stays the same", "It falls", "3"],
-    "distances": ["No", "Yes", "Yes"],
-    "single-linkage": ["{a} with {b}", "{a, b} with {c}", "Yes", "No"],
-    "linkages": ["{d, e} with {f}", "Yes", "Yes, they change", "No, they stay", "Lower"],
-    "kmeans": [None, "Lower it", "No"],
-    "stuck": ["No", "Yes", "No"],
-    "likelihood": [None, "The mean of its own points"],
-    "soft-clustering": [None, "No", "No"],
-    "mixtures": ["Yes", "It shrinks onto the point", "3"],
-    "lower-bound": ["Opens it", "Nothing"],
-    "hard-em": ["It falls", "None"],
-    "coins": ["80%", "It rises", "The E-step"],
-    "axioms": ["Yes", "No", "Yes"],
-    "impossibility": ["No", "No", "Every point alone"],
-    "selection": ["It falls far", "The noise", "x and its copy", "The decoy", "Nothing", "a and b"],
-    "relevance": ["Strongly", "Weakly", "Yes"],
-    "dbscan": ["Yes", "It rises"],
-    "hdbscan": ["It becomes noise", "20 or more"],
-    "spectral": ["It shrinks to a blob", "No"],
-    "kmedoids": ["Yes", "No", "No"],
-    "real-data": ["Mass"],
-}
 
 
 def start(app, name):
@@ -44,22 +18,6 @@ def present(app, qtbot):
     projector = app.window.presenter.projector
     qtbot.waitUntil(projector.isActiveWindow)
     return projector
-
-
-@pytest.mark.parametrize("name", bundled_titles())
-def test_a_clicker_plays_every_lesson_and_reveals_the_right_answers(launch, qtbot, name):
-    app = launch()
-    player = start(app, name)
-    projector, revealed = present(app, qtbot), {}
-    while player.upcoming or player.walking:
-        app.key("PgDown")
-        projector.repaint()
-        assert app.controller.problem is None
-        assert player.slide.text in (projector.lesson.text.words.text, projector.lesson.text.words.premise)
-        if player.slide.reveals:
-            revealed.setdefault(player.index, to_plain(projector.lesson.text.words.verdict))
-    for shown, expected in zip(revealed.values(), ANSWERS[name], strict=True):
-        assert expected is None or shown == f"The answer: {expected}."
 
 
 def test_a_choice_is_judged_when_it_is_revealed(launch):

@@ -1,4 +1,4 @@
-"""Every bundled lesson: its notes, recap and formulas, and each of its slides on the projector."""
+"""Every bundled lesson: its notes, recap and formulas, its saved copy, and each of its slides on the projector."""
 
 import re
 from functools import cache
@@ -7,12 +7,40 @@ import pytest
 
 from explorer.asset_folder import ASSETS
 from explorer.model.markdown import parsed, to_plain
+from explorer.teaching.authoring import standalone
 from explorer.teaching.catalog import bundled_titles, find_script
+from explorer.teaching.sharing import table_uses, write_lesson
 from explorer.teaching.staging import stage
 from tests.app.test_projector import Whiteboard
 from tests.legibility import faults_in
 
 NAMES = list(bundled_titles())
+# What the mathematics says, question by question. None: asked aloud, or a place that other tests check.
+ANSWERS = {
+    "clusters": ["It stays the same", "It falls", "3"],
+    "distances": ["No", "Yes", "Yes"],
+    "single-linkage": ["{a} with {b}", "{a, b} with {c}", "Yes", "No"],
+    "linkages": ["{d, e} with {f}", "Yes", "Yes, they change", "No, they stay", "Lower"],
+    "kmeans": [None, "Lower it", "No"],
+    "stuck": ["No", "Yes", "No"],
+    "likelihood": [None, "The mean of its own points"],
+    "soft-clustering": [None, "No", "No"],
+    "mixtures": ["Yes", "It shrinks onto the point", "3"],
+    "lower-bound": ["Opens it", "Nothing"],
+    "hard-em": ["It falls", "None"],
+    "coins": ["80%", "It rises", "The E-step"],
+    "axioms": ["Yes", "No", "Yes"],
+    "impossibility": ["No", "No", "Every point alone"],
+    "selection": ["It falls far", "The noise", "x and its copy", "The decoy", "Nothing", "a and b"],
+    "relevance": ["Strongly", "Weakly", "Yes"],
+    "dbscan": ["Yes", "It rises"],
+    "hdbscan": ["It becomes noise", "20 or more"],
+    "spectral": ["It shrinks to a blob", "No"],
+    "kmedoids": ["Yes", "No", "No"],
+    "real-data": ["Mass"],
+}
+
+PROJECTORS = (1024, 768), (1920, 1080)
 
 
 @cache
@@ -43,19 +71,42 @@ def test_no_title_holds_the_answer_to_its_question(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_every_slide_can_be_read_on_the_projector(launch, qtbot, name):
+def test_it_says_the_same_when_saved_with_only_the_data_that_it_uses(tmp_path, name):
+    lesson = lesson_named(name)
+    draft = standalone(lesson)
+    write_lesson(tmp_path / "mine.toml", draft, table_uses(draft), ())
+    again = stage(find_script(str(tmp_path / "mine.toml")))
+    assert [(s.text, s.place, s.walk) for s in again.slides] == [(s.text, s.place, s.walk) for s in lesson.slides]
+
+
+def faults_on_each_projector(board):
+    """The present size comes first, which spares a resize."""
+    for size in sorted(PROJECTORS, key=lambda size: size != board.screen.size().toTuple()):
+        board.screen.resize(*size)
+        assert board.settle().screen.size().toTuple() == size
+        if board.screen.lesson.text.verticalScrollBar().isVisible():
+            yield size, "the text does not fit"
+        yield from ((size, fault) for fault in faults_in(board.screen))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_clicker_plays_it_every_slide_can_be_read_and_the_right_answers_are_revealed(launch, qtbot, name):
     user = launch()
     user.window.lessons.begin(lesson_named(name))
-    board, player, faults = Whiteboard(user.settle(), qtbot), user.window.lessons.player, []
-    for size in ((1024, 768), (1920, 1080)):
-        board.screen.resize(*size)
-        for index, slide in enumerate(player.lesson.slides):
-            player.show(index)
-            board.settle()
-            assert board.screen.size().toTuple() == size
-            overflows = ["the text does not fit"] if board.screen.lesson.text.verticalScrollBar().isVisible() else []
-            faults += [(size, slide.title, fault) for fault in (*faults_in(board.screen), *overflows)]
-    assert faults == []
+    board, player, faults, revealed = Whiteboard(user.settle(), qtbot), user.window.lessons.player, {}, []
+    while True:
+        assert user.controller.problem is None
+        assert player.slide.text in (board.words.text, board.words.premise)
+        if player.index not in faults:
+            faults[player.index] = list(faults_on_each_projector(board))
+            if player.slide.reveals:
+                revealed.append(to_plain(board.words.verdict))
+        if not (player.upcoming or player.walking):
+            break
+        board.key("PgDown")
+    assert faults == {index: [] for index in range(len(player.lesson.slides))}
+    for shown, expected in zip(revealed, ANSWERS[name], strict=True):
+        assert expected is None or shown == f"The answer: {expected}."
 
 
 def test_the_results_are_those_that_the_words_describe():

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from explorer.model import latex
 from explorer.model.markdown import escaped, parsed, to_html, to_plain
 from explorer.teaching.authoring import standalone
-from explorer.teaching.catalog import bundled_titles, find_script
 from explorer.teaching.script import script_of
 from explorer.teaching.staging import stage
 from explorer.teaching.templates import filled, from_plain
@@ -135,11 +134,6 @@ def test_a_marked_choice_is_the_answer_and_words_alone_do_not_move_the_run():
     question = {"ask": "Which?", "choices": [{"text": "$k$"}, {"text": "$n$", "right": True}]}
     _, asked, revealed = lesson_of({"show": "text", "question": question}).slides
     assert (revealed.question.answer, revealed.show, revealed.place) == ("$n$", "text", asked.place)
-
-
-@pytest.mark.parametrize("name", bundled_titles())
-def test_a_bundled_lesson_has_no_mistaken_fact_or_formula(name):
-    assert stage(find_script(name)).remarks == []
 
 
 def test_the_typesetters_are_not_imported_with_the_window():

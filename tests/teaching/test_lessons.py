@@ -15,7 +15,6 @@ from explorer.core.errors import InputError
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
 from explorer.model.markdown import to_plain
-from explorer.teaching.authoring import standalone, toml_text
 from explorer.teaching.catalog import bundled_titles, find_script
 from explorer.teaching.staging import stage
 
@@ -60,13 +59,6 @@ def test_numbers_in_the_text_come_from_the_run(tmp_path):
 def test_a_lesson_from_a_newer_version_is_refused(tmp_path):
     with pytest.raises(InputError, match="newer"):
         staged(tmp_path, "format = 99\n" + OPENING)
-
-
-@pytest.mark.parametrize("name", ["linkages", "soft-clustering", "axioms", "relevance"])
-def test_a_lesson_saved_from_the_editor_plays_the_same(tmp_path, name):
-    lesson = stage(find_script(name))
-    again = staged(tmp_path, toml_text(standalone(lesson)))
-    assert [(s.text, s.place, s.walk) for s in again.slides] == [(s.text, s.place, s.walk) for s in lesson.slides]
 
 
 def entries(holder):
