@@ -32,6 +32,7 @@ analysis = Analysis(
     [str(ROOT / "explorer" / "__main__.py")],
     pathex=[str(ROOT)],
     hiddenimports=[*contents.own_modules(), *sorted(name for name in loaded if name.startswith(("scipy.", "PIL.", "ziamath.")))],
+    runtime_hooks=[str(Path(SPECPATH, "host_libraries_hook.py"))] if LINUX else [],
     excludes=contents.unused_modules(loaded),
     datas=[(str(ROOT / "assets"), "explorer/assets"), *typesetting],
 )
