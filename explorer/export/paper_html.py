@@ -12,6 +12,7 @@ from explorer.teaching.paper import Illustration, Paper, Section
 from explorer.views.theme import THEMES, Style
 
 _STYLE = Style(THEMES["light"])
+_NEW_PAGE = ' style="break-before: page"'
 
 
 def _math(math: Math) -> str:
@@ -62,7 +63,7 @@ def _pieces(section: Section) -> Iterator[web_page.Piece]:
     heading = escape(title) if isinstance(title, str) else to_html(title.text, inline=True)
     description = title if isinstance(title, str) else to_plain(title.text, inline=True)
     if heading:
-        yield web_page.Markup(f"<h2>{heading}</h2>")
+        yield web_page.Markup(f"<h2{_NEW_PAGE if section.new_page else ''}>{heading}</h2>")
     for block in section.blocks:
         if isinstance(block, Illustration):
             yield web_page.Illustration(

@@ -137,12 +137,15 @@ def _pages(paper: Paper) -> Iterator[Picture]:
     pages = [[replace(piece, height=piece.height + _GAP) for piece in heading]]
     for section in paper.sections:
         checkpoint()
+        if section.new_page:
+            pages.append([])
         for run in _unbreakable(section):
             if run and _height([*pages[-1], *run]) > _HEIGHT:
                 pages.append([])
             pages[-1] += run
     whole, shrink = [piece for pieces in pages for piece in pieces], 1.0
-    if len(pages) > 1 and _MOST_SHRINK * _height(whole) <= _HEIGHT:
+    may_join = not any(section.new_page for section in paper.sections)
+    if len(pages) > 1 and may_join and _MOST_SHRINK * _height(whole) <= _HEIGHT:
         pages, shrink = [whole], min(1.0, _HEIGHT / _height(whole))
     for number, pieces in enumerate(pages, 1):
         checkpoint()

@@ -36,6 +36,7 @@ class Section:
     title: str | Markdown
     blocks: Sequence[Block | Illustration]
     sketch: Sketch | None = None
+    new_page: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,8 @@
 
 Each question starts from a state: data, a lab, its settings and a step. A state that another question leads to would
 give that answer away. So it is not printed: the sheet shows the start of its run, says how many steps on the question
-lies, and leaves out every sentence that quotes a result.
+lies, and leaves out every sentence that quotes a result. A question that needs its chart is printed whole,
+in a later part of the sheet.
 """
 
 import re
@@ -159,29 +160,59 @@ def _on_paper(ask: str) -> Markdown:
     return Markdown(re.sub(r"\bClick\b", "Mark", ask), bold=True, inline=True)
 
 
-def _asked(lesson: Lesson, questions: Sequence[LessonQuestion]) -> Iterator[Section]:
+def _could_answer(item: LessonQuestion, others: Sequence[LessonQuestion]) -> bool:
+    """Whether its slide, printed whole, could answer one of the others."""
+    gives_one_away = any(gives_away(item.asked, other) for other in others if other is not item)
+    return gives_one_away or _shares_run_with_concealed(item, others)
+
+
+def _keeps_chart(lesson: Lesson, slide: Slide) -> bool:
+    # Format 1 had no way to ask for a chart, and so none of its questions counts as having done so.
+    return slide.has_picture and not slide.alone and lesson.script.format > 1
+
+
+def _parts(lesson: Lesson, questions: Sequence[LessonQuestion]) -> list[list[LessonQuestion]]:
+    """A question whose chart could answer another comes in a later part than that one."""
+    later = [item for item in questions if _keeps_chart(lesson, item.asked) and _could_answer(item, questions)]
+    parts = [[item for item in questions if item not in later]]
+    for item in later:
+        together = [*parts[-1], item]
+        if any(_could_answer(each, together) for each in together if each in later):
+            parts.append([])
+        parts[-1].append(item)
+    return [part for part in parts if part]
+
+
+def _asked(lesson: Lesson, part: Sequence[LessonQuestion], questions: Sequence[LessonQuestion]) -> Iterator[Section]:
     """It reads only the slides that ask, and not their titles, which tend to name the point of the question."""
     first_with: dict[Hashable, int] = {}
-    for number, item in enumerate(questions, 1):
+    for item in part:
         slide, written = item.asked, lesson.script.steps_in_markdown[item.asked.step]
-        is_hidden = any(gives_away(slide, other) for other in questions if other is not item)
+        number, is_whole = questions.index(item) + 1, _keeps_chart(lesson, slide)
+        is_hidden = not is_whole and any(gives_away(slide, other) for other in questions if other is not item)
         text = _without_results(slide, written.get("text", ""), is_hidden=is_hidden)
         blocks: list[Block | Illustration] = [Markdown(text)] if text else []
         if slide.has_picture:
             scene = replace(slide.scene, step=slide.scene.trace.opening) if is_hidden else slide.scene
-            # Format 1 had no way to ask for a chart, and so none of its questions counts as having done so.
-            is_bare = is_hidden or lesson.script.format == 1 or _shares_run_with_concealed(item, questions)
+            is_bare = not is_whole and (lesson.script.format == 1 or _could_answer(item, questions))
             frame, figures = slide_picture(replace(slide, show="plot", conceals=True) if is_bare else slide, scene)
             values = _values(slide)
             blocks += [_settings_line(slide, frame.values), *_printed(slide, figures)]
-            if is_bare and not slide.alone and lesson.script.format > 1:
-                blocks.append(note("The rest of this slide is left out, since it could answer another question."))
             first = first_with.setdefault(_run_of(slide), number)
             blocks += [note(f"The values are in question {first}.")] if values and first < number else values
             blocks += [_how_much_later(slide)] if is_hidden else []
         blocks.append(_on_paper(_without_results(slide, written["question"]["ask"], is_hidden=is_hidden)))
         blocks += _choices(item.question) or [Sheet([["answer"], [BLANK]], "l")]
         yield Section(f"Question {number}", blocks)
+
+
+def _asked_in_parts(lesson: Lesson, questions: Sequence[LessonQuestion]) -> Iterator[Section]:
+    for number, part in enumerate(_parts(lesson, questions), 1):
+        first, *rest = _asked(lesson, part, questions)
+        if number > 1:
+            order = Text(f"For after part {number - 1} is handed in: its pictures show earlier answers.", "warn")
+            first = Section(f"Part {number}. {first.title}", [note(NAME_LINE), order, *first.blocks], new_page=True)
+        yield from (first, *rest)
 
 
 def _answered(questions: Sequence[LessonQuestion]) -> Iterator[Section]:
@@ -205,4 +236,4 @@ def worksheet(lesson: Lesson, answers: bool) -> Paper:
         raise InputError(f'"{title}" has no questions, so there is no worksheet to make.')
     if answers:
         return Paper(f"{title} (answers)", "", list(_answered(questions)))
-    return Paper(title, NAME_LINE, list(_asked(lesson, questions)))
+    return Paper(title, NAME_LINE, list(_asked_in_parts(lesson, questions)))

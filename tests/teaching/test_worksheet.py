@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from explorer.export.paper_html import paper_html
 from explorer.export.picture import Picture
 from explorer.model.frame import plots_in
 from explorer.model.geometry import Window
@@ -90,3 +91,21 @@ def test_every_point_has_its_label_in_a_crowd_and_on_another(qapp, seed):
     drawing = Picture(sketch.plot(), 360, 260, Style(THEMES["light"])).svg()
     written = {name for text in re.findall(r">([^<>]+)</text>", drawing) for name in text.split(", ")}
     assert set(sketch.names) <= written
+
+
+def test_a_question_about_a_chart_keeps_it_on_a_page_after_the_question_that_it_answers(qapp):
+    about_chart = b"""[[steps]]
+settings = { chart = "tree" }
+place = "end"
+question = { ask = "How high is the last merge?", keep_chart = true }
+
+[[steps]]
+example = "stuck\""""
+    lesson = stage(parse_script("merges", CHAINED.replace(b'[[steps]]\nexample = "stuck"', about_chart)))
+    paper = worksheet(lesson, answers=False)
+    assert [part.title for part in paper.sections] == ["Question 1", "Question 2", "Question 4", "Part 2. Question 3"]
+    assert [part.new_page for part in paper.sections] == [False, False, False, True]
+    first, second = (replace(paper, sections=sections) for sections in (paper.sections[:3], paper.sections[3:]))
+    assert "merge distance" in [plot.y.title for plot in plots_of(second)]
+    assert "merge distance" not in [plot.y.title for plot in plots_of(first)]
+    assert "break-before: page" in paper_html(paper)
