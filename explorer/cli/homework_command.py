@@ -12,6 +12,7 @@ from explorer.cli.run_command import print_json
 from explorer.core.progress import Watcher, watched_by
 from explorer.export.headless import painting_application
 from explorer.export.homework.folder import EVERYTHING, make_homework
+from explorer.export.homework.fonts import font_warning
 from explorer.model.words import counted, listed
 from explorer.teaching.homework.class_list import ClassList, read_class_list
 from explorer.teaching.homework.record import RECORD_NAME, USUAL_SIZE, Homework, read_record, seed_in, title_from
@@ -86,7 +87,9 @@ def homework(arguments: Sequence[str]) -> int:
     painting_application()
     with watched_by(_progress_printer()):
         make_homework(options.out, asked, class_list.students, sources, EVERYTHING if options.force else ())
-    for note in filter(None, [*class_list.notes, seed_warning(asked.seed)]):
+    for note in filter(
+        None, [*class_list.notes, seed_warning(asked.seed), font_warning(asked.title, class_list.students)]
+    ):
         print(note, file=sys.stderr)
     labels = labels_of(class_list.students)
     if options.json:

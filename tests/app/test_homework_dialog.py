@@ -92,3 +92,12 @@ def test_a_problem_is_named_and_the_names_stay(user, tmp_path):
     user.press("Make")
     assert "not a folder" in user.widget("Message").text()
     assert user.widget("Students").toPlainText() == "Ann\nBo"
+
+
+def test_a_name_that_no_font_can_print_is_pointed_out(user, tmp_path):
+    # No font has letters in this part of Unicode.
+    paste(user, "Zoë Nguyễn\nИван Петров\nAnn \U00050000\U00050001")
+    retype(user.widget("Folder"), tmp_path / "week 1")
+    user.press("Make")
+    assert "No installed font has the letters of student 3 (Ann" in user.widget("Message").text()
+    assert len(sheets(tmp_path / "week 1")) == 3

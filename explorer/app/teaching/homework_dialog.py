@@ -140,7 +140,8 @@ class HomeworkDialog:
         def show(class_list: ClassList) -> None:
             self._sources.append(path)
             self._put_students(class_list.students)
-            self._say(" ".join(class_list.notes))
+            in_account = read_names(as_text(class_list.students)).notes
+            self._say(" ".join(note for note in class_list.notes if note not in in_account))
 
         self._in_background(f"Reading {path.name}…", partial(read_class_list, path), show)
 
@@ -185,14 +186,17 @@ class HomeworkDialog:
         students = class_list.students if class_list else unnamed(self._form.count.value())
         sheets, sources = counted(len(students), "sheet"), tuple(self._sources)
 
-        def work() -> None:
+        def work() -> str:
             from explorer.export.homework.folder import make_homework
+            from explorer.export.homework.fonts import font_warning
 
             make_homework(folder, homework, students, sources, agreed, decimal_comma=uses_decimal_comma())
+            return font_warning(homework.title, students)
 
-        def made(_: None) -> None:
+        def made(fonts: str) -> None:
             self._workspace.use_folder_of(folder)
-            message = f"Made {sheets} in {folder.name}. Hand out only the sheets. {seed_warning(homework.seed)}"
-            self._say(message.strip(), "Show Folder", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder)))
+            done = f"Made {sheets} in {folder.name}. Hand out only the sheets."
+            message = " ".join(filter(None, [done, seed_warning(homework.seed), fonts]))
+            self._say(message, "Show Folder", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder)))
 
         self._in_background(f"Making {sheets}…", work, made)
