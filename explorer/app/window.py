@@ -25,6 +25,7 @@ from explorer.app.part import Part
 from explorer.app.pictures import Pictures
 from explorer.app.teaching.authoring import Authoring
 from explorer.app.teaching.homework import HomeworkMenu
+from explorer.app.teaching.lesson_exports import LessonExports
 from explorer.app.teaching.lessons import Lessons
 from explorer.app.teaching.practice import Practice
 from explorer.app.teaching.presenter import Presenter
@@ -117,9 +118,10 @@ class MainWindow(QMainWindow):
         # Lessons comes before Files, whose title bar must not call a lesson's slide unsaved work.
         data_parts = drawing, data_choices, table_menu, self.clusters, ScriptCopy(workspace)
         teaching_parts = self.practice, HomeworkMenu(workspace), worked_step, self.authoring, self.presenter
+        lesson_exports = LessonExports(workspace, self.lessons, self.authoring)
         text_size = TextSize(self, controller, lambda: saving.unsaved_work.current.path)
         access_parts = Access(self, controller, self.lessons), text_size
-        return [self.lessons, self.files, *data_parts, *teaching_parts, help_menu, *access_parts]
+        return [self.lessons, self.files, *data_parts, *teaching_parts, lesson_exports, help_menu, *access_parts]
 
     def _add_bar(self, bar: QWidget) -> None:
         """Under the tabs."""

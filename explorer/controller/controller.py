@@ -22,7 +22,7 @@ from explorer.labs.registry import lab_named
 from explorer.labs.shared.plots import ALL_COLUMNS, ALL_ROWS, CHOOSE_DATA
 from explorer.model.dataset import QUICK_PRODUCTS, Dataset
 from explorer.model.document import END, Document, Edit
-from explorer.model.frame import Frame, Gesture
+from explorer.model.frame import Button, Frame, Gesture
 from explorer.model.table import Table
 
 __all__ = ["BannerMessage", "Controller"]
@@ -89,6 +89,17 @@ class Controller(Pointing, Problems):
     def advance(self, seconds: float) -> None:
         self.timeline.advance(seconds)
         self.announce_motion()
+
+    @property
+    def sequel(self) -> Button | None:
+        """What stepping forward does, if the run is at its end."""
+        return self.frame.sequel if self.run.finished and not self.timeline.has_next else None
+
+    def step_forward(self) -> None:
+        if sequel := self.sequel:
+            self.react(Gesture("click", sequel.key))
+        else:
+            self.timeline.step_by(1)
 
     def collect_results(self) -> None:
         # A job that was waited for has been delivered already.

@@ -61,6 +61,7 @@ class Plot:
     view: plots with the same view pan and zoom together. None for a plot that does neither.
     top_for: (left, right) → the top that suits them, for a plot that zooms only sideways.
     holds_still: keep the first `bounds` seen for this view until the user fits it again.
+    grows: while it holds still, widen the view for new `bounds`, unless the user has zoomed in.
     equal: both axes have the same scale.
     editable: the drawing tools work here, on the dataset.
     key: the lab hears clicks and double clicks that hit no handle, and drags too with `takes_drags`.
@@ -82,6 +83,7 @@ class Plot:
     zooms: Literal["xy", "x"] = "xy"
     top_for: Callable[[float, float], float] | None = None
     holds_still: bool = False
+    grows: bool = False
     equal: bool = False
     editable: bool = False
     key: Key | None = None
@@ -154,6 +156,7 @@ class Frame:
     """stage: the large picture. chart: the one beside it. why: about the selected points, under the chart.
 
     next_step: what the big button does, such as "Move centers".
+    sequel: what it does once the run is at its end, if anything follows.
     values: what settings left on automatic came to, for the form to show.
     overruled: settings that a hand edit has overruled, with what the form should show for them.
     hidden: settings that mean nothing for this data, for the form to leave out.
@@ -170,6 +173,7 @@ class Frame:
     hidden: tuple[str, ...] = ()
     overruled: Mapping[str, Any] = field(default_factory=dict)
     hint: str = ""
+    sequel: Button | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,10 @@ class Bounds(NamedTuple):
         sides = (self.width, max(abs(left), abs(right))), (self.height, max(abs(bottom), abs(top)))
         return all(max(1e-11 * farthest, 1e-150) < length < 1e150 for length, farthest in sides)
 
+    def joined(self, other: Self) -> Self:
+        """The least that holds both."""
+        return type(self)(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
     def corners(self) -> Floats:
         left, bottom, right, top = self
         return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])

@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from itertools import count
 from threading import Lock
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -35,6 +36,7 @@ class TypesetFormula:
     """drawing: SVG elements, in the color `currentColor`. view_box: their extent, as SVG writes it.
 
     width, ascent, descent: in ems. The last two are measured from the baseline.
+    letters: its characters in the order of reading.
     """
 
     drawing: str
@@ -42,6 +44,7 @@ class TypesetFormula:
     width: float
     ascent: float
     descent: float
+    letters: str
 
     def svg(self, attributes: str = "") -> str:
         return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{self.view_box}" {attributes}>{self.drawing}</svg>'
@@ -87,6 +90,9 @@ def _typesetter() -> "type[Latex]":
 
 def _adapted(latex: str) -> str:
     """The library drops what follows a percent sign, stretches these bars too far, and keeps backslashes in text."""
+    # A slide's equations have no numbers, and the library lacks `equation` and `gather`.
+    latex = re.sub(r"\\(?:begin|end)\{equation\*?\}|\\label\{[^{}]*\}|\\no(?:number|tag)\b", "", latex)
+    latex = re.sub(r"(\\(?:begin|end))\{gather\*?\}", r"\1{matrix}", latex).replace("{align}", "{align*}")
     latex = re.sub(r"(?<!\\)%", r"\\%", latex)
     latex = re.sub(r"\\[lr]Vert(?![A-Za-z])", r"\\|", latex)
     return re.sub(r"\\text\{[^{}]*\}", lambda text: re.sub(r"\\([%_#$])", r"\1", text[0]), latex)
@@ -135,4 +141,5 @@ def typeset_latex(latex: str, display: bool) -> TypesetFormula | None:
     _, top, width, height = (float(part or 0) / _EM for part in svg.attrib["viewBox"].split(" "))
     if not (len(svg) and 0 < width <= _WIDEST_EMS and 0 < height <= _TALLEST_EMS):
         return None
-    return TypesetFormula(_drawing(svg), svg.attrib["viewBox"], width, -top, height + top)
+    letters = normalize("NFKC", "".join(formula.mathml.itertext()))
+    return TypesetFormula(_drawing(svg), svg.attrib["viewBox"], width, -top, height + top, letters)

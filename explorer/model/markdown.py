@@ -30,6 +30,8 @@ LITERAL_SPAN = r"""
         \$\$ (?: \\. | [^\\$] )+? \$\$
       | \\\[ (?: \\[^][] | [^\\] )+? \\\]
       | \\\( (?: \\[^()] | [^\\] )+? \\\)
+      | \\begin\{ (?P<environment> (?:align|equation|gather)\*? ) \}
+        (?: (?!\\begin\{(?P=environment)\}) [^$] )+? \\end\{ (?P=environment) \}
       | (?<!\d) \$ (?!\s) (?: \\. | (?!\n\n)[^\\$] )+? (?<!\s) \$ (?![\d{])
       | (?<!\d) \$ [ ] (?= [^$]* [\\^_=] ) [^$\n]+ [ ] \$ (?![\d{])
     )
@@ -38,6 +40,7 @@ LITERAL_SPAN = r"""
 """
 _LITERAL_SPAN = re.compile(LITERAL_SPAN, re.VERBOSE | re.DOTALL)
 _MARK = re.compile(r"[\\`*$|^]|(?<![^\W_])_|_(?![^\W_])|^[#>~]|^[-+](?=\s|$)")
+_STACKED = re.compile(r"\^|frac|sqrt|binom|over|begin")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?:\s|$))")
 # While the Markdown is parsed, formula i is the i-th character of this private plane of Unicode.
 _FIRST_STAND_IN = 0xF0000
@@ -51,6 +54,12 @@ class Latex:
     written: str
     display: bool
     typeset: TypesetFormula | None
+
+    @property
+    def abridged(self) -> str:
+        """For a menu, which cannot typeset: its letters, if they say the same when they stand in a line."""
+        letters = self.typeset.letters if self.typeset else ""
+        return letters if 0 < len(letters) <= 12 and not _STACKED.search(self.written) else "…"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +76,9 @@ class ParsedText:
     def as_written(self, content: str) -> str:
         return "".join(piece if isinstance(piece, str) else piece.written for piece in self.pieces(content))
 
+    def abridged(self, content: str) -> str:
+        return "".join(piece if isinstance(piece, str) else piece.abridged for piece in self.pieces(content))
+
 
 def escaped(plain: str) -> str:
     """Markdown that shows this line of text as it is."""
@@ -82,6 +94,8 @@ def _parser() -> "MarkdownIt":
 
 
 def _latex(written: str) -> Latex:
+    if written.startswith("\\begin"):
+        return Latex(written, True, typeset_latex(written, True))
     display = written.startswith(("$$", "\\["))
     delimiter = 2 if display or written.startswith("\\(") else 1
     return Latex(written, display, typeset_latex(written[delimiter:-delimiter].strip(), display))
@@ -136,13 +150,14 @@ def to_html(text: str, *, inline: bool = False) -> str:
     return "".join(piece if isinstance(piece, str) else _formula_html(piece) for piece in found.pieces(html))
 
 
-def to_plain(text: str, *, inline: bool = False) -> str:
+def to_plain(text: str, *, inline: bool = False, abridged: bool = False) -> str:
     """For a terminal or a screen reader: a line for each paragraph, with no Markdown, and formulas as written."""
     found, lines = parsed(text, inline), []
+    restored = found.abridged if abridged else found.as_written
     for token in found.tokens:
         if token.children:
             words = (" " if child.type.endswith("break") else child.content for child in token.children)
-            lines.append(found.as_written("".join(words)))
+            lines.append(restored("".join(words)))
         elif token.type == "fence":
-            lines.append(found.as_written(token.content.rstrip()))
+            lines.append(restored(token.content.rstrip()))
     return "\n".join(lines)

@@ -11,7 +11,7 @@ from explorer.core.errors import InputError
 from explorer.model.frame import Plot
 from explorer.model.markdown import escaped
 from explorer.model.marks import Markers
-from explorer.model.words import position
+from explorer.model.words import number, position
 from explorer.teaching.facts import Facts, as_set
 from explorer.teaching.script import TESTS, TomlTable, at
 
@@ -104,8 +104,8 @@ def question_of(written: TomlTable, before: Facts, after: Facts) -> Question:
         return _chosen(ask, written, before, after)
     if "spot" in written:
         spot = _spot(tuple(written["spot"]), after)
-        shown = spot[:1] if after.scene.data.projection.is_line else spot
-        return Question(ask, position(shown, 3), spot=spot)
+        place = number(spot[0], 3) if after.scene.data.projection.is_line else position(spot, 3)
+        return Question(ask, place, spot=spot)
     if written.get("pair"):
         pair = _merged(before, after)
         return Question(ask, escaped(" with ".join(as_set(after.scene.data, rows) for rows in pair)), pair=pair)

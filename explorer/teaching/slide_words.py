@@ -1,6 +1,5 @@
 """All that a slide says at one moment, ready to be laid out."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -75,7 +74,6 @@ def step_words(slides: Sequence[Slide], lesson_title: str) -> list[SlideWords]:
 
 def summary_of(slide: Slide) -> str:
     """A few plain words to know the slide by."""
-    words = to_plain(slide.title, inline=True) or to_plain(slide.text)
-    words = words or (to_plain(slide.question.ask, inline=True) if slide.question else "Picture")
-    # A menu cannot typeset, but a lone letter reads as well without its dollar signs.
-    return shortened(re.sub(r"\$([A-Za-z])\$", r"\1", " ".join(words.split())), 60)
+    words = to_plain(slide.title, inline=True, abridged=True) or to_plain(slide.text, abridged=True)
+    words = words or (to_plain(slide.question.ask, inline=True, abridged=True) if slide.question else "Picture")
+    return shortened(" ".join(words.split()), 60)

@@ -286,3 +286,17 @@ def test_a_step_keeps_the_column_of_its_confusion_table(launch, tmp_path):
     for _ in ("question", "answer"):
         assert user.widget("Against").currentText() == "chain"
         user.key("PgDown")
+
+
+def test_latex_as_pasted_from_lecture_notes_goes_from_the_editor_to_a_page(teacher, tmp_path):
+    teacher.press("Add this view")
+    formulas = [
+        rf"\begin{{{name}}}\frac{{1}}{{n}}\label{{J}}\end{{{name}}}" for name in ("align*", "equation", "gather")
+    ]
+    write(teacher, "Text", rf"For $\mu_j$ and $x^2$: {' '.join(formulas)}")
+    assert not problem(teacher)
+    teacher.menu("Lessons", "Export as a Web Page…")
+    choose_file(teacher, tmp_path / "mine.html")
+    page = (tmp_path / "mine.html").read_text(encoding="utf-8")
+    assert all(f'aria-label="{formula}"' in page for formula in formulas)
+    assert "<option>1. For μj and …: … … …</option>" in page

@@ -226,3 +226,33 @@ def test_the_clicker_takes_the_bar_off_the_next_caption(launch, qtbot):
     board.wake()
     QTest.keyClick(board.screen.windowHandle(), Qt.Key.Key_PageDown)
     assert board.window.lessons.player.index == 4 and not board.screen.bar.widget.isVisible()
+
+
+def test_a_clickers_start_button_presents_and_the_next_slide_forgets_a_pan(launch, qtbot):
+    user = playing(launch, steps=[{"example": "blobs", "lab": "kmeans", "show": "plot"}, {"show": "plot", "place": 1}])
+    whole = user.window.stage.panes[0].viewport.bounds
+    user.drag(user.window.stage, QPoint(300, 300), QPoint(500, 300), button=Qt.MouseButton.RightButton)
+    assert user.window.stage.panes[0].viewport.bounds != whole
+    user.key("PgDown")
+    assert user.window.stage.panes[0].viewport.bounds[::2] == pytest.approx(whole[::2], rel=0.05)
+    user.key("Shift+F5")
+    assert user.window.presenter.projector
+
+
+@pytest.mark.parametrize("slide", [0, 1], ids=["words alone", "a question"])
+def test_a_lecturer_improvises_on_a_blank_sheet_in_any_lab_and_comes_back(launch, qtbot, slide):
+    board = Whiteboard(playing(launch, slide), qtbot)
+    if slide:
+        board.wake()
+        board.press("Draw")
+        board.press("Blank sheet")
+    else:
+        board.key("Ctrl+N")
+    assert not len(board.data) and board.screen.stage.isVisible()
+    board.drag(board.screen.stage, QPoint(150, 150), QPoint(250, 200))
+    board.press("Lab")
+    board.pick("Linkage")
+    assert len(board.data) > 3 and board.controller.document.lab == "linkage"
+    assert board.screen.rect().contains(board.screen.bar.widget.geometry())
+    board.press("Back to the lesson")
+    assert (len(board.data), board.window.lessons.player.index) == (240, slide)

@@ -37,8 +37,8 @@ def edit_actions(controller: Controller) -> list[Action]:
 def run_actions(controller: Controller, tabs: LabTabs) -> list[Action]:
     timeline = controller.timeline
     return [
-        Action("forward", "Step Forward", "Run", partial(timeline.step_by, 1), ("Right",), "forward",
-               lambda: timeline.has_next),
+        Action("forward", "Step Forward", "Run", controller.step_forward, ("Right",), "forward",
+               lambda: timeline.has_next or controller.sequel is not None),
         Action("back", "Step Back", "Run", partial(timeline.step_by, -1), ("Left",), "back",
                lambda: timeline.has_previous),
         Action("play", lambda: "Pause" if controller.playback.playing else "Play", "Run", timeline.toggle_play,

@@ -66,6 +66,10 @@ class Authoring(Part):
         return self._views.editor
 
     @property
+    def is_writing(self) -> bool:
+        return self._built is not None and not self.editor.isHidden() and bool(self.editor.script.steps)
+
+    @property
     def _unsaved(self) -> bool:
         return self._built is not None and bool(self.editor.script.steps) and self.editor.script is not self._kept
 
@@ -102,9 +106,10 @@ class Authoring(Part):
             self._views.close()
             self._lessons.begin(lesson)
 
-        self._attempt(
-            "open", "Preparing the lesson", partial(staged_draft, self.editor.script), play, "cannot be played"
-        )
+        self.stage_draft(play, "cannot be played")
+
+    def stage_draft(self, then: Callable[[Lesson], None], failure: str) -> None:
+        self._attempt("open", "Preparing the lesson", partial(staged_draft, self.editor.script), then, failure)
 
     def _attempt(
         self,

@@ -9,12 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.app.actions import Action
 from explorer.app.data.clusters import Clusters
-from explorer.app.dialogs import file_stem
 from explorer.app.files.workspace import Workspace
 from explorer.app.part import Part
 from explorer.app.pictures import Pictures
 from explorer.asset_folder import ASSETS
-from explorer.export.writing import write_lesson_page
 from explorer.io.zooms import Zooms
 from explorer.teaching.catalog import bundled_titles, find_script
 from explorer.teaching.player import LessonPlayer
@@ -89,15 +87,7 @@ class Lessons(Part):
             ),
             Action("next slide", "Next", "Lessons", self.advance, ("PgDown",), group=3),
             Action("previous slide", "Previous", "Lessons", self.retreat, ("PgUp",), group=3),
-            *(
-                Action(name, text, "Lessons", ask, enabled=under_way, group=3)
-                for name, text, ask in (
-                    ("worksheet", "Export Worksheet…", partial(self._ask_to_export, answers=False)),
-                    ("answer key", "Export Answer Key…", partial(self._ask_to_export, answers=True)),
-                    ("lesson page", "Export as a Web Page…", self._ask_for_page),
-                )
-            ),
-            Action("leave lesson", "Leave the Lesson", "Lessons", self.leave, enabled=under_way, group=3),
+            Action("leave lesson", "Leave the Lesson", "Lessons", self.leave, enabled=under_way, group=5),
         ]
 
     def set_presenting(self, presenting: bool) -> None:
@@ -113,9 +103,9 @@ class Lessons(Part):
         self.player.show(0)
 
     def show_view(self, slide: Slide) -> None:
-        """Its data, run, zoom and side view. The zoom of the slide before goes with that slide."""
+        """Its data, run, zoom and side view. A zoom made by hand lasts only from a question to its answer."""
         zooms = self._pictures.zooms
-        for view in self._zooms:
+        for view in self._zooms if slide.reveals else list(zooms):
             zooms.pop(view, None)
         self._zooms = slide.zooms
         zooms.update(slide.zooms)
@@ -166,7 +156,7 @@ class Lessons(Part):
     def advance(self) -> None:
         """What a clicker's forward button does: the lesson's next slide or, with no lesson, the next step."""
         if self.player is None:
-            self.controller.timeline.step_by(1)
+            self.controller.step_forward()
         elif self.player.walking or self.player.upcoming:
             self.player.advance()
         else:
@@ -198,18 +188,3 @@ class Lessons(Part):
                 self.bar.setFocus()
             else:
                 self.bar.clearFocus()
-
-    def _ask_for_page(self) -> None:
-        if self.player:
-            lesson = self.player.lesson
-            write = partial(write_lesson_page, lesson=lesson, theme=self._workspace.appearance.theme_name)
-            self._workspace.ask_to_export({"Web page": ".html"}, file_stem(lesson.script.title), write)
-
-    def _ask_to_export(self, *, answers: bool) -> None:
-        from explorer.export.worksheet import write_worksheet
-
-        if self.player:
-            lesson = self.player.lesson
-            name = f"{lesson.script.name}-answers" if answers else lesson.script.name
-            write = partial(write_worksheet, lesson=lesson, answers=answers)
-            self._workspace.ask_to_export({"PDF": ".pdf", "Web page": ".html"}, name, write)

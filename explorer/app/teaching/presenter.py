@@ -48,7 +48,7 @@ class Presenter(Part):
         def text() -> str:
             return "Stop Presenting" if self.projector else "Present"
 
-        return [Action("present", text, "View", self.toggle, ("F5",), group=-1)]
+        return [Action("present", text, "View", self.toggle, ("F5", "Shift+F5"), group=-1)]
 
     def start(self) -> None:
         view = self._menus.menus["View"]
@@ -76,6 +76,7 @@ class Presenter(Part):
             (("P",), "Pen", lambda projector: projector.annotations.toggle_pen()),
             (("E",), "Erase the pen's strokes", lambda projector: projector.annotations.wipe()),
             (("F",), "Fit the data", lambda projector: projector.fit()),
+            (("Ctrl+N",), "A blank sheet to draw on", lambda projector: projector.bar.start_blank()),
             (("O",), "Overview of the slides", lambda projector: projector.bar.list_slides()),
             (("Esc", "F5", "Shift+F5"), "Stop presenting", lambda _: self.leave()),
         ]

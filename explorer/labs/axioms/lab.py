@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from explorer.core.arrays import Ints
@@ -18,7 +19,7 @@ from explorer.labs.axioms.richness import palette
 from explorer.labs.axioms.richness_demonstration import RichnessDemonstration
 from explorer.labs.axioms.scorecard import Scorecard
 from explorer.labs.axioms.scores import EXPERIMENTS
-from explorer.labs.axioms.settings import CHANGES, METHODS, Settings
+from explorer.labs.axioms.settings import ACTIVITIES, CHANGES, METHODS, Settings
 from explorer.labs.axioms.short_proof import ShortProof
 from explorer.labs.axioms.witnesses import preset
 from explorer.labs.base.activity import Activity
@@ -29,7 +30,7 @@ from explorer.labs.shared.plots import data_points
 from explorer.labs.shared.stopping import Stopping
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import Figure, Frame, Gesture
+from explorer.model.frame import Button, Figure, Frame, Gesture
 from explorer.model.method import Method
 from explorer.model.prose import Text
 from explorer.model.trace import Trace
@@ -42,6 +43,7 @@ _OPENINGS: dict[str, Activity[Settings, Any]] = {
     "consistency": ConsistencyDemonstration(),
     "proof": ShortProof(),
 }
+_SEQUELS = {name: Button(f"Next: {ACTIVITIES[after]}", ("activity", after)) for name, after in pairwise(ACTIVITIES)}
 _STOPPING = tuple(entry.name for entry in fields(Stopping))
 
 _HIDDEN_IN_OPENING = "method", "rule", "shrink", "stretch", "brush", "show_matrices"
@@ -100,6 +102,8 @@ class AxiomsLab(Lab[Settings, Any]):
 
     def frame(self, scene: AxiomsScene) -> Frame:
         frame, settings = self._own_frame(scene), scene.settings
+        if settings.axiom == "scorecard" or settings.demonstrates:
+            frame = replace(frame, sequel=_SEQUELS.get(settings.axiom))
         uses_data = settings.axiom in EXPERIMENTS or (settings.axiom == "scorecard" and settings.here)
         return replace(frame, buttons=(*frame.buttons, *stage.data_menu(scene.data))) if uses_data else frame
 
@@ -137,6 +141,8 @@ class AxiomsLab(Lab[Settings, Any]):
         match gesture.key:
             case ("witness", name):
                 return preset(name).replay()
+            case ("activity", name):
+                return Edit(f"Go to {ACTIVITIES[name]}", {"axiom": name}, place=0)
             case ("own function",):
                 return Edit("Test Your Own Function", {"demonstrate": False}, place=0)
             case ("demonstrate",):

@@ -54,6 +54,7 @@ class View(NamedTuple):
 
     key: Hashable
     bounds: Bounds
+    grows: bool = False
 
 
 def _with_bands(bounds: Bounds, stretched: bool) -> Bounds:
@@ -63,7 +64,10 @@ def _with_bands(bounds: Bounds, stretched: bool) -> Bounds:
 
 
 def views(data: Dataset, settings: Settings, changed: Floats | None = None) -> tuple[View, View]:
-    """For the plots before and after, at one scale. changed: where the points go."""
+    """For the plots before and after, at one scale until new points outgrow the second.
+
+    changed: where the points go.
+    """
     plane, key = data.plane, (settings.axiom, settings.demonstrates)
     if settings.axiom == "scale":
         # Up to a factor of 2 the view stays put, so that it is the points that are seen to move.
@@ -73,12 +77,14 @@ def views(data: Dataset, settings: Settings, changed: Floats | None = None) -> t
         )
         # The plot before is half as wide.
         before = after._replace(left=after.left + after.width / 4, right=after.right - after.width / 4)
-        return View((key, room, "before"), before), View((key, room, "after"), after)
+        return View((key, room, "before"), before), View((key, room, "after"), after, grows=True)
     bounds = Bounds.around(plane if changed is None else np.vstack([plane, changed]), 0.1)
     choices = settings.k, settings.shrink, settings.stretch, settings.cluster
     view = View(
         (key, choices if settings.axiom == "consistency" else None), _with_bands(bounds, data.projection.stretched)
     )
+    if settings.axiom == "consistency" and settings.demonstrates:
+        return view, View((view.key, "after"), view.bounds, grows=True)
     return view, view
 
 
@@ -117,6 +123,7 @@ def sheet(data: Dataset, marks: Sequence[Mark], title: str, view: View) -> Plot:
         notices=(),
         footnotes=(),
         view=("axioms", data.space, data.axes, view.key),
+        grows=view.grows,
         zooms="xy",
         equal=not stretched,
         border="faint",

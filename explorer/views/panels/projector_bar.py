@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent
@@ -9,11 +10,19 @@ from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from explorer.controller.controller import Controller
 from explorer.controller.tools.toolbar import TOOLS
+from explorer.labs.base.titles import LAB_TITLES
 from explorer.views.panels.lab_form import LabForm
 from explorer.views.panels.lesson_bar import LessonUnderWay, list_slides, next_in_words
 from explorer.views.theme import TYPE_SIZES, Style
 from explorer.views.widgets.annotations import Annotations
-from explorer.views.widgets.controls import action_button, box, button, column_in, ink_icons, scroller
+from explorer.views.widgets.controls import (
+    action_button,
+    box,
+    button,
+    column_in,
+    ink_icons,
+    scroller,
+)
 
 # A touch arrives as a move and then a click, which must not land on the bar that the move brought up.
 _WAKING_MILLISECONDS = 120
@@ -53,6 +62,10 @@ class ProjectorBar(QObject):
         self._next = button("Next", commands.advance)
         self._slides = button("Slides", self.list_slides)
         self._overview = QMenu(screen)
+        self._labs = QMenu(screen)
+        for name, title in LAB_TITLES.items():
+            self._labs.addAction(title, partial(controller.choose_lab, name))
+        labs = button("Lab", partial(self._pop_up, self._labs), "Show these points in another lab")
         self._pen = button("Pen", self._toggle_pen)
         self._wipe = button("Erase", self._erase)
         self._draw = button("Draw", self._toggle_tools, "Add, move and erase points")
@@ -60,10 +73,12 @@ class ProjectorBar(QObject):
         for toggle in (self._pen, self._draw, self._settings):
             toggle.setCheckable(True)
         play, undo, redo, fit = (action_button(commands.actions[name]) for name in ("play", "undo", "redo", "fit"))
-        self._tools = box(*(action_button(commands.actions[tool.name]) for tool in TOOLS), redo, fit, gap=2)
+        self._blank_sheet = commands.actions["blank"]
+        tools = (action_button(commands.actions[tool.name]) for tool in TOOLS)
+        self._tools = box(*tools, redo, fit, button("Blank sheet", self.start_blank), gap=2)
         self._row = box(
             *(button("Back", commands.retreat), self._next, play, self._slides),
-            *(self._pen, self._wipe, self._draw, self._settings, undo, button("Leave", commands.leave)),
+            *(self._pen, self._wipe, self._draw, labs, self._settings, undo, button("Leave", commands.leave)),
             gap=6,
         )
         self.widget = box(self._tools, self._row, upright=True, look="floating", margins=(8, 8), gap=6)
@@ -95,8 +110,19 @@ class ProjectorBar(QObject):
     def list_slides(self) -> None:
         if self._lesson.player:
             list_slides(self._overview, self._lesson)
-            corner = (self._screen.size() - self._overview.sizeHint()) / 2
-            self._overview.popup(self._screen.mapToGlobal(QPoint(corner.width(), max(0, corner.height()))))
+            self._pop_up(self._overview)
+
+    def _pop_up(self, menu: QMenu) -> None:
+        corner = (self._screen.size() - menu.sizeHint()) / 2
+        menu.popup(self._screen.mapToGlobal(QPoint(corner.width(), max(0, corner.height()))))
+
+    def start_blank(self) -> None:
+        """With the drawing tools at hand."""
+        self._annotations.wipe()
+        self._draw.setChecked(True)
+        self._toggle_tools()
+        self._wake()
+        self._blank_sheet.trigger()
 
     def put_away(self) -> None:
         """The next slide needs its chart, and perhaps a click on the plot."""
@@ -127,7 +153,7 @@ class ProjectorBar(QObject):
             QPushButton:checked {{ color: {theme.accent}; border-color: {theme.accent}; }}
             QMenu::item {{ padding: {size // 3}px {size}px; }}
         """
-        for widget in (self.widget, self.settings, self._overview):
+        for widget in (self.widget, self.settings, self._overview, self._labs):
             widget.setStyleSheet(sheet)
         self.settings.setFixedWidth(round(_FORM_WIDTH * style.scale))
         self._enlarge_icons(self.widget)

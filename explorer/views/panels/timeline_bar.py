@@ -49,10 +49,11 @@ class TimelineBar:
     def refresh(self) -> None:
         controller, timeline = self._controller, self._controller.timeline
         self.caption.say(controller.frame.caption, controller.frame.hint)
-        ended = "Finished" if controller.run.finished else controller.frame.next_step
-        self._next.setText(literal(controller.frame.next_step if timeline.has_next else ended) + " ")
-        self._next.setEnabled(timeline.has_next)
-        self._next.setIconSize(QSize(16 if timeline.has_next else 0, 16))
+        leads_on = timeline.has_next or controller.sequel is not None
+        step = "Finished" if controller.run.finished and not leads_on else controller.frame.next_step
+        self._next.setText(literal(controller.sequel.text if controller.sequel else step) + " ")
+        self._next.setEnabled(leads_on)
+        self._next.setIconSize(QSize(16 if leads_on else 0, 16))
         last = timeline.length - 1
         self._scrubber.show_value(timeline.step, last)
         self._scrubber.setEnabled(last > 0)

@@ -28,6 +28,7 @@ class ViewState:
     """What all the plots of one figure share.
 
     views: the bounds that the user has zoomed to, or that a plot holds, by `Plot.view`.
+    needed: the latest `bounds` of each plot that grows, by its view.
     progress: 0…1 from the frame before. guides: marks of the drawing tool, for the editable plots.
     whole_legends: the user has asked for the entries that did not fit.
     """
@@ -40,6 +41,7 @@ class ViewState:
     held: tuple[Key, Floats] | None = None
     guides: Sequence[Mark] = ()
     whole_legends: bool = False
+    needed: dict[Hashable, Bounds] = field(default_factory=dict)
 
 
 def _flattened(marks: Sequence[Mark], window: Window) -> list[Mark]:
@@ -121,6 +123,11 @@ class PlotContent:
         plot = self.plot
         if plot.holds_still:
             state.views.setdefault(plot.view, plot.bounds)
+        if plot.grows:
+            held = state.views[plot.view]
+            if held.joined(state.needed.get(plot.view, plot.bounds)) == held:
+                state.views[plot.view] = held.joined(plot.bounds)
+            state.needed[plot.view] = plot.bounds
         if plot.view in state.views:
             kept = state.views[plot.view]
             if plot.zooms == "xy":

@@ -10,6 +10,8 @@ from explorer.core.axioms.partitions import canonical, together
 from explorer.core.axioms.proof import on_triangles
 from explorer.io.migrations import from_format_1
 from explorer.labs.registry import lab_named
+from explorer.model.geometry import Bounds
+from explorer.model.marks import Points
 from tests.documents import document_of, scene_of
 from tests.legibility import faults_in, written_on
 
@@ -177,3 +179,32 @@ def test_other_data_can_be_read_on_a_small_laptop(launch, source):
         for _ in range(3):
             app.key("Right")
             assert not faults_in(app.window)
+
+
+def test_the_big_button_leads_from_the_first_axiom_to_the_end_of_the_proof(launch):
+    user, visited = launch(SOURCES["five"], "axioms"), []
+    for _ in range(25):
+        visited.append((user.settings.axiom, user.step))
+        user.key("Right")
+    assert list(dict.fromkeys(visited)) == [
+        (name, step) for name in [*AXIOMS, "scorecard", "proof"] for step in range(4)
+    ]
+
+
+@pytest.mark.parametrize("axiom", ["scale", "consistency"])
+def test_points_drawn_on_the_left_stay_in_the_plot_on_the_right(launch, axiom):
+    user = launch(lab="axioms", axiom=axiom)
+    user.key("Ctrl+N", "P")
+    stage = user.window.stage
+    sheet = stage.panes[0].viewport
+    for x, y in [(0.5, 0.5), (0.55, 0.5), (0.1, 0.1), (0.15, 0.12), (0.9, 0.9), (0.85, 0.88)]:
+        rect = sheet.rect
+        user.click(stage, QPoint(round(rect.x() + x * rect.width()), round(rect.y() + y * rect.height())))
+    user.key("Right")
+    left, right = stage.panes[:2]
+    assert len(user.data) == 6 and left.viewport == sheet
+    (points,) = (mark for mark in right.content.plot.marks if isinstance(mark, Points))
+    assert right.viewport.bounds.joined(Bounds.around(points.xy, 0)) == right.viewport.bounds
+    before = right.viewport.bounds
+    user.wheel(stage, right.viewport.rect.center().toPoint(), 5)
+    assert right.viewport.bounds.width < before.width
