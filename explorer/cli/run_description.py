@@ -23,7 +23,7 @@ def _block_lines(block: Block) -> list[str]:
     if isinstance(block, Text):
         return [block.text]
     assert isinstance(block, Sheet)
-    rows = [[cell if isinstance(cell, str) else cell.text for cell in row] for row in block.rows]
+    rows = block.texts()
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["", *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), ""]
 

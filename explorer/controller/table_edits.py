@@ -113,7 +113,7 @@ class TableEdits:
             if scene and scene.data.space == dataset.space:
                 labels = lab.labels(scene)
                 if labels is not None and labels.max() < 1:
-                    labels = lab.labels(replace(scene, step=scene.trace.length - 1))
+                    labels = lab.labels(scene.at_last_step())
             if scene is None or labels is None:
                 raise InputError("There are no clusters here to separate.")
             directions = separating_plane(scene.data.points, labels).T.tolist()

@@ -61,7 +61,7 @@ class LabClustering(Clustering):
         scene = self.scene
         if scene.at_end or not scene.finished:
             return scene.at_end
-        last = self.lab.labels(replace(scene, step=scene.trace.length - 1))
+        last = self.lab.labels(scene.at_last_step())
         return last is not None and np.array_equal(last, self.labels)
 
     def groups(self, names: Mapping[int, str]) -> list[Group]:

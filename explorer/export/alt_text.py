@@ -10,7 +10,7 @@ from explorer.model.frame import Axis, Figure, Gallery, Page, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.markdown import to_plain
 from explorer.model.marks import Adaptive, Labels, Mark, Markers, Path, Points, Raster, Rule
-from explorer.model.prose import Block, Cell, Formula, Listing, Markdown, Sheet, Text
+from explorer.model.prose import Block, Formula, Listing, Markdown, Sheet, Text
 from explorer.model.words import counted, listed, shortened
 from explorer.teaching.paper_text import math_text
 
@@ -81,8 +81,7 @@ def _block(block: Block) -> Iterator[str]:
         case Formula():
             yield " ".join(map(math_text, block.terms))
         case Sheet():
-            for row in block.rows[:_MOST_LISTED]:
-                yield ", ".join(filter(None, (cell.text if isinstance(cell, Cell) else cell for cell in row)))
+            yield from (", ".join(filter(None, row)) for row in block.texts()[:_MOST_LISTED])
         case Listing():
             yield from (f"Now: {line}" if index in block.lit else line for index, line in enumerate(block.lines))
         case Diagram():

@@ -33,9 +33,8 @@ def _cell_markup(cell: Cell, tag: str, align: str, theme: Theme) -> str:
 
 def sheet_markup(sheet: Sheet, theme: Theme) -> str:
     lines = []
-    for index, row in enumerate(sheet.rows):
-        cells = (Cell(cell, "text" if index else "muted") if isinstance(cell, str) else cell for cell in row)
-        aligns = sheet.align.ljust(len(row), sheet.align[-1])
-        marked = (_cell_markup(cell, "td" if index else "th", aligns[place], theme) for place, cell in enumerate(cells))
+    for index, row in enumerate(sheet.cells()):
+        tag = "td" if index else "th"
+        marked = (_cell_markup(cell, tag, sheet.align_of(column), theme) for column, cell in enumerate(row))
         lines.append(f"<tr>{''.join(marked)}</tr>")
     return '<div class="table"><table>\n' + "\n".join(lines) + "\n</table></div>"

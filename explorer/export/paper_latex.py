@@ -76,7 +76,7 @@ def _columns(sheet: Sheet) -> str:
     """Their natural widths if those fit. Otherwise each gets its longest word, and they share what is left."""
     columns = [[" ".join(text_of(cell).split()) for cell in column] for column in zip(*sheet.rows, strict=True)]
     full = np.array([max(map(printed_length, column)) for column in columns]) + 2.0
-    aligns = sheet.align.ljust(len(full), sheet.align[-1])[: len(full)]
+    aligns = "".join(map(sheet.align_of, range(len(full))))
     has_blank = np.array([cell is BLANK for cell in sheet.rows[-1]])
     full = np.where(has_blank, np.maximum(full, 16), full)
     if full.sum() <= _LETTERS_IN_A_LINE and not (has_blank.any() or _is_long(sheet)):

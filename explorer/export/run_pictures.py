@@ -110,7 +110,7 @@ class RunPictures:
 
     def account(self) -> list[str]:
         """What the lab is, what it was run on and how, and whose the data is."""
-        report = full_report(self.lab, replace(self.scene, step=self.scene.trace.length - 1))
+        report = full_report(self.lab, self.scene.at_last_step())
         facts = " · ".join([describe_data(report), *self._settings()])
         return [f"{lab_named(self.lab).about}.", facts, self.scene.data.table.credit]
 

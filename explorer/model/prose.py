@@ -96,6 +96,19 @@ class Sheet:
     rows: Sequence[Sequence[Cell | str]]
     align: str = "lr"
 
+    def align_of(self, column: int) -> str:
+        return self.align[min(column, len(self.align) - 1)]
+
+    def cells(self) -> list[list[Cell]]:
+        """With plain strings in their usual ink, which is muted in the heading."""
+        return [
+            [Cell(cell, "text" if index else "muted") if isinstance(cell, str) else cell for cell in row]
+            for index, row in enumerate(self.rows)
+        ]
+
+    def texts(self) -> list[list[str]]:
+        return [[cell if isinstance(cell, str) else cell.text for cell in row] for row in self.rows]
+
 
 @dataclass(frozen=True)
 class Listing:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -23,10 +23,12 @@ from explorer.teaching.templates import FACT, filled
 _MOST_FACTS = 200
 _LONGEST_FACT = 1_000
 _MOST_LISTED = 6
+_MOST_IN_A_SET = 12
 
 
 def as_set(data: Dataset, rows: Ints) -> str:
-    return "{" + ", ".join([*map(data.name_of, rows[:12]), *["…"][: len(rows) > 12]]) + "}"
+    names = list(map(data.name_of, rows[:_MOST_IN_A_SET]))
+    return "{" + ", ".join([*names, "…"] if len(rows) > _MOST_IN_A_SET else names) + "}"
 
 
 def _groups(data: Dataset, labels: Ints) -> list[str]:
@@ -49,7 +51,7 @@ class Facts:
 
     @cached_property
     def _of_end(self) -> Mapping[str, Any]:
-        return self.lab.report(replace(self.scene, step=self.scene.trace.length - 1))
+        return self.lab.report(self.scene.at_last_step())
 
     @cached_property
     def _of_step(self) -> Mapping[str, Any]:

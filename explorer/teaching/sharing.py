@@ -72,7 +72,7 @@ def _columns_of(slide: Slide) -> Collection[str]:
     if "columns" not in lab.declared:
         return columns_in_use(slide.document, slide.show, slide.column)
     # Only its report says which columns such a lab has picked.
-    picked = lab.report(replace(scene, step=scene.trace.length - 1))["columns"]
+    picked = lab.report(scene.at_last_step())["columns"]
     return columns_in_use(slide.document, slide.show, slide.column, picked)
 
 

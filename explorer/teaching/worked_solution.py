@@ -57,6 +57,6 @@ def worked_solution(lab_name: str, scene: Scene[Any, Any]) -> Paper:
             # A step that works nothing out keeps the working of the one before.
             if not sections or (section.title, section.blocks) != (sections[-1].title, sections[-1].blocks):
                 sections.append(section)
-    sections += _result(lab_name, replace(scene, step=trace.length - 1))
+    sections += _result(lab_name, scene.at_last_step())
     settings = " · ".join(settings_in_words(lab, scene.settings, lab.frame(scene).values))
     return Paper(f"{LAB_TITLES[lab_name]} on {scene.data.table.title}: worked solution", settings, sections)

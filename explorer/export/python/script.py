@@ -1,7 +1,6 @@
 """A script that reads the same data, prepares it the same way and finds the same clusters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -40,7 +39,7 @@ def _ending(names: dict[int, str]) -> Code:
 def python_script(lab: str, scene: Scene[Any, Any], names: Sequence[ClusterName] = ()) -> str:
     """For the end of a finished run, whichever step the scene is at. It reads the data's file, so it may be slow."""
     check_has_script(lab)
-    last = replace(scene, step=scene.trace.length - 1)
+    last = scene.at_last_step()
     labels = lab_named(lab).labels(last)
     if labels is None or (labels.max() < 0 and last.trace.length == 1):
         raise InputError("There are no clusters yet for a script to repeat.")

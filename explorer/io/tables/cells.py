@@ -7,7 +7,7 @@ from pathlib import Path
 
 from explorer.core.errors import InputError
 from explorer.io.tables.files import whole_text
-from explorer.io.tables.foreign import refuse_foreign
+from explorer.io.tables.foreign import WORKBOOK_SIGNATURES, refuse_foreign
 from explorer.io.tables.workbooks import cells_of_sheets
 
 _MOST_BYTES = 10_000_000
@@ -41,7 +41,7 @@ def tables_in(path: Path, sheet: str | None = None, encoding: str | None = None)
     with path.open("rb") as file:
         start = file.read(32)
     refuse_foreign(path, start)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if start.startswith(WORKBOOK_SIGNATURES):
         return cells_of_sheets(path, sheet, zipped=start.startswith(b"PK"))
     if start.startswith((b"%PDF", b"{\\rtf")):
         raise InputError("It is a document, not a table. Copy the names from it.")

@@ -73,8 +73,8 @@ class Proof:
 ProofScene = Scene[Settings, Proof]
 
 
-def _changed_cells(old: Floats, new: Floats, ink: Ink) -> list[tuple[int, int, Ink]]:
-    return [(row, column, ink) for row, column in np.argwhere(old != new).tolist()]
+def _changed_cells(old: Floats, new: Floats) -> list[tuple[int, int, Ink]]:
+    return [(row, column, "warn") for row, column in np.argwhere(old != new).tolist()]
 
 
 def _waiting(index: int) -> Plot:
@@ -98,11 +98,11 @@ def _panel(scene: ProofScene, index: int) -> Plot:
         notes = [LegendEntry(f"{'largest' if index == 0 else 'least'}: {number(extreme)}", "warn", "line")]
         outlined = [(row, column, "warn") for row, column in np.argwhere(matrices[index] == extreme).tolist()]
     if index == 2:
-        outlined = _changed_cells(matrices[1], matrices[2], "warn")
+        outlined = _changed_cells(matrices[1], matrices[2])
     if index == 3 and step in (_LOOK_BACK, _CONTRADICTION):
         title, labels = f"D3 gives {_FINE}", FINE
         notes.append(LegendEntry("a legal change of D0", "warn", "line"))
-        outlined = _changed_cells(matrices[0], matrices[3], "warn")
+        outlined = _changed_cells(matrices[0], matrices[3])
     if index == 3 and step == _CONTRADICTION:
         title, border = f"D3 gives {_COARSE} and {_FINE}", "bad"
     if step == _REAL and index == min(proof.breaks_at, 3):

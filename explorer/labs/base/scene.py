@@ -1,8 +1,8 @@
 """What a lab is given to show: one step of one run, and a way to ask for slow results."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from explorer.core.lru import LruCache
 from explorer.model.dataset import Dataset
@@ -56,6 +56,9 @@ class Scene(Generic[S, R]):
     @property
     def at_end(self) -> bool:
         return self.finished and self.step == self.trace.length - 1
+
+    def at_last_step(self) -> Self:
+        return replace(self, step=self.trace.length - 1)
 
     def place_of(self, step: int) -> int:
         return step - self.trace.opening

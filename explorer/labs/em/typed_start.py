@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.core.typed_lists import groups_in, number_list, numbers_in
 from explorer.core.typed_numbers import typed_number
-from explorer.labs.base.kinds import Real, TypedList, require
+from explorer.labs.base.kinds import Real, Rows, TypedList, require
 from explorer.model.dataset import Dataset
 
 _POSITIVE = Real(above=True)
@@ -33,7 +33,7 @@ class Weights(TypedList):
 
 
 @dataclass(frozen=True)
-class Variances(TypedList):
+class Variances(Rows, TypedList):
     """For each component one number, or one for each column."""
 
     wanted = 'numbers above 0, such as "2; 5", or "2, 1; 5, 3" for each column'
@@ -42,12 +42,6 @@ class Variances(TypedList):
         rows = tuple(tuple(map(_POSITIVE.check, row if isinstance(row, list | tuple) else [row])) for row in value)
         require(rows and all(rows))
         return rows
-
-    def parse(self, text: str) -> tuple[tuple[float, ...], ...]:
-        return self.check([list(map(typed_number, row.split(","))) for row in text.strip("; ").split(";")])
-
-    def words(self, value: Any) -> str:
-        return "; ".join(", ".join(map(_POSITIVE.words, row)) for row in value)
 
     def example(self, data: Dataset) -> str:
         return "2; 5"

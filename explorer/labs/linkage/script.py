@@ -11,7 +11,7 @@ from explorer.core.linkage.matrix import join_matrix
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.points import METHOD_TITLES, link
 from explorer.labs.linkage.state import LinkageScene, LinkageState
-from explorer.labs.shared.code import Code, Raw, assignment, call, literal
+from explorer.labs.shared.code import Code, Raw, assignment, call, distance_matrix
 
 # The written-out merges take cubic time.
 _MOST_WRITTEN_OUT = 3_000
@@ -93,13 +93,8 @@ def _numbering(labels: Ints) -> Code:
 
 
 def _distances(scene: LinkageScene) -> Code:
-    metric, transform = scene.settings.metric, _TRANSFORMS.get(scene.settings.transform, "")
-    if scene.data.is_matrix:
-        return Code.of("D = X", transform)
-    # Angles that are zero but for rounding must tie.
-    rounding = ".round(12)" if metric in ("cosine", "correlation") else ""
-    lines = f"D = squareform(pdist(X, {literal('cityblock' if metric == 'manhattan' else metric)})){rounding}"
-    return Code.of(lines, transform, imports=["from scipy.spatial.distance import pdist, squareform"])
+    distances = distance_matrix(None if scene.data.is_matrix else scene.settings.metric)
+    return distances + Code.of(_TRANSFORMS.get(scene.settings.transform, ""))
 
 
 def _written_out(scene: LinkageScene, clusters: int) -> Code:

@@ -18,7 +18,7 @@ from explorer.model.frame import Button, Frame, Gesture
 from explorer.model.marks import Key
 from explorer.views.panels.fields import Field, field_for
 from explorer.views.theme import GAP
-from explorer.views.widgets.controls import Growing, box, button, flow, icon_button, label, literal
+from explorer.views.widgets.controls import ButtonRow, Growing, box, button, flow, icon_button, label, literal
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class LabForm(QWidget):
         self._commands = flow() if follows else flow(self._more)
         self._form.addRow(self._chips)
         self._form.addRow(self._commands)
-        self._buttons: list[QPushButton] = []
+        self._buttons = ButtonRow(self._commands, self._press)
         self._offered: tuple[Button, ...] = ()
         modes = [self._field(setting) for setting in declared if setting.place == "modes"]
         self.modes = box(*modes, upright=True, look="modes" if modes else "", margins=(8, 0))
@@ -141,23 +141,15 @@ class LabForm(QWidget):
             widget.setVisible(shown)
 
     def _offer(self, commands: tuple[Button, ...]) -> None:
-        """Widgets are reused, so that one reached with Tab keeps the focus when its text changes."""
         self._offered = commands
-        while len(self._buttons) < len(commands):
-            self._buttons.append(button("", partial(self._press, len(self._buttons))))
-            layout = self._commands.layout()
-            assert layout
-            layout.addWidget(self._buttons[-1])
-        for index, widget in enumerate(self._buttons):
-            widget.setVisible(index < len(commands))
-        for widget, command in zip(self._buttons, commands, strict=False):
+        for widget, command in zip(self._buttons.show(len(commands)), commands, strict=True):
             widget.setText(literal(command.text) + ("…" if command.menu else ""))
             widget.setAccessibleName(command.text)
             widget.setToolTip(command.tip)
             widget.setEnabled(command.enabled)
 
     def _press(self, index: int) -> None:
-        command, widget = self._offered[index], self._buttons[index]
+        command, widget = self._offered[index], self._buttons.buttons[index]
         if not command.menu:
             self._controller.react(Gesture("click", command.key))
             return

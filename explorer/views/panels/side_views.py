@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Protocol, cast
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QPushButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from explorer.controller.controller import Controller
 from explorer.labs.base.kinds import Choice
@@ -14,7 +14,7 @@ from explorer.labs.base.settings import Setting
 from explorer.model.document import Edit
 from explorer.views.plot.scrolling_canvas import ScrollingCanvas
 from explorer.views.theme import Style
-from explorer.views.widgets.controls import Growing, action_button, box, button, column_in, flow, literal
+from explorer.views.widgets.controls import ButtonRow, Growing, action_button, box, column_in, flow, literal
 
 
 class ViewWidget(Protocol):
@@ -59,8 +59,8 @@ class SideViews(QWidget):
         self._subject = self._present_subject()
         self.enlarged = False
         self._tabs: list[_Tab] = []
-        self._buttons: list[QPushButton] = []
         self._row = flow(gap=0)
+        self._buttons = ButtonRow(self._row, lambda index: self._tabs[index].choose(), "small tab")
         self._bar = box(Growing(self._row), look="paper", margins=(2, 3), gap=0)
         self._stack = QStackedLayout()
         self._stack.addWidget(chart)
@@ -157,17 +157,9 @@ class SideViews(QWidget):
             self._controller.edit(Edit(f"Change {setting.label}", {setting.name: option}, place=setting.goes_to))
 
     def _show_tabs(self, tabs: list[_Tab]) -> None:
-        """Buttons are reused, so that one reached with Tab keeps the focus."""
         titles_change = [tab.title for tab in tabs] != [tab.title for tab in self._tabs]
-        self._tabs, layout = tabs, self._row.layout()
-        assert layout
-        while len(self._buttons) < len(tabs):
-            made = button("", partial(self._press, len(self._buttons)), look="small tab")
-            layout.addWidget(made)
-            self._buttons.append(made)
-        for index, made in enumerate(self._buttons):
-            made.setVisible(index < len(tabs))
-        for made, tab in zip(self._buttons, tabs, strict=False):
+        self._tabs = tabs
+        for made, tab in zip(self._buttons.show(len(tabs)), tabs, strict=True):
             made.setChecked(tab.checked)
             if made.accessibleName() != tab.title:
                 made.setText(literal(tab.title))
@@ -177,6 +169,3 @@ class SideViews(QWidget):
             # The row's height depends on them, and would otherwise follow only a few events later.
             self._row.updateGeometry()
             self._bar.updateGeometry()
-
-    def _press(self, index: int) -> None:
-        self._tabs[index].choose()

@@ -176,10 +176,7 @@ def _cell_name(rows: Sequence[Sequence[Cell]], row: int, column: int) -> str:
 
 def _sheet(sheet: Sheet, width: float, style: Style) -> LaidOut:
     theme, unit = style.theme, style.scale
-    rows = [
-        [Cell(cell, "text" if index else "muted") if isinstance(cell, str) else cell for cell in row]
-        for index, row in enumerate(sheet.rows)
-    ]
+    rows = sheet.cells()
     pad = (3 if len(rows[0]) > 6 else 6) * unit
 
     def font(cell: Cell) -> QFont:
@@ -220,7 +217,7 @@ def _sheet(sheet: Sheet, width: float, style: Style) -> LaidOut:
         painter.setFont(font(cell))
         on_strong_tint = cell.tint is not None and cell.strength > 0.7
         painter.setPen(theme.on(theme.color(cell.tint or 0)) if on_strong_tint else theme.readable(cell.ink))
-        align = _ALIGN[sheet.align[min(column, len(sheet.align) - 1)]]
+        align = _ALIGN[sheet.align_of(column)]
         painter.drawText(box.adjusted(pad + indent(cell), 0, -pad, 0), align | _WRAP, cell.text)
 
     lefts, tops = list(accumulate(widths.tolist(), initial=0.0)), list(accumulate(heights, initial=0.0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt
@@ -288,3 +289,24 @@ def flow(*widgets: QWidget, gap: int = 6) -> QWidget:
     for widget in widgets:
         layout.addWidget(widget)
     return holder
+
+
+class ButtonRow:
+    """Buttons that come and go. They are reused, so that one reached with Tab keeps the focus when its text changes.
+
+    press: hears the index of the one that was clicked.
+    """
+
+    def __init__(self, holder: QWidget, press: Callable[[int], None], look: str = "") -> None:
+        self._holder, self._press, self._look = holder, press, look
+        self.buttons: list[QPushButton] = []
+
+    def show(self, count: int) -> list[QPushButton]:
+        layout = self._holder.layout()
+        assert layout
+        while len(self.buttons) < count:
+            self.buttons.append(button("", partial(self._press, len(self.buttons)), look=self._look))
+            layout.addWidget(self.buttons[-1])
+        for index, made in enumerate(self.buttons):
+            made.setVisible(index < count)
+        return self.buttons[:count]
