@@ -1,15 +1,16 @@
 """Distances that need not come from points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from explorer.core.arrays import Floats, first_true, frozen
+from explorer.core.arrays import Floats, blocks, first_true, frozen
 from explorer.core.errors import InputError
 from explorer.core.layout import classical_layout
+from explorer.core.progress import checkpoint
 from explorer.model.table import Column, Table
 from explorer.model.words import counted, number
 
@@ -39,30 +40,40 @@ def _labels_and_distances(table: Table) -> tuple[tuple[str, ...], tuple[Column, 
     return (labels, tuple(rest)) if named else ((), table.columns)
 
 
-def _is_blank(half: Floats) -> bool:
-    """Empty, or all zeros as numpy.triu leaves it."""
-    return bool(np.isnan(half).all() or not half.any())
+def _is_blank(rows: list[Floats]) -> bool:
+    """Empty, or all zeros as numpy.triu leaves it. One zero beside one distance is a matrix that is not symmetric."""
+    return all(np.isnan(row).all() for row in rows) or (len(rows) > 1 and not any(row.any() for row in rows))
+
+
+def _strips(values: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """Some rows at a time, from the diagonal on, and the mirror image of those cells. A large matrix is not copied."""
+    for rows in blocks(len(values), 64):
+        checkpoint()
+        yield values[rows, rows.start :], values[rows.start :, rows].T
 
 
 def _completed(values: Floats) -> Floats:
-    below = np.tri(len(values), k=-1, dtype=bool)
-    for half in (below, below.T):
-        # One zero beside one distance is a matrix of two points that is not symmetric.
-        if _is_blank(values[half]) and (len(values) > 2 or np.isnan(values[half]).all()):
-            values = np.where(half & ~np.isnan(values.T), values.T, values)
+    for upper in (values.T, values):
+        if _is_blank([upper[row, row + 1 :] for row in range(len(values) - 1)]):
+            np.copyto(upper, upper.T, where=~np.tri(len(values), dtype=bool) & ~np.isnan(upper.T))
     if np.isnan(values.diagonal()).all():
         np.fill_diagonal(values, 0)
     return values
 
 
 def _without_rounding(values: Floats) -> Floats:
-    """Zeros where only rounding left something else, and one value where only rounding left two."""
-    sizes = np.abs(np.nan_to_num(values))
-    noise = max(ROUNDING * float(np.median(sizes[:: len(values) // 100 + 1])), 1e-12 * sizes.max())
-    zero = (sizes <= noise) & ((values < 0) | np.eye(len(values), dtype=bool))
-    same = np.abs(values - values.T) <= np.maximum(ROUNDING * sizes, noise)
-    values = np.where(zero, 0, values)
-    return np.where(same & np.tri(len(values), dtype=bool), values.T, values)
+    """In place: zeros where only rounding left something else, and one value where only rounding left two."""
+    sizes = np.abs(np.nan_to_num(values[:: len(values) // 100 + 1]))
+    largest = max(np.fmax.reduce(values, axis=None, initial=0), -np.fmin.reduce(values, axis=None, initial=0))
+    noise = max(ROUNDING * float(np.median(sizes)), 1e-12 * largest)
+    for upper, lower in _strips(values):
+        same = np.abs(upper - lower) <= np.maximum(ROUNDING * np.abs(lower), noise)
+        for half in (upper, lower):
+            half[(half < 0) & (half >= -noise)] = 0
+        np.copyto(lower, upper, where=np.triu(same))
+    diagonal = values.diagonal()
+    np.fill_diagonal(values, np.where(np.abs(diagonal) > noise, diagonal, 0))
+    return values
 
 
 def _corner(columns: Sequence[Column]) -> Floats:
@@ -142,7 +153,8 @@ class Dissimilarity:
             row, column = found
             raise InputError(f"The distance {self._pair(row, column)} is negative: {number(values[row, column])}.")
         rounding = 1e-9 * values.max()
-        if found := first_true(np.abs(values - values.T) > rounding):
+        is_mirrored = all(np.array_equal(upper, lower) for upper, lower in _strips(values))
+        if not is_mirrored and (found := first_true(np.abs(values - values.T) > rounding)):
             row, column = found
             raise InputError(
                 f"The matrix is not symmetric: the distance {self._pair(row, column)} is "
@@ -151,5 +163,7 @@ class Dissimilarity:
         if found := first_true(values.diagonal() > rounding):
             (row,) = found
             raise InputError(f"The distance {self._pair(row, row)} must be zero, not {number(values[row, row])}.")
+        if is_mirrored and not values.diagonal().any():
+            return frozen(values.view())
         upper = np.triu(values, 1)
         return frozen(upper + upper.T)

@@ -37,7 +37,8 @@ _LOSS = re.compile(rf"(?:{_UNIT} *)?\((.*)\)")
 _ACCOUNTING_ZERO = re.compile(rf"{_UNIT} *-+|-+ *{_UNIT}")
 _ABBREVIATED = re.compile(r"([-−]?\d+(?:\.\d+)?)(µ|k|M|B|TR)")
 _POWERS = {"µ": -6, "k": 3, "M": 6, "B": 9, "TR": 12}
-_PLAIN_FRACTION = re.compile(r"-?\d+\.(?:\d\d?|\d{4,})", re.ASCII)
+_PLAIN_FRACTION = re.compile(r"-?(?:\d+\.(?:\d\d?|\d{4,})|0\.\d{3})", re.ASCII)
+_FRACTION_OR_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}", re.ASCII)
 _MARKS = (("point", ".", ","), ("comma", ",", "."))
 _DIGITS = {
     # Thousands come in threes, or in twos and then three as in India.
@@ -109,6 +110,8 @@ def marks_shown(cells: Iterable[str]) -> tuple[set[str], list[str]]:
     for cell in cells:
         if _PLAIN_FRACTION.fullmatch(cell):
             proved.add("point")
+        elif _FRACTION_OR_THOUSANDS.fullmatch(cell) and not isinstance(cell, Stored):
+            either.append(cell)
         elif "," in cell or "." in cell:
             point, comma = _read_as(cell, "point"), _read_as(cell, "comma")
             if point is not None and comma is not None:

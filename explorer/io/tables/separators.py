@@ -32,6 +32,8 @@ def split_rows(lines: list[str], first: int, separator: str, rest: Iterable[str]
 
     If the last one has a quoted line break, `lines` grows from `rest` until it ends.
     """
+    if not lines:
+        return []
     count, taken, rows = len(lines), 0, []
 
     def counted_lines() -> Iterator[str]:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
-from explorer.core.distances import pairwise
+from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.distances import between
+from explorer.core.progress import checkpoint
 from explorer.labs.linkage.evidence import evidence_marks
 from explorer.labs.linkage.outlines import outline_marks
 from explorer.labs.linkage.state import LinkageState
@@ -54,11 +55,20 @@ def _legend(state: LinkageState) -> list[LegendEntry]:
 def layout_errors(distances: Floats, plane: Floats) -> tuple[float, int, int, float]:
     """How far a picture is from the distances: the relative root-mean-square error, the worst pair and its length."""
     unit = distances.max() or 1.0
-    true, drawn = distances / unit, pairwise(plane / unit)
-    errors = np.abs(drawn - true)
-    first, second = np.unravel_index(errors.argmax(), errors.shape)
-    stress = float(np.linalg.norm(errors) / (np.linalg.norm(true) or 1))
-    return stress, int(first), int(second), float(drawn[first, second] * unit)
+    scaled, worst = plane / unit, (0.0, 0, 0)
+    squared_errors = squared_distances = 0.0
+    for rows in blocks(len(plane), 16):
+        checkpoint()
+        true = distances[rows] / unit
+        errors = np.abs(between(scaled[rows], scaled) - true)
+        squared_errors += np.vdot(errors, errors)
+        squared_distances += np.vdot(true, true)
+        row, column = divmod(int(errors.argmax()), len(plane))
+        if errors[row, column] > worst[0]:
+            worst = errors[row, column], rows.start + row, column
+    _, first, second = worst
+    stress = float(np.sqrt(squared_errors / (squared_distances or 1)))
+    return stress, first, second, float(np.hypot(*(plane[first] - plane[second])))
 
 
 def _faithfulness(state: LinkageState) -> list[Notice]:
