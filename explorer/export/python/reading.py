@@ -8,12 +8,13 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from explorer.core.arrays import Floats
 from explorer.core.progress import checkpoint
 from explorer.labs.shared.code import Code, Raw, assignment, call, literal
 from explorer.model.picture import CHANNELS, Picture
@@ -25,6 +26,8 @@ _PANDAS_GAPS = {
     "NULL", "NaN", "None", "n/a", "nan", "null",
 }  # fmt: skip
 _NUMBER = re.compile(r" *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)? *", re.ASCII)
+_PLAIN_SIGNS = re.compile(r"[-+.0-9eE ]*")
+_CELLS_AT_ONCE = 50_000
 _MOST_GAP_SPELLINGS = 10
 # Titles, notes and declarations may stand above the rows.
 _MOST_ROWS_ABOVE, _MOST_CELLS_ABOVE = 2_000, 1_000_000
@@ -137,6 +140,30 @@ class _Comparison:
         self.fits_stripped &= source.strips and self._number(re.sub(source.dressing, "", cell)) == value
         return self.fits_plain or self.fits_stripped
 
+    def matches_all(self, first: int, cells: Sequence[str]) -> bool:
+        """The cells from row `first` on. Plain numbers, which nearly all are, are compared together."""
+        values = self.column.values[first : first + len(cells)]
+        doubtful: Sequence[int] = range(len(cells))
+        if self.column.levels is None and not (
+            self.source.strips or self.source.options.keys() & {"decimal", "thousands"}
+        ):
+            present = ~np.isnan(values)
+            numbers = list(compress(cells, present.tolist()))
+            if _are_plainly(numbers, values[present]):
+                self.is_long |= max(map(len, numbers), default=0) > _SURE_DIGITS
+                doubtful = np.flatnonzero(~present).tolist()
+        return all(self.matches(first + place, cells[place]) for place in doubtful)
+
+
+def _are_plainly(cells: list[str], values: Floats) -> bool:
+    # float() takes more spellings than pandas does, such as 1_2.
+    if not _PLAIN_SIGNS.fullmatch("".join(cells)):
+        return False
+    try:
+        return np.array_equal(np.array(cells, dtype=float), values)
+    except ValueError:
+        return False
+
 
 def _places(source: _Source, table: Table, own: dict[str, int], rows: list[list[str]]) -> dict[str, int] | None:
     """Where each column is in the file, if these are its first rows. The reader may have left out empty columns.
@@ -174,14 +201,15 @@ def _compared(
     """Every cell. Also says whether more rows follow, such as totals or notes."""
     comparisons = [_Comparison(table[name], source) for name in places]
     rows, count, width = filter(None, islice(source.rows(), start, None)), 0, 0
-    for cells in islice(rows, len(table)):
-        if count % 256 == 0:
-            checkpoint(count / len(table))
-        width = width or len(cells)
-        pairs = zip(comparisons, places.values(), strict=True)
-        if len(cells) != width or not all(comparison.matches(count, cells[place]) for comparison, place in pairs):
+    while block := list(islice(rows, min(len(table) - count, 64 + _CELLS_AT_ONCE // len(table.columns)))):
+        checkpoint(count / len(table))
+        width = width or len(block[0])
+        if any(len(cells) != width for cells in block):
             return None
-        count += 1
+        pairs = zip(comparisons, places.values(), strict=True)
+        if not all(comparison.matches_all(count, [cells[place] for cells in block]) for comparison, place in pairs):
+            return None
+        count += len(block)
     return (comparisons, next(rows, None) is not None) if count == len(table) else None
 
 

@@ -1,5 +1,6 @@
 """Lines of Python for an exported script. A lab gives its own from `script(scene)` in its folder's `script.py`."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from textwrap import dedent, indent
@@ -76,7 +77,7 @@ def literal(value: Any) -> str:
         is_flat = not (value and isinstance(value[0], list | tuple))
         return _as_range(list(value)) or _enclosed("[", list(map(literal, value)), "]", packed=is_flat)
     if isinstance(value, float):
-        return "np.nan" if np.isnan(value) else repr(value)
+        return "np.nan" if math.isnan(value) else repr(value)
     return value if isinstance(value, Raw) else repr(value)
 
 
