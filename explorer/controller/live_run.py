@@ -223,6 +223,8 @@ class LiveRun:
     def _stand_in(self, document: Document) -> Frame:
         shown, data = self._shown, document.data
         if data.is_slow_to_draw and self.running:
+            if shown and shown.scene.data.space == data.space and len(shown.scene.data) == len(data):
+                return replace(shown.frame, caption="Computing…")
             self._shown = None
             return Frame(remark("Computing…"), "Computing…")
         if self.error is None and not self.stopped and shown and shown.scene.data.space == data.space:

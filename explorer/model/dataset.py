@@ -22,6 +22,8 @@ T = TypeVar("T")
 _LEAST_REACH = 0.2
 # Principal components that take more multiplications than this are found in the background.
 QUICK_PRODUCTS = 5_000_000
+# So is the picture of more values than this, even along known directions.
+_QUICK_VALUES = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +166,8 @@ class Dataset:
         if not self.is_matrix:
             return None
         whole: Dissimilarity = self._memo["whole matrix"]
+        if len(self.rows) == len(whole.names):
+            return whole
         return Dissimilarity(whole.values[np.ix_(self.rows, self.rows)], tuple(whole.names[row] for row in self.rows))
 
     @cached_property
@@ -195,10 +199,11 @@ class Dataset:
 
     @property
     def is_slow_to_draw(self) -> bool:
-        """Its principal components are still to be found, and that is work for a background thread."""
+        """Its picture is still to be found, and that is work for a background thread."""
         rows, width = len(self), len(self.coordinates)
-        is_known = "plane" in vars(self) or self.pinned is not None
-        return not is_known and width > 2 and rows * width * min(rows, width) > QUICK_PRODUCTS
+        if "plane" in vars(self) or width <= 2:
+            return False
+        return rows * width > _QUICK_VALUES or (not self.pinned and rows * width * min(rows, width) > QUICK_PRODUCTS)
 
     @cached_property
     def plane(self) -> Floats:

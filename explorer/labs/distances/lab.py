@@ -12,7 +12,7 @@ from explorer.core.metric_properties import PROPERTIES, judge_matrix, judge_poin
 from explorer.labs.base.lab import Lab
 from explorer.labs.distances.measures import every_measure, look_up, one_measure
 from explorer.labs.distances.method import distances_method
-from explorer.labs.distances.nearness import ball_counts, balls, regions, switching, why_neighbors
+from explorer.labs.distances.nearness import ball_counts, balls, regions, switching_count, why_neighbors
 from explorer.labs.distances.probes import dragged, pair_of
 from explorer.labs.distances.properties import conclusion, finding, property_step
 from explorer.labs.distances.similarity import similarity_of, similarity_step
@@ -125,7 +125,7 @@ class DistancesLab(Lab[Settings, DistancesRun]):
         if not scene.data.matrix:
             facts["measures"] = {metric: _defined(pair.under(metric)) for metric in METRIC_TITLES}
             facts["in_ball"] = ball_counts(scene)
-            facts["switching"] = int(switching(scene, scene.record.counted).sum())
+            facts["switching"] = switching_count(scene)
         return facts
 
 

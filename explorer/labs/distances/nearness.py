@@ -1,6 +1,8 @@
 """What "near" means under each measure: balls, nearest-center regions and nearest neighbors."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,11 +22,15 @@ from explorer.model.marks import Mark, Markers, Path
 from explorer.model.prose import Cell, Sheet, Text
 from explorer.model.words import number, percent
 
+T = TypeVar("T")
+
 _SHAPES = {"euclidean": "circle", "manhattan": "diamond", "chebyshev": "square", "cosine": "wedge"}
 _NORMS = ("chebyshev", "euclidean", "manhattan")
 # A multiple of 8 corners, so that those of the diamond and the square are among them.
 _DIRECTIONS = ellipse(np.zeros(2), np.eye(2), 360)
 _ROUNDING = 1e-12
+# Counting in more values than this would hold up a drag.
+_COUNTED_AT_ONCE = 200_000
 SLICE = "The picture is a 2-D slice."
 
 
@@ -64,6 +70,14 @@ def _unit_balls(chosen: str) -> Plot:
     return Plot(marks, Bounds(-1.2, -1.2, 1.2, 1.2), axis, axis, "Unit balls: within 1 of the center", equal=True)
 
 
+def _counted(scene: DistancesScene, count: Callable[[DistancesScene], T], handles: Floats) -> T | None:
+    """On large data it is None until it has been counted in the background."""
+    if scene.record.counted.size <= _COUNTED_AT_ONCE:
+        return count(scene)
+    key = count, scene.seed, scene.settings.metric, handles.tobytes()
+    return scene.later(key, partial(count, scene))
+
+
 def ball_counts(scene: DistancesScene) -> dict[str, int]:
     pair = pair_of(scene)
     return {
@@ -74,7 +88,7 @@ def ball_counts(scene: DistancesScene) -> dict[str, int]:
 
 def balls(scene: DistancesScene) -> Frame:
     data, pair, chosen = scene.data, pair_of(scene), _ranking(scene.settings.metric)
-    counts = ball_counts(scene)
+    counts = _counted(scene, ball_counts, pair.points)
     points = data_points(data, lambda rows: np.where(_inside(pair, chosen, data.points[rows]), INKS[chosen], -1))
     rows = [
         [
@@ -82,16 +96,17 @@ def balls(scene: DistancesScene) -> Frame:
             for text in (
                 ALL_METRIC_TITLES[metric],
                 number(pair.under(metric)),
-                percent(count / len(scene.record.counted), 2),
+                percent(counts[metric] / len(scene.record.counted), 2) if counts else "…",
             )
         ]
-        for metric, count in counts.items()
+        for metric in beside(_SHAPES, scene.settings.metric)
     ]
     first, second = pair.names
     shape = {1: "stretch of the line", 2: _SHAPES.get(chosen, "half-plane")}.get(len(data.coordinates), "ball")
+    holds = f" It holds {share_of(scene, counts[chosen])}." if counts else ""
     caption = (
         f"The ball around {first} (every place no farther from it than {second} is) is a {shape} under "
-        f"{ALL_METRIC_TITLES[scene.settings.metric]} distance. It holds {share_of(scene, counts[chosen])}."
+        f"{ALL_METRIC_TITLES[scene.settings.metric]} distance.{holds}"
         if np.isfinite(pair.under(chosen))
         else f"{undefined_at(chosen)}, so there is no ball to draw."
     )
@@ -121,11 +136,15 @@ def _rival(metric: str) -> str:
     return "manhattan" if _ranking(metric) == "euclidean" else "euclidean"
 
 
-def switching(scene: DistancesScene, points: Floats) -> Bools:
+def _switching(scene: DistancesScene, points: Floats) -> Bools:
     """Which points have another nearest center under the measure that the chosen one is compared with."""
     centers, metric = placed(scene, "centers"), _ranking(scene.settings.metric)
     differs: Bools = nearest_center(centers, metric, points) != nearest_center(centers, _rival(metric), points)
     return differs
+
+
+def switching_count(scene: DistancesScene) -> int:
+    return int(_switching(scene, scene.record.counted).sum())
 
 
 def regions(scene: DistancesScene) -> Frame:
@@ -138,7 +157,7 @@ def regions(scene: DistancesScene) -> Frame:
     points = data_points(
         data,
         lambda rows: nearest_center(centers, chosen, data.points[rows]),
-        lambda rows: switching(scene, data.points[rows]),
+        lambda rows: _switching(scene, data.points[rows]),
     )
     texts, keys = [str(j + 1) for j in clusters], [("centers", j) for j in clusters.tolist()]
     tips = [f"Center {j + 1} at {coordinates(data, center)}. Drag to move it." for j, center in enumerate(centers)]
@@ -155,12 +174,11 @@ def regions(scene: DistancesScene) -> Frame:
         )
         for metric in beside(_SHAPES, chosen)
     ]
-    moved = int(switching(scene, scene.record.counted).sum())
-    change = f"{share_of(scene, moved)} (ringed) would change center" if moved else "no point would change center"
-    caption = (
-        f"Voronoi regions · Each place has the color of its nearest center by "
-        f"{ALL_METRIC_TITLES[scene.settings.metric]} distance. By {METRIC_TITLES[_rival(chosen)]} distance, {change}."
-    )
+    title = ALL_METRIC_TITLES[scene.settings.metric]
+    caption = f"Voronoi regions · Each place has the color of its nearest center by {title} distance."
+    if (moved := _counted(scene, switching_count, centers)) is not None:
+        who = f"{share_of(scene, moved)} (ringed)" if moved else "no point"
+        caption += f" By {METRIC_TITLES[_rival(chosen)]} distance, {who} would change center."
     return Frame(plot, caption, chart=Gallery(tiles), hint="Drag a center.")
 
 

@@ -21,6 +21,7 @@ _PADDING = 7
 _ROW_HEIGHT = 22
 _SYMBOL_ROOM = 14
 _MOST_COLUMNS_SIZED = 100
+_MOST_CELLS_SIZED = 900
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
 
@@ -183,8 +184,9 @@ class RowView(QTableView):
         if key == self._sized:
             return
         self._sized, font = key, sized_font(TYPE_SIZES["body"])
-        rows = np.linspace(0, len(state) - 1, min(len(state), 30), dtype=int).tolist()
         places = [*range(min(cells.width, _MOST_COLUMNS_SIZED)), *range(cells.width, cells.columnCount())]
+        sampled = min(len(state), 30, _MOST_CELLS_SIZED // (len(places) or 1))
+        rows = np.linspace(0, len(state) - 1, sampled, dtype=int).tolist()
         for place in places:
             title, result = cells.title(place), cells.result_at(place)
             texts = ["0.000"] if result else [cells.filler(place), *(cells.shown(row, place) for row in rows)]
