@@ -9,7 +9,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "part", nargs="?", choices=["algorithms", "columns", "graphs", "selection", "window"], help="default: all"
+        "part",
+        nargs="?",
+        choices=["algorithms", "columns", "graphs", "selection", "window", "tools"],
+        help="default: all",
     )
     parser.add_argument("--only", default="", metavar="TEXT", help="only the rows whose names hold this text")
     parser.add_argument("--most", type=int, default=1_000_000, metavar="N", help="leave out larger inputs")
@@ -37,6 +40,11 @@ def main():
         from tests.benchmarks import window
 
         window.report(options.only, options.most)
+    if options.part in (None, "tools"):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from tests.benchmarks import tools
+
+        tools.report(options.only, options.most)
     return 0 if agreed else 1
 
 

@@ -1,5 +1,6 @@
 """What people do in the window, by real events: how long it takes, the frame rate, and the longest stall."""
 
+import gc
 import tempfile
 import time
 from dataclasses import replace
@@ -36,6 +37,8 @@ class Meter(QObject):
         super().__init__()
         self.app, self.stall, self.paints, self.rate = app, 0.0, 0, None
         self.follows = False
+        # As the app does once its window is up.
+        gc.freeze()
         self._beaten = time.perf_counter()
         self._timer = QTimer(self, interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._beat)
@@ -60,6 +63,13 @@ class Meter(QObject):
         while self.app.controller.runner.jobs or (animation and self.app.controller.playback.ticking):
             application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         self.turn()
+
+    def close(self):
+        self.app.window.shut_down()
+        for made in (self, self.app.window):
+            made.deleteLater()
+        application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.unfreeze()
 
     def key(self, shortcut):
         QTest.keySequence(self.app.window, QKeySequence(shortcut))
@@ -246,10 +256,7 @@ def measure(lab, settings, keys, action, count):
         meter.wait(animation=False)
     seconds, problem = time.perf_counter() - meter.began, app.controller.problem
     assert problem is None, problem
-    window.shut_down()
-    for made in (meter, window):
-        made.deleteLater()
-    application().sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    meter.close()
     pace = f"{meter.rate:.0f} fps" if meter.rate else f"{seconds:.2f} s"
     return f"{pace}, {1000 * meter.stall:.0f} ms"
 
