@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 MENUS = ("File", "Edit", "Data", "Run", "View", "Lessons", "Help")
 
@@ -22,3 +23,11 @@ class Action:
     enabled: Callable[[], bool] | None = None
     checked: Callable[[], bool] | None = None
     group: int = 0
+
+
+class Listed(NamedTuple):
+    """An item of a submenu that is filled anew whenever its menu opens."""
+
+    text: str
+    run: Callable[[], object]
+    checked: bool | None = None

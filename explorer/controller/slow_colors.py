@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from explorer.core.arrays import Ints
 from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
-from explorer.model.frame import Figure, Plot, Split, plots_in
+from explorer.model.frame import Figure, plots_in, with_plots_changed
 from explorer.model.marks import Mark, Points
 
 _FEW_COLUMNS, _FEW_VALUES = 24, 600_000
@@ -43,14 +43,6 @@ def _all_points(figure: Figure | None) -> list[Points]:
     return [mark for plot in plots_in(figure) for mark in plot.marks if isinstance(mark, Points) and mark.linked]
 
 
-def _with_marks(figure: Figure, changed: dict[Mark, Points]) -> Figure:
-    if isinstance(figure, Split):
-        return replace(figure, parts=[_with_marks(part, changed) for part in figure.parts])
-    if isinstance(figure, Plot):
-        return replace(figure, marks=[changed.get(mark, mark) for mark in figure.marks])
-    return figure
-
-
 def with_colors_from_worker(stage: Figure, scene: Scene[Any, Any], before: Figure | None) -> Figure:
     """Until they arrive, the points keep the colors that they had in the figure `before`, if there is one."""
     points = _all_points(stage)
@@ -61,4 +53,5 @@ def with_colors_from_worker(stage: Figure, scene: Scene[Any, Any], before: Figur
     if len(colors) != len(points):
         colors = [_Colors()] * len(points)
     pairs = zip(points, colors, strict=True)
-    return _with_marks(stage, {mark: replace(mark, paint=new.paint, ringed=new.ringed) for mark, new in pairs})
+    changed: dict[Mark, Points] = {mark: replace(mark, paint=new.paint, ringed=new.ringed) for mark, new in pairs}
+    return with_plots_changed(stage, lambda plot: replace(plot, marks=[changed.get(mark, mark) for mark in plot.marks]))

@@ -1,7 +1,7 @@
 """A lab's frame with the user's annotations: names in the legend, and points colored by a column."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from explorer.labs.base.scene import AtOnce, Scene
 from explorer.labs.base.titles import ALGORITHMS
 from explorer.labs.registry import lab_named
 from explorer.model.annotations import Annotations
-from explorer.model.frame import Figure, Frame, LegendEntry, Plot, Split, plots_in
+from explorer.model.frame import Figure, Frame, LegendEntry, Plot, plots_in, with_plots_changed
 from explorer.model.marks import Points
 from explorer.model.words import shortened
 
@@ -65,12 +65,6 @@ def inks_of(stage: Figure | None, rows: Mapping[int, int]) -> dict[int, int]:
     return dict(zip(rows, (paint if paint.ndim == 1 else paint.argmax(axis=1)).tolist(), strict=True))
 
 
-def _with_plots_changed(figure: Figure, change: Callable[[Plot], Plot]) -> Figure:
-    if isinstance(figure, Split):
-        return replace(figure, parts=[_with_plots_changed(part, change) for part in figure.parts])
-    return change(figure) if isinstance(figure, Plot) else figure
-
-
 def _with_names(plot: Plot, by_ink: Mapping[Any, str]) -> Plot:
     def entry_with_name(entry: LegendEntry) -> LegendEntry:
         parts = _ENTRY_OF_CLUSTER.fullmatch(entry.text)
@@ -90,10 +84,10 @@ def annotated_frame(lab: str, scene: Scene[Any, Any], annotations: Annotations) 
     stage = frame.stage
     if named.names:
         by_ink = {ink: named.names[cluster] for cluster, ink in inks_of(stage, named.rows).items() if ink >= 0}
-        stage = _with_plots_changed(stage, lambda plot: _with_names(plot, by_ink))
+        stage = with_plots_changed(stage, lambda plot: _with_names(plot, by_ink))
     if annotations.color_by is not None:
         # Loaded only now, to keep start-up short.
         from explorer.description.coloring import colored_by
 
-        stage = _with_plots_changed(stage, colored_by(scene, annotations.color_by))
+        stage = with_plots_changed(stage, colored_by(scene, annotations.color_by))
     return replace(frame, stage=stage), named.names

@@ -1,7 +1,7 @@
 """What one step shows and says. The window, the presenter and every export draw the same Frame."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from explorer.core.arrays import Floats, Ints
@@ -198,6 +198,12 @@ class Gesture:
 
 def stage_of(frame: Frame) -> Figure:
     return frame.stage
+
+
+def with_plots_changed(figure: Figure, change: Callable[[Plot], Plot]) -> Figure:
+    if isinstance(figure, Split):
+        return replace(figure, parts=[with_plots_changed(part, change) for part in figure.parts])
+    return change(figure) if isinstance(figure, Plot) else figure
 
 
 def plots_in(figure: Figure | None) -> Iterator[Plot]:

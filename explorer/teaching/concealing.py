@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explorer.model.frame import Figure, Frame, Plot, Split
+from explorer.model.frame import Frame, Plot, with_plots_changed
 from explorer.model.marks import Adaptive, Mark, Path, Raster
 
 HIDDEN_CHART = "The chart is hidden until the answer."
@@ -18,15 +18,13 @@ def _unshaded(mark: Mark) -> Mark:
     return replace(mark, build=lambda window: [_unshaded(m) for m in mark.build(window) if not _is_shading(m)])
 
 
-def bare(figure: Figure) -> Figure:
+def _bare(plot: Plot) -> Plot:
     """Without the shaded areas among the points, which tell where each point will go."""
-    if isinstance(figure, Split):
-        return replace(figure, parts=list(map(bare, figure.parts)))
-    if isinstance(figure, Plot) and figure.editable:
-        return replace(figure, marks=[_unshaded(mark) for mark in figure.marks if not isinstance(mark, Raster)])
-    return figure
+    if not plot.editable:
+        return plot
+    return replace(plot, marks=[_unshaded(mark) for mark in plot.marks if not isinstance(mark, Raster)])
 
 
 def concealed(frame: Frame) -> Frame:
     """Only the bare stage is kept, since a chart or a caption may speak of steps to come."""
-    return replace(frame, stage=bare(frame.stage), caption="", hint="", chart=None, why=None)
+    return replace(frame, stage=with_plots_changed(frame.stage, _bare), caption="", hint="", chart=None, why=None)

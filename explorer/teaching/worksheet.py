@@ -17,7 +17,7 @@ from explorer.core.errors import InputError
 from explorer.labs.base.setting_words import settings_in_words
 from explorer.labs.shared.worked.notation import Start, distance_sheet, is_small, note, points_sheet, singletons
 from explorer.model.calculation import MOST_POINTS
-from explorer.model.frame import Figure, Page, Plot, Split
+from explorer.model.frame import Figure, Page, Plot, Split, with_plots_changed
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Points
 from explorer.model.prose import Block, Formula, Markdown, Sheet, Text
@@ -73,21 +73,17 @@ def _shares_run_with_concealed(item: LessonQuestion, questions: Sequence[LessonQ
     return any(other.conceals and other.alone and _run_of(other) == _run_of(item.asked) for other in others)
 
 
-def _labeled(figure: Figure, is_small: bool) -> Figure:
+def _labeled(plot: Plot) -> Plot:
     """The window leaves out a name that would cover another, where paper must find it a place."""
-    if isinstance(figure, Split):
-        return replace(figure, parts=[_labeled(part, is_small) for part in figure.parts])
-    if not isinstance(figure, Plot):
-        return figure
-    marks, names = list(figure.marks), []
+    marks, names = list(plot.marks), []
     for index, mark in enumerate(marks):
-        if isinstance(mark, Points) and mark.label and is_small:
+        if isinstance(mark, Points) and mark.label:
             names.append(name_marks(mark.xy, list(map(mark.label, range(len(mark.xy)))), 16))
             marks[index] = replace(mark, label=None)
     # A short plot's usual margin is too narrow for names and outlines.
-    is_padded = bool(names) and figure.zooms == "xy"
-    bounds = Bounds.around(figure.bounds.corners(), 0.1) if is_padded else figure.bounds
-    return replace(figure, marks=[*marks, *names], bounds=bounds)
+    is_padded = bool(names) and plot.zooms == "xy"
+    bounds = Bounds.around(plot.bounds.corners(), 0.1) if is_padded else plot.bounds
+    return replace(plot, marks=[*marks, *names], bounds=bounds)
 
 
 def _printed(slide: Slide, figures: Sequence[Figure]) -> list[Block | Illustration]:
@@ -99,7 +95,8 @@ def _printed(slide: Slide, figures: Sequence[Figure]) -> list[Block | Illustrati
     if not plots:
         return [*flowing]
     figure = Split("row", plots, [3, 2]) if len(plots) > 1 else plots[0]
-    return [Illustration(_labeled(figure, is_small(slide.scene.data)), slide.zooms), *flowing]
+    figure = with_plots_changed(figure, _labeled) if is_small(slide.scene.data) else figure
+    return [Illustration(figure, slide.zooms), *flowing]
 
 
 def _values(slide: Slide) -> list[Block]:

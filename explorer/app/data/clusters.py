@@ -1,12 +1,11 @@
 """The Clusters view's place in the window, and the commands that name clusters and color points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
-
-from explorer.app.actions import Action
+from explorer.app.actions import Action, Listed
 from explorer.app.menus.menu_bar import Menus
 from explorer.app.part import Part
 from explorer.controller.controller import Controller
@@ -18,7 +17,6 @@ from explorer.model.words import shortened
 from explorer.views.appearance import Appearance
 from explorer.views.panels.side_views import SideView, SideViews
 from explorer.views.theme import Style
-from explorer.views.widgets.controls import literal
 
 if TYPE_CHECKING:
     from explorer.controller.describing import Describing
@@ -68,21 +66,15 @@ class Clusters(Part):
         ]  # fmt: skip
 
     def start(self) -> None:
-        view_menu = self._menus.menus["View"]
-        menu = QMenu("Color Points By", view_menu)
-        view_menu.insertMenu(self._menus.actions["enlarge"], menu)
-        menu.aboutToShow.connect(lambda: self._list_columns(menu))
+        self._menus.add_list("View/Color Points By", 0, self._colorings)
 
-    def _list_columns(self, menu: QMenu) -> None:
+    def _colorings(self) -> Iterator[Listed]:
         document = self._controller.document
         table = document.dataset.table
         names = () if document.dataset.is_matrix else table.names("category") + table.names("number")
-        menu.clear()
         for name in (None, *names[:_MOST_IN_MENU]):
-            action = menu.addAction("Cluster" if name is None else literal(shortened(name, 40)))
-            action.setCheckable(True)
-            action.setChecked(name == document.annotations.color_by)
-            action.triggered.connect(lambda _=False, name=name: self._color_by(name))
+            text = "Cluster" if name is None else shortened(name, 40)
+            yield Listed(text, partial(self._color_by, name), name == document.annotations.color_by)
 
     def _color_by(self, column: str | None) -> None:
         annotations = replace(self._controller.document.annotations, color_by=column)

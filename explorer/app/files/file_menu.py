@@ -1,15 +1,15 @@
 """The File menu: opening by dialog or drop, saving, exporting, and all that outlasts the window."""
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QDropEvent, QFileOpenEvent
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
-from explorer.app.actions import Action
+from explorer.app.actions import Action, Listed
 from explorer.app.dialogs import ask_for_file
 from explorer.app.error_report import ErrorReports
 from explorer.app.files.exporting import Exporting
@@ -25,9 +25,6 @@ from explorer.io.sessions import SUFFIX
 from explorer.io.sources import Opened
 from explorer.io.tables.pictures import PICTURE_SUFFIXES
 from explorer.io.tables.reader import MATRIX_SUFFIXES, SUFFIXES
-from explorer.views.widgets.controls import literal
-
-Choices = Sequence[tuple[str, Callable[[], object]]]
 
 
 class _DroppedFiles(QObject):
@@ -106,8 +103,8 @@ class Files(Part):
         self._workspace.use_preferences(self._preferences)
         self._recovery = Recovery(self._workspace, self._saving, self._draft)
         self._reports = ErrorReports(self._window, self._recovery.catch_up)
-        self._add_list("Open Recent", partial(self._recent, self._preferences))
-        self._add_list("Recover Work", self._recovery.choices)
+        self._menus.add_list("File/Open Recent", 0, partial(self._recent, self._preferences))
+        self._menus.add_list("File/Recover Work", 0, self._recovery.choices)
         self._saving.restore_zooms(opened)
         self._note(opened)
         document = self.controller.document
@@ -115,23 +112,9 @@ class Files(Part):
             self.controller.select(opened.selection)
         self._recovery.offer()
 
-    def _add_list(self, title: str, choices: Callable[[], Choices]) -> None:
-        """A submenu that is filled as the File menu opens, since other windows change it too."""
-        file_menu = self._menus.menus["File"]
-        menu = QMenu(title, file_menu)
-        file_menu.insertMenu(next(action for action in file_menu.actions() if action.isSeparator()), menu)
-
-        def fill() -> None:
-            menu.clear()
-            for text, run in choices():
-                menu.addAction(literal(text)).triggered.connect(lambda _=False, run=run: run())
-            menu.setEnabled(not menu.isEmpty())
-
-        file_menu.aboutToShow.connect(fill)
-
-    def _recent(self, preferences: Preferences) -> Choices:
-        files = [(f"{path.name}  –  {path.parent.name}", partial(self.open, path)) for path in preferences.recent]
-        return [*files, ("Clear This List", preferences.clear_recent)] if files else []
+    def _recent(self, preferences: Preferences) -> list[Listed]:
+        files = [Listed(f"{path.name}  –  {path.parent.name}", partial(self.open, path)) for path in preferences.recent]
+        return [*files, Listed("Clear This List", preferences.clear_recent)] if files else []
 
     def _ask_to_open(self) -> None:
         kinds = {

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QTimer
 
+from explorer.app.actions import Listed
 from explorer.app.files.autosaves import AbandonedAutosave, Autosaves, remove
 from explorer.app.files.preferences import home_folder
 from explorer.app.files.saving import Saving
@@ -114,8 +115,10 @@ class Recovery:
             discard = "Discard", partial(self._discard, newest)
             self._controller.report(BannerMessage(message, "Restore", partial(self._restore, newest), (discard,)))
 
-    def choices(self) -> list[tuple[str, Callable[[], None]]]:
-        return [(f"{o.title}, from {o.when}", partial(self._restore, o)) for o in self._autosaves.abandoned_copies()]
+    def choices(self) -> list[Listed]:
+        return [
+            Listed(f"{o.title}, from {o.when}", partial(self._restore, o)) for o in self._autosaves.abandoned_copies()
+        ]
 
     def _discard(self, abandoned: AbandonedAutosave) -> None:
         remove(abandoned.path)

@@ -1,13 +1,13 @@
 """Qt actions and menus, built from the action tables and kept in step with the controller."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from html import escape
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from explorer.app.actions import MENUS, Action
+from explorer.app.actions import MENUS, Action, Listed
 from explorer.app.menus.key_positions import KeysByPosition
 from explorer.controller.controller import Controller
 from explorer.views.theme import Theme
@@ -54,6 +54,25 @@ class Menus:
             # Also on the window, so that shortcuts work while the menu bar is hidden.
             window.addAction(action)
         KeysByPosition(window)
+
+    def add_list(self, path: str, group: int, items: Callable[[], Iterable[Listed]]) -> None:
+        """A submenu at the end of a group of the table's, for items that come and go."""
+        top, title = path.split("/")
+        parent = self.menus[top]
+        last = [self.actions[entry.name] for entry in self.table if (entry.menu, entry.group) == (top, group)][-1]
+        following = parent.actions()[parent.actions().index(last) :]
+        menu = QMenu(title, parent)
+        parent.insertMenu(next(action for action in following if action.isSeparator()), menu)
+
+        def fill() -> None:
+            menu.clear()
+            for item in items():
+                action = menu.addAction(literal(item.text), item.run)
+                action.setCheckable(item.checked is not None)
+                action.setChecked(bool(item.checked))
+            menu.setEnabled(not menu.isEmpty())
+
+        parent.aboutToShow.connect(fill)
 
     def _menu(self, path: str) -> QMenu:
         if path not in self.menus:

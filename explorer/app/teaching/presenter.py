@@ -1,13 +1,13 @@
 """Presenter mode: the projector's window, and the keys that a clicker sends."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication, QKeySequence, QScreen, QShortcut
-from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QMenuBar, QWidget
 
-from explorer.app.actions import Action
+from explorer.app.actions import Action, Listed
 from explorer.app.data.clusters import Clusters
 from explorer.app.menus.key_positions import KeysByPosition
 from explorer.app.menus.menu_bar import Menus
@@ -19,7 +19,6 @@ from explorer.controller.tools.toolbar import TOOLS
 from explorer.labs.base.titles import TABS
 from explorer.teaching.script import MOST_CHOICES
 from explorer.views.appearance import Appearance
-from explorer.views.widgets.controls import literal
 
 if TYPE_CHECKING:
     from explorer.views.panels.projector import Projector
@@ -51,17 +50,11 @@ class Presenter(Part):
         return [Action("present", text, "View", self.toggle, ("F5", "Shift+F5"), group=-1)]
 
     def start(self) -> None:
-        view = self._menus.menus["View"]
-        displays = QMenu("Present On", view)
-        displays.aboutToShow.connect(partial(self._list_displays, displays))
-        entries = view.actions()
-        view.insertMenu(entries[entries.index(self._menus.actions["present"]) + 1], displays)
+        self._menus.add_list("View/Present On", -1, self._displays)
 
-    def _list_displays(self, menu: QMenu) -> None:
-        """As the menu opens, since a projector is often plugged in after the app has started."""
-        menu.clear()
+    def _displays(self) -> Iterator[Listed]:
         for index, screen in enumerate(QGuiApplication.screens()):
-            menu.addAction(literal(f"Display {index + 1}: {screen.name()}"), partial(self._present_on, index))
+            yield Listed(f"Display {index + 1}: {screen.name()}", partial(self._present_on, index))
 
     def clicker_keys(self) -> list[tuple[tuple[str, ...], str, Callable[["Projector"], object]]]:
         """Each key of the projector's window, with what it does in words and in deed."""

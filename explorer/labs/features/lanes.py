@@ -138,8 +138,8 @@ class Lanes:
             heights = rows[feature] + _LINE * window.pixel[1] * (len(notes) / 2 - np.arange(len(notes) + 1))
             xy = np.column_stack([np.full(len(heights), max(0, lengths[feature])), heights])
             ink: Ink = "muted" if lane.ink == "faint" else lane.ink
-            has_bar, name = lane.length is not None, f"text {feature}"
-            marks.append(Labels(xy[:1], [lane.text], ink, "right", 7, bold=True, backed=has_bar, name=name))
+            is_backed, name = lane.length is not None or self.rule is not None, f"text {feature}"
+            marks.append(Labels(xy[:1], [lane.text], ink, "right", 7, bold=True, backed=is_backed, name=name))
             marks.append(Labels(xy[1:], notes, "text", "right", 7))
         return marks
 

@@ -10,7 +10,17 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.dataset import Dataset
 from explorer.model.default_columns import NEEDLESS_COLUMNS
-from explorer.model.frame import NO_AXIS, Axis, Figure, LegendEntry, Notice, Page, Plot, Split, Units
+from explorer.model.frame import (
+    NO_AXIS,
+    Axis,
+    Figure,
+    LegendEntry,
+    Notice,
+    Page,
+    Plot,
+    Units,
+    with_plots_changed,
+)
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Key, Mark, Points
 from explorer.model.preparation_words import point_in_words, preparation_steps
@@ -177,12 +187,8 @@ def cluster_legend(sizes: Sequence[int] | Ints) -> list[LegendEntry]:
     ]
 
 
-def with_current_points(plot: Figure, data: Dataset) -> Figure:
+def with_current_points(figure: Figure, data: Dataset) -> Figure:
     """An outdated figure with its points where they now are, to show while its run catches up with a drag."""
-    if isinstance(plot, Split):
-        return replace(plot, parts=[with_current_points(part, data) for part in plot.parts])
-    if not (isinstance(plot, Plot) and plot.editable):
-        return plot
 
     def caught_up(mark: Points) -> Points:
         known = len(mark.xy)
@@ -196,7 +202,12 @@ def with_current_points(plot: Figure, data: Dataset) -> Figure:
 
         return data_points(data, old_colors)
 
-    return replace(plot, marks=[caught_up(m) if isinstance(m, Points) and m.linked else m for m in plot.marks])
+    def change(plot: Plot) -> Plot:
+        if not plot.editable:
+            return plot
+        return replace(plot, marks=[caught_up(m) if isinstance(m, Points) and m.linked else m for m in plot.marks])
+
+    return with_plots_changed(figure, change)
 
 
 def remark(text: str) -> Page:
