@@ -4,11 +4,13 @@ import os
 import time
 import weakref
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from explorer.io.atomic import Stamp, stamp_of
 from explorer.io.sessions import Session
 from explorer.labs.registry import lab_named
+from explorer.model.dataset import Dataset
 from explorer.model.document import Document
 from explorer.model.table import Table
 
@@ -26,13 +28,16 @@ class _SavedContent:
 
 def _content(document: Document) -> _SavedContent:
     data = document.dataset
+    if data.is_matrix:
+        # The window reads a square table as distances by itself, which is no work of the user's.
+        data = data.memo("as opened", partial(Dataset.of, data.table))
     settings = {
         (lab, name): value
         for lab, values in document.settings.items()
         for name, value in values.items()
         if lab_named(lab).declared[name].place not in _VIEWING
     }
-    reading = data.columns, data.fill, data.log, data.standardize, data.truth, data.names, data.is_matrix
+    reading = data.columns, data.fill, data.log, data.standardize, data.truth, data.names
     return _SavedContent(weakref.ref(data.table), (reading, settings, document.seed, document.annotations.names))
 
 

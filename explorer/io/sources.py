@@ -17,6 +17,7 @@ from explorer.model.reading import AUTOMATIC, Reading
 FIRST_EXAMPLE = "example:opening"
 # An example, a lesson or an old session may have pinned these, and they would spoil the answer on other data.
 _PINNED = ("init", "restarts", "min_points")
+_SHOW_PICTURES = ("kmeans", "em", "kmedoids")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,8 @@ class Opened:
             for lab, values in document.settings.items()
         }
         document = replace(document, settings={lab: values for lab, values in kept.items() if values})
-        lab = self.lab or document.lab
+        hides_picture = self.dataset.table.picture and document.lab not in _SHOW_PICTURES
+        lab = self.lab or (_SHOW_PICTURES[0] if hides_picture else document.lab)
         for name, values in self.settings.items():
             document = apply(document, Edit("Open", values, lab=name))
         return replace(document, lab=lab, samples={**document.samples, **self.samples})

@@ -43,6 +43,9 @@ class Bounds(NamedTuple):
         """The least that holds both."""
         return type(self)(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
+    def holds(self, other: Self) -> bool:
+        return self.joined(other) == self
+
     def corners(self) -> Floats:
         left, bottom, right, top = self
         return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])

@@ -5,6 +5,7 @@ import zipfile
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtWidgets import QFileDialog
 
 from explorer.io.tables.reader import read_table
@@ -47,6 +48,7 @@ def test_a_dropped_road_chart_opens_in_linkage_and_what_is_no_table_leaves_it_th
     write_xlsx(tmp_path / "roads.xlsx", {"Roads": road_chart("–", np.greater, "")})
     drop(user, tmp_path / "roads.xlsx")
     assert user.controller.document.lab == "linkage"
+    assert not user.window.isWindowModified()
     texts = {
         "letter.txt": "Dear class,\n\nThanks for the notes, they helped a lot.\nSee you soon, and bring the book.\n",
         "notes.txt": "Lecture 4, clustering\nExam on 12 June, room 101.\nBuy milk, eggs, 2 lemons\nCall home\n",
@@ -62,6 +64,9 @@ def test_a_dropped_road_chart_opens_in_linkage_and_what_is_no_table_leaves_it_th
         drop(user, tmp_path / name)
         assert name in user.banner and cause in user.banner
         assert np.array_equal(user.data.matrix.values, ROADS)
+    Image.effect_noise((20, 20), 50).convert("RGB").save(tmp_path / "photo.png")
+    drop(user, tmp_path / "photo.png")
+    assert user.controller.document.lab == "kmeans" and not user.banner
 
 
 def test_a_table_of_words_alone_is_still_a_table(tmp_path):

@@ -258,8 +258,8 @@ class ConsistencyDemonstration(Demonstration):
         largest = f"largest {number(layout.distances.max(), 3)}"
         return [
             *marks,
-            overlays.measured(layout.plane, pair, f"gap {number(gap, 3)}", "text", "gap"),
             overlays.measured(layout.plane, farthest, largest, "accent", "largest"),
+            overlays.measured(layout.plane, pair, f"gap {number(gap, 3)}", "text", "gap"),
         ]
 
     def captions(self, scene: ContrastScene) -> tuple[str, str, str, str]:

@@ -70,6 +70,7 @@ class Canvas(pg.GraphicsView):
         self._frame: Frame | None = None
         self._figure: Figure | None = None
         self._beat = self._laid_out_beat = 0
+        self._place = controller.timeline.place
         self._outdated = True
         self._groups: list[Group] | None = None
         self._set_up_view()
@@ -103,6 +104,10 @@ class Canvas(pg.GraphicsView):
 
     def refresh(self) -> None:
         controller = self.controller
+        stepped, self._place = controller.timeline.place != self._place, controller.timeline.place
+        if stepped and self.state.has_grown and not controller.dragging:
+            # The drawing is done, so the plots can share one scale again.
+            self.fit()
         if controller.frame is not self._frame:
             self._frame, self._beat = controller.frame, controller.playback.beat
             self._figure = self._part(self._frame)
@@ -134,6 +139,7 @@ class Canvas(pg.GraphicsView):
     def fit(self) -> None:
         for pane in self.panes:
             self.state.views.pop(pane.content.plot.view, None)
+        self.state.has_grown = False
         self.redraw()
 
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:

@@ -28,7 +28,7 @@ class ViewState:
     """What all the plots of one figure share.
 
     views: the bounds that the user has zoomed to, or that a plot holds, by `Plot.view`.
-    needed: the latest `bounds` of each plot that grows, by its view.
+    needed: the latest `bounds` of each plot that grows, by its view. has_grown: one has, since the last fit.
     progress: 0…1 from the frame before. guides: marks of the drawing tool, for the editable plots.
     whole_legends: the user has asked for the entries that did not fit.
     """
@@ -42,6 +42,7 @@ class ViewState:
     guides: Sequence[Mark] = ()
     whole_legends: bool = False
     needed: dict[Hashable, Bounds] = field(default_factory=dict)
+    has_grown: bool = False
 
 
 def _flattened(marks: Sequence[Mark], window: Window) -> list[Mark]:
@@ -125,8 +126,8 @@ class PlotContent:
             state.views.setdefault(plot.view, plot.bounds)
         if plot.grows:
             held = state.views[plot.view]
-            if held.joined(state.needed.get(plot.view, plot.bounds)) == held:
-                state.views[plot.view] = held.joined(plot.bounds)
+            if held.holds(state.needed.get(plot.view, plot.bounds)) and not held.holds(plot.bounds):
+                state.views[plot.view], state.has_grown = held.joined(plot.bounds), True
             state.needed[plot.view] = plot.bounds
         if plot.view in state.views:
             kept = state.views[plot.view]

@@ -200,11 +200,14 @@ def test_points_drawn_on_the_left_stay_in_the_plot_on_the_right(launch, axiom):
     for x, y in [(0.5, 0.5), (0.55, 0.5), (0.1, 0.1), (0.15, 0.12), (0.9, 0.9), (0.85, 0.88)]:
         rect = sheet.rect
         user.click(stage, QPoint(round(rect.x() + x * rect.width()), round(rect.y() + y * rect.height())))
-    user.key("Right")
     left, right = stage.panes[:2]
     assert len(user.data) == 6 and left.viewport == sheet
+    assert right.viewport.bounds.holds(right.content.plot.bounds)
+    user.key("Right")
+    left, right = stage.panes[:2]
     (points,) = (mark for mark in right.content.plot.marks if isinstance(mark, Points))
-    assert right.viewport.bounds.joined(Bounds.around(points.xy, 0)) == right.viewport.bounds
+    assert right.viewport.bounds.holds(Bounds.around(points.xy, 0))
+    assert left.viewport.window(1).pixel == pytest.approx(right.viewport.window(1).pixel, rel=0.05)
     before = right.viewport.bounds
     user.wheel(stage, right.viewport.rect.center().toPoint(), 5)
     assert right.viewport.bounds.width < before.width
