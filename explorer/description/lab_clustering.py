@@ -1,15 +1,16 @@
 """The clusters of one step of any lab: their colors, and the checks that run the lab again."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from explorer.core.arrays import Ints, seeded_rows
 from explorer.core.errors import InputError
 from explorer.core.linkage.tree import MergeTree
+from explorer.core.lru import LruCache
 from explorer.core.validation import cophenetic_correlation
 from explorer.description.annotating import inks_of
 from explorer.description.clustering import Clustering
@@ -19,7 +20,10 @@ from explorer.labs.base.lab import Lab
 from explorer.labs.base.scene import AtOnce, Scene
 from explorer.model.frame import Figure
 
+T = TypeVar("T")
+
 MOST_FOR_COPHENETIC = 5_000
+_CHECKS_KEPT = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,17 +85,21 @@ class LabClustering(Clustering):
         tree, rows = self.tree, seeded_rows(len(self.data), MOST_FOR_COPHENETIC)
         return None if tree is None else cophenetic_correlation(tree, self.distances, rows)
 
-    @cached_property
-    def stability(self) -> Stability | InputError:
-        """Of the listed clusters, or why it cannot be measured."""
+    def _checked(self, name: str, check: Callable[[Reruns], T]) -> T | InputError:
+        """The latest results stay with the data, so that a report need not repeat the runs that the view has made."""
+        scene = self.scene
+        kept: LruCache[Hashable, T] = self.data.memo(name, lambda: LruCache(_CHECKS_KEPT))
+        key = self.lab, scene.settings, scene.seed, hash(self.labels.tobytes()), len(self.listed)
         try:
-            return Reruns(self.lab, self.scene).stability(self.labels, self.listed)
+            return kept.get_or_compute(key, lambda: check(Reruns(self.lab, scene)))
         except InputError as error:
             return error
 
     @cached_property
+    def stability(self) -> Stability | InputError:
+        """Of the listed clusters, or why it cannot be measured."""
+        return self._checked("stability", lambda reruns: reruns.stability(self.labels, self.listed))
+
+    @cached_property
     def baseline(self) -> Baseline | InputError:
-        try:
-            return Reruns(self.lab, self.scene).baseline(self.labels)
-        except InputError as error:
-            return error
+        return self._checked("baseline", lambda reruns: reruns.baseline(self.labels))

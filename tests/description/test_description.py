@@ -168,3 +168,10 @@ def test_what_cannot_be_described_is_refused(refusal, tmp_path):
     table.write_text("x,y\n1,2\n3,4\n5,7\n")
     assert "table.csv" in refusal("run", "kmeans", table, "--report", table)
     assert "nothing to report" in refusal("run", "dbscan", table, "--reach=0.1", "--report", tmp_path / "a.csv")
+
+
+def test_checks_are_run_once_for_the_same_clusters_and_again_for_others():
+    data = scene_of("example:blobs").data
+    first, again, other = (clustering_of(data, "linkage", k=k) for k in (2, 2, 3))
+    assert (again.stability, again.baseline) == (first.stability, first.baseline)
+    assert len(other.stability.overlaps) == 3 and other.baseline is not first.baseline

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints
-from explorer.core.distances import ALL_METRIC_TITLES, ANGULAR, METRIC_TITLES, measure
+from explorer.core.arrays import Bools, Floats, Ints, blocks
+from explorer.core.distances import ALL_METRIC_TITLES, ANGULAR, METRIC_TITLES
 from explorer.core.progress import checkpoint
 from explorer.labs.distances.measures import origin_marks
 from explorer.labs.distances.probes import Group, distances_from, pair_of, placed, share_of, undefined_at
@@ -25,12 +25,13 @@ from explorer.model.words import number, percent
 T = TypeVar("T")
 
 _SHAPES = {"euclidean": "circle", "manhattan": "diamond", "chebyshev": "square", "cosine": "wedge"}
-_NORMS = ("chebyshev", "euclidean", "manhattan")
+_NORMS = {"chebyshev": np.inf, "euclidean": 2, "manhattan": 1}
 # A multiple of 8 corners, so that those of the diamond and the square are among them.
 _DIRECTIONS = ellipse(np.zeros(2), np.eye(2), 360)
 _ROUNDING = 1e-12
 # Counting in more values than this would hold up a drag.
 _COUNTED_AT_ONCE = 200_000
+_VALUES_AT_ONCE = 16_384
 SLICE = "The picture is a 2-D slice."
 
 
@@ -41,7 +42,9 @@ def _ranking(metric: str) -> str:
 
 def unit_ball(basis: Floats, norm: str) -> Floats:
     """The outline of all points within 1 of the origin, in the plane that the (d, 2) `basis` spans."""
-    return _DIRECTIONS / measure(_DIRECTIONS @ basis.T, np.zeros(len(basis)), norm)[:, None]
+    parts = blocks(len(_DIRECTIONS), 1 + _VALUES_AT_ONCE // len(basis))
+    lengths = [np.linalg.norm(_DIRECTIONS[some] @ basis.T, _NORMS[norm], axis=1) for some in parts]
+    return _DIRECTIONS / np.concatenate(lengths)[:, None]
 
 
 def _inside(pair: Group, metric: str, points: Floats) -> Bools:
@@ -55,7 +58,8 @@ def _ball_marks(data: Dataset, pair: Group, chosen: str) -> list[Mark]:
             field(data, lambda xy: _inside(pair, chosen, xy).astype(float), pair.points[0], INKS[chosen], 0.14)
         )
     if not data.projection.is_line:
-        outlines = {n: pair.plane[0] + pair.under(n) * unit_ball(data.projection.basis, n) for n in _NORMS}
+        units = data.memo("unit balls", lambda: {norm: unit_ball(data.projection.basis, norm) for norm in _NORMS})
+        outlines = {norm: pair.plane[0] + pair.under(norm) * unit for norm, unit in units.items()}
         marks += [Path(outlines[norm], INKS[norm], 1.2, dashed=True) for norm in _NORMS if norm != chosen]
         marks += [Path(outlines[chosen], INKS[chosen], 2.5, 0.1, name="ball")] if chosen in outlines else []
     return marks

@@ -51,10 +51,10 @@ def field(
 
     def build(window: Window) -> list[Mark]:
         grid = window.grid(max(1.5, np.sqrt(window.width * window.height * len(data.coordinates) / _MOST_VALUES)))
-        # Built a column at a time from the grid's two edges, which is ten times as quick as lifting every cell.
+        # Built from the grid's two edges, which is ten times as quick as lifting every cell.
         x, y, base = grid[0, :, 0], grid[:, :1, 1], data.projection.lift(np.zeros(2), through)
-        columns = [at + x * across + y * up for at, (across, up) in zip(base, data.projection.basis, strict=True)]
-        points = np.reshape(columns, (len(base), -1)).T
+        across, up = data.projection.basis.T[:, :, None, None]
+        points = (base[:, None, None] + x * across + y * up).reshape(len(base), -1).T
         return [Raster(value_at(points).reshape(grid.shape[:2]), window.bounds, ink, opacity=opacity)]
 
     return Adaptive(build)

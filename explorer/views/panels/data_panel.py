@@ -79,7 +79,8 @@ class DataPanel:
         self.widget: QFrame = box(top, Growing(self._stack), self._foot, upright=True, gap=0)
         self.widget.setMinimumWidth(270)
         self._restyle()
-        self.turn_to("Table")
+        # It is filled at its first refresh: moving a full grid into the window would measure every header again.
+        self._choose("Table")
 
     def _restyle(self) -> None:
         self.widget.setStyleSheet(_stylesheet(self._theme))
@@ -87,12 +88,15 @@ class DataPanel:
         ink_icons(self.widget, self._theme)
 
     def turn_to(self, page: str) -> None:
+        self._choose(page)
+        self.refresh(self._theme)
+
+    def _choose(self, page: str) -> None:
         self._page = page
         self._stack.setCurrentWidget(self._pages[page])
         # The list says as much, and needs the room.
         self._foot.setVisible(page != "Columns")
         check_only(self._tabs, page)
-        self.refresh(self._theme)
 
     def refresh(self, theme: Theme) -> None:
         controller, document = self._controller, self._controller.document
