@@ -207,7 +207,7 @@ def _asked_in_parts(lesson: Lesson, questions: Sequence[LessonQuestion]) -> Iter
     for number, part in enumerate(_parts(lesson, questions), 1):
         first, *rest = _asked(lesson, part, questions)
         if number > 1:
-            order = Text(f"For after part {number - 1} is handed in: its pictures show earlier answers.", "warn")
+            order = Text("This part is handed out later, since it shows answers to earlier questions.", "warn")
             first = Section(f"Part {number}. {first.title}", [note(NAME_LINE), order, *first.blocks], new_page=True)
         yield from (first, *rest)
 

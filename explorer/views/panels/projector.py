@@ -105,8 +105,10 @@ class Projector(QWidget):
         self.chart.refresh()
         self._pictures.setVisible(not words_alone)
         self.stage.setVisible(not chart_alone)
+        # A chart that came with the first points would narrow the plot in mid-stroke.
+        needs_room = has_side or controller.run.scene is None
         # The form takes the chart's place, so that it covers nothing.
-        self.chart.setVisible(chart_alone or (has_side and not plot_alone and not self.bar.shows_settings))
+        self.chart.setVisible(chart_alone or (needs_room and not plot_alone and not self.bar.shows_settings))
         self.caption.setVisible(not (plot_alone or words_alone or (description and chart_alone)))
         self._panes.setStretch(0, self._stage_share(controller.frame, beside_text=side_part is not side_of))
         problem = controller.lab_problem

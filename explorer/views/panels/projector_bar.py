@@ -16,6 +16,7 @@ from explorer.views.panels.lesson_bar import LessonUnderWay, list_slides, next_i
 from explorer.views.theme import TYPE_SIZES, Style
 from explorer.views.widgets.annotations import Annotations
 from explorer.views.widgets.controls import (
+    Spacer,
     action_button,
     box,
     button,
@@ -75,7 +76,7 @@ class ProjectorBar(QObject):
         play, undo, redo, fit = (action_button(commands.actions[name]) for name in ("play", "undo", "redo", "fit"))
         self._blank_sheet = commands.actions["blank"]
         tools = (action_button(commands.actions[tool.name]) for tool in TOOLS)
-        self._tools = box(*tools, redo, fit, button("Blank sheet", self.start_blank), gap=2)
+        self._tools = box(*tools, redo, fit, Spacer(), button("Blank sheet", self.start_blank), gap=2)
         self._row = box(
             *(button("Back", commands.retreat), self._next, play, self._slides),
             *(self._pen, self._wipe, self._draw, labs, self._settings, undo, button("Leave", commands.leave)),
