@@ -44,7 +44,8 @@ def unit_ball(basis: Floats, norm: str) -> Floats:
     """The outline of all points within 1 of the origin, in the plane that the (d, 2) `basis` spans."""
     parts = blocks(len(_DIRECTIONS), 1 + _VALUES_AT_ONCE // len(basis))
     lengths = [np.linalg.norm(_DIRECTIONS[some] @ basis.T, _NORMS[norm], axis=1) for some in parts]
-    return _DIRECTIONS / np.concatenate(lengths)[:, None]
+    outline: Floats = _DIRECTIONS / np.concatenate(lengths)[:, None]
+    return outline
 
 
 def _inside(pair: Group, metric: str, points: Floats) -> Bools:
