@@ -75,7 +75,7 @@ def _check_destinations(options: argparse.Namespace) -> None:
         if [other.resolve() for other in _outputs(options)].count(path.resolve()) > 1:
             raise InputError(f"--{name} and another option would both write {path.name}. Give each its own name.")
     if options.frames:
-        from explorer.io.new_folder import check_new_or_empty
+        from explorer.io.folders import check_new_or_empty
 
         check_new_or_empty(options.frames)
 

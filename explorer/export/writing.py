@@ -60,7 +60,7 @@ def export_named(name: str, path: Path, lab: str, scene: Scene[Any, Any], look: 
     from explorer.export.run_pictures import MOST_PAGES, RunPictures
     from explorer.export.web.page import player_page
     from explorer.export.web.recording import record_run
-    from explorer.io.new_folder import write_folder
+    from explorer.io.folders import check_new_or_empty, write_together
 
     size = size_for(name, look)
     assert size, "these formats hold pictures"
@@ -73,7 +73,8 @@ def export_named(name: str, path: Path, lab: str, scene: Scene[Any, Any], look: 
     if name == "slides":
         write_atomically(path, pdf_of(pictures))
     else:
-        write_folder(path, ((f"frame-{number:03}.png", picture.png()) for number, picture in enumerate(pictures)))
+        check_new_or_empty(path)
+        write_together(path, ((f"frame-{number:03}.png", picture.png()) for number, picture in enumerate(pictures)))
     return skipping
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, frozen
 from explorer.core.errors import InputError
-from explorer.io.tables.limits import check_shape
+from explorer.io.size_checks import checked_shape
 from explorer.labs.base.settings import SEED, checked
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
@@ -36,10 +36,8 @@ def _without_gaps(**entries: Any) -> Plain:
 
 def _spellings_to_plain(spellings: Column) -> Plain:
     """Without those of rows that were erased or typed over."""
-    values, words = spellings.values, spellings.levels or ()
-    used = np.unique(values[~np.isnan(values)])
-    codes = np.where(np.isnan(values), np.nan, np.searchsorted(used, values))
-    return {"values": codes, "levels": [words[code] for code in used.astype(np.intp).tolist()]}
+    used = spellings.without_unused_words()
+    return {"values": used.values, "levels": used.levels}
 
 
 def _column_to_plain(column: Column) -> Plain:
@@ -114,7 +112,17 @@ def _optional(plain: Plain, name: str, kind: type[T]) -> T | None:
     return entry(plain, name, kind) if name in plain else None
 
 
+def _holds_text(values: Any) -> bool:
+    if not isinstance(values, list):
+        return False
+    kinds = set(map(type, values))
+    return str in kinds or (list in kinds and any(map(_holds_text, values)))
+
+
 def _array(plain: Plain, name: str, dimensions: int) -> Floats:
+    # Given text among numbers, NumPy would first make every item as wide as the longest text.
+    if _holds_text(plain.get(name)):
+        raise InputError(f'"{name}" must be numbers.')
     try:
         values = np.asarray(plain.get(name)).astype(float, casting="safe", copy=False)
     except (ValueError, TypeError):
@@ -193,10 +201,10 @@ def _picture(plain: Plain) -> Picture:
 
 
 def dataset_from_plain(plain: Plain) -> Dataset:
+    checked_shape(plain)
     columns = tuple(map(_column, entries(plain, "table", dict)))
     if len({len(column.values) for column in columns}) != 1 or len({c.name for c in columns}) != len(columns):
         raise InputError("The table needs columns of one length, each with a name of its own.")
-    check_shape(len(columns[0].values), len(columns))
     sample = _optional(plain, "sample", int)
     if sample is not None and sample < 1:
         raise InputError('"sample" must be at least 1.')

@@ -1,8 +1,10 @@
 """Writing several files into a folder, all of them or none."""
 
+import errno
+import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,6 +31,11 @@ class NeedsConsent(InputError):
 
 def visible_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("[!.]*") if path.name not in _SYSTEM_FILES)
+
+
+def check_new_or_empty(folder: Path) -> None:
+    if os.path.lexists(folder) and (not folder.is_dir() or visible_in(folder)):
+        raise InputError(f"{folder.absolute().name} is there already and is not an empty folder. Choose a new name.")
 
 
 def _portable(name: str) -> str:
@@ -61,25 +68,30 @@ def _make_folder(folder: Path, undo: ExitStack) -> None:
 
 def _move(source: Path, target: Path, undo: ExitStack) -> None:
     _make_folder(target.parent, undo)
+    # Making the files may have taken a while, and only Windows refuses to rename over another.
+    if os.path.lexists(target):
+        raise FileExistsError(errno.EEXIST, "another file has taken one of the names")
     source.rename(target)
     undo.callback(target.rename, source)
 
 
-def _swap(folder: Path, files: Mapping[str, bytes], outdated: Iterable[Path], staging: Path) -> None:
-    for index, content in enumerate(files.values()):
+def _swap(folder: Path, files: Iterable[tuple[str, bytes]], outdated: Iterable[Path], staging: Path) -> None:
+    staged: dict[str, Path] = {}
+    for index, (name, content) in enumerate(files):
         checkpoint()
-        (staging / f"new {index}").write_bytes(content)
+        staged[name] = staging / f"new {index}"
+        staged[name].write_bytes(content)
     # A TemporaryDirectory deletes even the read-only files of Windows.
     with TemporaryDirectory(dir=staging) as old, ExitStack() as undo:
         for index, path in enumerate(outdated):
             _move(path, Path(old, str(index)), undo)
-        for index, name in enumerate(files):
-            _move(staging / f"new {index}", folder / name, undo)
+        for name, path in staged.items():
+            _move(path, folder / name, undo)
         undo.pop_all()
 
 
-def write_together(folder: Path, files: Mapping[str, bytes], outdated: Iterable[Path]) -> None:
-    """files: by their paths in the folder. outdated: files to delete, with all that are in the way of the new ones.
+def write_together(folder: Path, files: Iterable[tuple[str, bytes]], outdated: Iterable[Path] = ()) -> None:
+    """files: each one's path in the folder, and its content. outdated: files to delete. No others are replaced.
 
     An error or a cancellation leaves everything as it was.
     """

@@ -55,8 +55,8 @@ def _added_columns(data: Dataset, labels: Ints, shares: Floats | None, names: Ma
         for code, cluster in enumerate(names):
             codes[labels == cluster] = code
         yield column("cluster name", codes, tuple(names.values()))
-    for cluster, share in enumerate(() if shares is None else shares.T):
-        yield column(f"responsibility {cluster + 1}", share)
+    if shares is not None:
+        yield from (column(f"responsibility {cluster}", share) for cluster, share in enumerate(shares.T, 1))
 
 
 def write_labeled_rows(

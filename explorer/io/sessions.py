@@ -18,14 +18,7 @@ from explorer.core.progress import checkpoint
 from explorer.io.atomic import atomic_file
 from explorer.io.codec import Plain, counts_by_lab, document_from_plain, document_to_plain, entries
 from explorer.io.migrations import from_format_1
-from explorer.io.size_checks import (
-    JSON_BYTES,
-    JSON_VALUES,
-    LONGEST_MESSAGE,
-    checked_shape,
-    json_is_too_dense,
-    json_values,
-)
+from explorer.io.size_checks import JSON_BYTES, JSON_VALUES, LONGEST_MESSAGE, json_is_too_dense, json_values
 from explorer.io.tables.limits import MOST_BYTES
 from explorer.io.zooms import Zooms, zooms_from_plain, zooms_to_plain
 from explorer.model.document import END, Document
@@ -170,7 +163,6 @@ def _read_plain(path: Path) -> Plain:
 
 def _session_of(plain: Plain, failure: str) -> Session:
     try:
-        checked_shape(plain["data"])
         document = document_from_plain(plain)
         if plain["format"] == 1:
             document = from_format_1(document)

@@ -31,7 +31,6 @@ _TOML_TEXT = re.compile(
     re.DOTALL,
 )
 _KEY_PART = r"\.[\w \t-]*+"
-_ARRAY_KEYS = ("opacity", "values", "directions", "origin", "basis", "anchor")
 
 
 def json_values(text: bytes) -> int:
@@ -73,32 +72,12 @@ def check_toml(text: str) -> None:
         raise InputError(f"A key or a number is longer than the limit of {_LONGEST_WORD:,} characters.")
 
 
-def _holds_text(values: Any) -> bool:
-    if not isinstance(values, list):
-        return False
-    kinds = set(map(type, values))
-    return str in kinds or (list in kinds and any(map(_holds_text, values)))
-
-
-def _check_arrays(part: Any) -> None:
-    """Given text among numbers, NumPy would first make every item as wide as the longest text."""
-    if isinstance(part, dict):
-        for key in _ARRAY_KEYS:
-            if _holds_text(part.get(key)):
-                raise InputError(f'"{key}" must be numbers.')
-
-
 def checked_shape(data: Any) -> tuple[int, int]:
     """The rows and columns of a table as plain data, before it becomes arrays. The codec names any other fault."""
     if not isinstance(data, dict) or not isinstance(columns := data.get("table"), list):
         return 0, 0
-    _check_arrays(data.get("projection"))
-    _check_arrays(data.get("axes"))
-    _check_arrays(data.get("picture"))
     rows = 0
     for column in (column for column in columns if isinstance(column, dict)):
-        _check_arrays(column)
-        _check_arrays(column.get("spellings"))
         values = column.get("values")
         rows = max(rows, len(values) if isinstance(values, list) else getattr(values, "size", 0))
     try:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Self
 
 import numpy as np
@@ -71,6 +71,18 @@ class Column:
         values = self.values.copy()
         values[rows] = new
         return replace(self, values=values, spellings=self.spellings and self.spellings.with_values(rows, np.nan))
+
+    def without_unused_words(self) -> Self:
+        """The words and spellings of cells that were erased or typed over are otherwise still among its levels."""
+        column = replace(self, spellings=self.spellings.without_unused_words()) if self.spellings else self
+        if not self.levels:
+            return column
+        codes = np.nan_to_num(self.values, nan=-1).astype(np.intp)
+        used = np.bincount(codes + 1, minlength=len(self.levels) + 1)[1:] > 0
+        if used.all():
+            return column
+        new_codes = np.append(np.cumsum(used) - 1, np.nan)
+        return replace(column, values=new_codes[codes], levels=tuple(compress(self.levels, used.tolist())))
 
     @cached_property
     def range_fault(self) -> str | None:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from explorer.core.errors import InputError
 from explorer.description.columns import described_columns, likely_classes
 from explorer.io.atomic import write_atomically
@@ -17,7 +15,6 @@ from explorer.labs.base.kinds import ColumnName
 from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document
-from explorer.model.table import Column
 from explorer.teaching.script import COLUMN_KEYS, FORMAT, RUN_KEYS, VIEW_KEYS, Script, TomlTable
 from explorer.teaching.staging import Lesson, Slide
 
@@ -33,20 +30,9 @@ def written_form(dataset: Dataset) -> dict[str, Any]:
     return written
 
 
-def _without_unused_words(column: Column) -> Column:
-    """The words of rows that were erased are still among its levels."""
-    if column.spellings:
-        column = replace(column, spellings=_without_unused_words(column.spellings))
-    if column.levels is None:
-        return column
-    codes = column.codes()
-    used = np.unique(column.values[codes >= 0]).astype(int).tolist()
-    return replace(column, values=np.where(codes < 0, np.nan, codes), levels=tuple(column.levels[i] for i in used))
-
-
 def with_only(dataset: Dataset, columns: Collection[str]) -> Dataset:
     """The same points, in a table of just these columns."""
-    kept = tuple(_without_unused_words(column) for column in dataset.table.columns if column.name in columns)
+    kept = tuple(column.without_unused_words() for column in dataset.table.columns if column.name in columns)
     names = dataset.names if dataset.names in columns else None
     return replace(dataset, table=replace(dataset.table, columns=kept), names=names)
 

@@ -8,11 +8,13 @@ import pytest
 from PIL import Image
 from PySide6.QtWidgets import QComboBox
 
+from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled, watcher
 from explorer.export import run_pictures
 from explorer.export.formats import Look
 from explorer.export.run_pictures import RunPictures
 from explorer.export.writing import export_named
+from explorer.io.folders import write_together
 from tests.dialogs import choose_file, reply
 from tests.documents import scene_of
 
@@ -84,3 +86,20 @@ def test_the_gif_keeps_the_colors_of_the_picture(tmp_path, theme):
         errors = np.abs(np.asarray(gif.convert("RGB"), int) - np.asarray(picture.pixels()))
     assert not errors[:5].any()
     assert errors.mean() < 0.5 and np.quantile(errors, 0.999) < 16
+
+
+def test_a_file_that_turns_up_while_the_frames_are_made_is_not_replaced(tmp_path):
+    def frames():
+        yield "first.png", b"new"
+        (tmp_path / "second.png").write_bytes(b"mine")
+        yield "second.png", b"new"
+
+    with pytest.raises(InputError, match="another file"):
+        write_together(tmp_path, frames())
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"mine"]
+
+
+def test_a_folder_with_only_a_file_managers_own_files_is_empty(answer, tmp_path):
+    (tmp_path / ".DS_Store").touch()
+    answer(*RUN, "--frames", tmp_path)
+    assert (tmp_path / "frame-000.png").exists()

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from explorer.core.errors import InputError
 from explorer.io import sessions, size_checks
+from explorer.io.codec import dataset_from_plain
 from explorer.io.sessions import Session, read_session, write_session
 from explorer.io.tables import limits
 from explorer.model.dataset import Dataset
@@ -53,7 +54,9 @@ def test_narrow_arrays_count_as_the_floats_that_they_become(tmp_path, monkeypatc
 
 def test_text_among_spellings_is_refused_before_it_becomes_an_array():
     with pytest.raises(InputError, match="must be numbers"):
-        size_checks.checked_shape({"table": [{"values": [0, 0], "spellings": {"values": [0, "aa"]}}]})
+        dataset_from_plain(
+            {"table": [{"name": "x", "values": [0, 0], "spellings": {"values": [0, "aa"], "levels": []}}]}
+        )
 
 
 def test_a_session_with_too_many_rows_names_the_limit(tmp_path, refusal):
@@ -111,7 +114,9 @@ def test_a_long_key_is_told_from_any_text_before_it(texts, multiline):
         pytest.param(lambda: "select = " + "[" * 5_000, "not valid TOML", id="depth"),
         pytest.param(lambda: "[[steps]]\ndata = 'a'\nstandardize = true\n" * 199 + LARGE_TABLE, "in all", id="copies"),
         pytest.param(lambda: 'text = "' + "{labels}" * 5_000 + '"', "200 facts", id="facts"),
-        pytest.param(lambda: '[data.a]\ntable = [{name = "x", values = [[0, "aa"]]}]', "must be numbers", id="text"),
+        pytest.param(
+            lambda: 'data = "a"\n[data.a]\ntable = [{name = "x", values = [[0, "aa"]]}]', "be numbers", id="text"
+        ),
     ],
 )
 def test_a_small_lesson_that_would_blow_up_is_refused(tmp_path, more, cause):

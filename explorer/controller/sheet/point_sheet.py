@@ -10,7 +10,7 @@ from explorer.controller.sheet.sheet import Block, Sheet, check_name
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.io.tables.limits import check_shape
-from explorer.io.tables.typed import is_typed_number, is_typed_word, with_typed_cells, without_unused_words
+from explorer.io.tables.typed import is_typed_number, is_typed_word, with_typed_cells
 from explorer.model.dataset import Dataset
 from explorer.model.table import Column, Table
 from explorer.model.words import free_name
@@ -145,7 +145,7 @@ class PointSheet(Sheet):
     def cleared(self, rows: Ints, places: range) -> Dataset:
         columns = list(self.columns)
         for place in places:
-            columns[place] = without_unused_words(columns[place].with_values(rows, np.nan))
+            columns[place] = columns[place].with_values(rows, np.nan).without_unused_words()
         return self._with_columns(_without_blank_end(columns))
 
     def renamed(self, place: int, name: str) -> Dataset:
@@ -218,6 +218,6 @@ class PointSheet(Sheet):
 
     def of_rows(self, rows: Ints, title: str) -> Dataset:
         table = self.dataset.table
-        columns = (without_unused_words(column.rearranged(lambda values: values[rows])) for column in table.columns)
+        columns = (column.rearranged(lambda values: values[rows]).without_unused_words() for column in table.columns)
         own = replace(self.dataset, table=Table(tuple(columns), title, table.credit), axes=None, pinned=None)
         return self.dataset.with_same_axes(own)

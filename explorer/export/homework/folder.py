@@ -71,7 +71,8 @@ class _Folder:
                 raise InputError(f"Cannot write {path.name}: it is a folder.")
         if names := listed([path.name for path in others], 4):
             self._ask(REPLACE_FILES, f"Files that were changed or added by hand would be replaced: {names}.")
-        write_together(self.path, files, [*(path for path in earlier if _is_own(path, self.record)), *others])
+        own = [path for path in earlier if _is_own(path, self.record)]
+        write_together(self.path, files.items(), [*own, *others])
 
 
 def make_homework(

@@ -13,7 +13,7 @@ from explorer.core.arrays import blocks
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.tables.columns import as_kind, number_column
-from explorer.io.tables.contents import Contents
+from explorer.io.tables.contents import NO_ROWS, Contents
 from explorer.io.tables.limits import MOST_ROWS, Sampler, check_shape
 from explorer.model.reading import Reading
 from explorer.model.table import Column, Table
@@ -47,7 +47,7 @@ def read_array(path: Path, reading: Reading) -> Contents:
     if array.ndim not in (1, 2):
         raise InputError(f"A table has rows and columns, and this array has {array.ndim} dimensions.")
     if not array.size:
-        raise InputError("It is empty: there are no rows of data.")
+        raise InputError(NO_ROWS)
     fields = array.dtype.names
     width = len(fields) if fields else array.size // len(array)
     sampling = reading.sample and len(array) > MOST_ROWS

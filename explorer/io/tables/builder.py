@@ -1,6 +1,6 @@
 """From rows of cells to columns, each of the right kind."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from shlex import quote
 from typing import Any
@@ -49,8 +49,8 @@ class Builder:
         self, layout: TableLayout, head: Sequence[Row], reading: Reading, words: set[int], most_rows: int
     ) -> None:
         self.layout, self._reading, self._names = layout, reading, layout.names()
-        for name in reading.kinds.keys() - self._names:
-            raise InputError(f"There is no column {quoted(name)}. The columns are {listed(self._names, 12)}.")
+        if unknown := reading.kinds.keys() - self._names:
+            raise InputError(f"There is no column {quoted(min(unknown))}. The columns are {listed(self._names, 12)}.")
         asked = {place: reading.kinds[name] for place, name in enumerate(self._names) if name in reading.kinds}
         self._kinds: dict[int, ColumnKind] = layout.declared | asked
         self._row_filter = RowFilter(layout, reading)
@@ -63,8 +63,10 @@ class Builder:
         # If no number ever follows, their NA and None are words.
         self._worded_gaps = {place for place in numeric.keys() - layout.numeric if any(column_of(body, place))}
         self._worded_gaps -= self._kinds.keys()
-        marks = dict.fromkeys(numeric, reading.decimal) if reading.decimal else None
-        self._marks = marks or find_decimals(body, numeric, reading.separator)
+        if reading.decimal:
+            self._marks: Mapping[int, str] = dict.fromkeys(numeric, reading.decimal)
+        else:
+            self._marks = find_decimals(body, numeric, reading.separator)
         self.columns = [self._numbers(place) if place in numeric else Words() for place in range(layout.width)]
 
     def _numbers(self, place: int) -> Numbers:
@@ -103,9 +105,7 @@ class Builder:
     def _add(self, columns: Sequence[Any], lines: Sequence[int]) -> None:
         if self._sampler:
             chosen = self._sampler.among(len(lines)).tolist()
-            lines, *columns = (
-                c[chosen] if isinstance(c, np.ndarray) else [c[r] for r in chosen] for c in (lines, *columns)
-            )
+            lines, columns = _at_rows(lines, chosen), [_at_rows(cells, chosen) for cells in columns]
         check_shape(len(self.columns[0].values) + len(lines), self.layout.width)
         for column, cells in zip(self.columns, columns, strict=True):
             checkpoint()
@@ -202,6 +202,10 @@ class Builder:
         found = Reading(self._reading.separator, decimal, bool(self.layout.header), sample=self._sampler is not None)
         notes = (*self._row_filter.notes(), *self._notes)
         return Contents(tuple(columns), found, notes, classes=self._classes(columns), spoiled=tuple(spoiled))
+
+
+def _at_rows(cells: Any, rows: list[int]) -> Any:
+    return cells[rows] if isinstance(cells, np.ndarray) else [cells[row] for row in rows]
 
 
 def _lone_word(levels: Sequence[str]) -> str | None:

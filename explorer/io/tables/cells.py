@@ -43,6 +43,4 @@ def tables_in(path: Path, sheet: str | None = None, encoding: str | None = None)
     refuse_foreign(path, start)
     if start.startswith(WORKBOOK_SIGNATURES):
         return cells_of_sheets(path, sheet, zipped=start.startswith(b"PK"))
-    if start.startswith((b"%PDF", b"{\\rtf")):
-        raise InputError("It is a document, not a table. Copy the names from it.")
     return [cells_of_text(whole_text(path, encoding))]

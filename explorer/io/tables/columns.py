@@ -117,8 +117,10 @@ def number_column(name: str, values: NDArray[Any]) -> Column:
 
 def near_twins(levels: Sequence[str]) -> tuple[str, str] | None:
     """Two of a few categories that differ only in case, width or a final period."""
+    if len(levels) > 100:
+        return None
     seen: dict[str, str] = {}
-    for level in levels if len(levels) <= 100 else ():
+    for level in levels:
         if (twin := seen.setdefault(normalize("NFKC", level).casefold().rstrip("."), level)) != level:
             return twin, level
     return None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 from explorer.core.errors import InputError
+from explorer.io.tables.contents import NO_ROWS
 from explorer.io.tables.diagonal import crossed_out_diagonal, with_zeros
 from explorer.io.tables.layout import (
     Row,
@@ -41,7 +42,7 @@ class _Head:
         # A first column of colors or ranks makes every row look like a comment.
         self.rows = (plain if any(any(map(is_number, row.cells)) for row in plain) else rows)[:_LOOKED_AT]
         if not self.rows:
-            raise InputError("It is empty: there are no rows of data.")
+            raise InputError(NO_ROWS)
         self.spaced = spaced
         self.width = usual_width([row.cells for row in self.rows])
         check_shape(0, self.width)

@@ -12,7 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.io.tables.ambiguity import quoted
 from explorer.io.tables.arrays import array_column, with_kinds
-from explorer.io.tables.contents import Contents
+from explorer.io.tables.contents import Contents, sheet_named
 from explorer.io.tables.limits import check_shape
 from explorer.io.tables.matlab_check import check_structure
 from explorer.model.reading import Reading
@@ -60,11 +60,8 @@ def read_matlab(path: Path, reading: Reading) -> Contents:
     names = [name for name, array in arrays.items() if array.dtype.kind != "U"]
     if not names:
         raise InputError("It holds no vector or matrix of numbers. In MATLAB, save a table as CSV with writetable.")
-    chosen = reading.sheet or max(names, key=lambda name: (arrays[name].ndim, arrays[name].size))
-    if chosen not in names:
-        chosen = {str(number): name for number, name in enumerate(names, 1)}.get(chosen, chosen)
-    if chosen not in names:
-        raise InputError(f"There is no variable {quoted(chosen)}. The variables are {listed(names, 12)}.")
+    largest = max(names, key=lambda name: (arrays[name].ndim, arrays[name].size))
+    chosen = sheet_named(reading.sheet, names, "variable") if reading.sheet else largest
     matrix, notes = arrays[chosen], []
     if matrix.ndim == 2 and len(matrix) <= 3 and matrix.shape[1] > 10:
         matrix = matrix.T

@@ -10,7 +10,7 @@ from explorer.core.arrays import blocks
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.io.tables.builder import Builder, with_second_try
-from explorer.io.tables.contents import Contents
+from explorer.io.tables.contents import NO_ROWS, Contents
 from explorer.io.tables.headers import find_layout
 from explorer.io.tables.layout import Row, TableLayout, number_columns
 from explorer.io.tables.limits import MOST_JSON_CHARACTERS, check_shape
@@ -98,7 +98,7 @@ def _all_numbered(keys: Any) -> bool:
 
 def _table(items: list[Any], reading: Reading) -> tuple[TableLayout, list[Row]]:
     if not items:
-        raise InputError("It is empty: there are no rows of data.")
+        raise InputError(NO_ROWS)
     check_shape(len(items), 1)
     if _all(list, items):
         rows = [Row(number, list(map(_cell, item))) for number, item in enumerate(items, 1)]

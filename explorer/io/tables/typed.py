@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.core.typed_numbers import parse_number, split_numbers, typed_number
@@ -59,20 +59,7 @@ def _numbers(column: Column, cells: Sequence[str]) -> Column:
 def _with_words(column: Column, rows: Ints, words: Sequence[str]) -> Column:
     codes = {word: code for code, word in enumerate(column.levels or ())}
     values = np.array([codes.setdefault(word, len(codes)) if word else np.nan for word in words], dtype=float)
-    return without_unused_words(replace(column, levels=tuple(codes)).with_values(rows, values))
-
-
-def without_unused_words(column: Column) -> Column:
-    """A word that was typed over or deleted is no longer one of the column's categories."""
-    if not column.levels:
-        return column
-    codes = np.nan_to_num(column.values, nan=-1).astype(np.intp)
-    used = np.bincount(codes + 1, minlength=len(column.levels) + 1)[1:] > 0
-    if used.all():
-        return column
-    new_codes: Floats = np.append(np.cumsum(used) - 1, np.nan)
-    levels = tuple(word for word, is_used in zip(column.levels, used.tolist(), strict=True) if is_used)
-    return replace(column, values=new_codes[codes], levels=levels)
+    return replace(column, levels=tuple(codes)).with_values(rows, values).without_unused_words()
 
 
 def _with_spellings(column: Column, rows: Ints, texts: Sequence[str]) -> Column:

@@ -16,15 +16,13 @@ from xml.parsers import expat
 
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
-from explorer.io.tables.ambiguity import quoted
 from explorer.io.tables.builder import Builder, with_second_try
-from explorer.io.tables.contents import Contents
+from explorer.io.tables.contents import Contents, sheet_named
 from explorer.io.tables.headers import find_layout
 from explorer.io.tables.layout import Row
 from explorer.io.tables.limits import MOST_BYTES, check_bytes, check_shape
 from explorer.io.tables.numbers import Stored, is_number
 from explorer.model.reading import Reading
-from explorer.model.words import listed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -147,13 +145,7 @@ def _head(sheet: "CalamineSheet", merges: Merges = ()) -> list[Row]:
 
 
 def _asked_for(names: list[str], asked: str | None) -> list[str]:
-    """The sheet of that name or number, or all of them if none was asked for."""
-    if asked is None:
-        return names
-    by_number = {str(number): name for number, name in enumerate(names, 1)}
-    if asked not in names and asked not in by_number:
-        raise InputError(f"There is no sheet {quoted(asked)}. The sheets are {listed(names, 12)}.")
-    return [asked if asked in names else by_number[asked]]
+    return names if asked is None else [sheet_named(asked, names, "sheet")]
 
 
 def _chosen(book: "CalamineWorkbook", names: list[str], *, load_merged_cells: bool) -> "CalamineSheet":
