@@ -10,6 +10,7 @@ from explorer.core.distances import METRIC_TITLES
 from explorer.labs.distances.lab import LAB
 from explorer.labs.distances.nearness import nearest_center, unit_ball
 from explorer.labs.registry import lab_named
+from explorer.model.geometry import Window
 from explorer.model.marks import Labels, Path
 from tests.documents import document_of, scene_of
 
@@ -171,6 +172,13 @@ def test_dragging_a_center_moves_its_region_and_reset_puts_it_back(launch):
 def test_similarities(kind, expected):
     scene = scene_of(TRIANGLE, "distances", pair=TRIANGLE[:2], similarity=kind)
     assert LAB.facts(scene)["similarity"] == pytest.approx(expected)
+
+
+def test_the_scale_under_a_matrix_names_what_it_holds():
+    plots = LAB.frame(scene_of("example:cities", "distances", place=1)).stage.parts
+    for plot, measure in zip(plots, ("distance", "similarity"), strict=True):
+        marks = plot.marks[0].build(Window(plot.bounds, 600, 400))
+        assert f"{measure}  0" in written(replace(plot, marks=marks))
 
 
 def test_the_verdict_follows_a_dragged_point(launch):

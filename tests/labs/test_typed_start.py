@@ -71,6 +71,11 @@ def test_variances_are_one_for_each_component_or_each_column(text, variances):
     assert typed("variances", text, eight_points()) == variances
 
 
+def test_each_level_of_a_category_takes_a_variance():
+    data = document_of("example:iris").data.choose(columns=("petal_length", "species"), truth=None)
+    assert typed("variances", "(1, 2, 3, 4) (5)", data) == ((1, 2, 3, 4), (5,))
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(("covariance", "theirs"), [("full", "full"), ("diagonal", "diag")])
 def test_a_given_start_agrees_with_scikit_learn(covariance, theirs):

@@ -28,7 +28,7 @@ from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Lines, Mark, Markers
 from explorer.model.method import Method
 from explorer.model.trace import Trace
-from explorer.model.words import counted
+from explorer.model.words import counted, number
 
 _COUNT = 4
 _NEXT_STEPS = "Try to reach each", "Try another rule", "Cluster each", "Done"
@@ -178,7 +178,7 @@ def _chart(scene: CensusScene) -> Plot:
 def _caption(scene: CensusScene) -> str:
     census, tally = scene.record, _on_show(scene)
     every, reached, k = len(census.partitions), tally.reached.sum(), int(census.breaker.function.value)
-    within, between = (f"{distance:g}" for distance in two_distances(census.keeper.function))
+    within, between = map(number, two_distances(census.keeper.function))
     return (
         f"{len(census.chosen)} points have {every} partitions (ways to group them). A function is rich if it gives "
         "each one for some distances. Is this function rich?",

@@ -1,6 +1,6 @@
 """The step that turns a distance into a similarity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -89,8 +89,8 @@ def similarity_step(scene: DistancesScene) -> Frame:
         legend = [LegendEntry(f"The stronger the color, the more similar to {first}", "accent", "box")]
         stage = stage_plot(scene, [glow, *marks], legend, SLICE)
     elif (matrix := scene.record.matrix) is not None:
-        tables = (("Distance", matrix), ("Similarity", similarity.of(matrix)))
-        stage = Split("row", [whole_matrix(scene, values).plot(title) for title, values in tables])
+        similarities = replace(whole_matrix(scene, similarity.of(matrix)), measure="similarity")
+        stage = Split("row", [whole_matrix(scene, matrix).plot("Distance"), similarities.plot("Similarity")])
     else:
         stage = stage_plot(scene, marks)
     apart = f"are {near} apart" if pair.distances[0, 1] >= 0 else "have a negative distance, taken as 0"

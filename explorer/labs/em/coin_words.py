@@ -45,7 +45,7 @@ class CoinStep(Calculation):
 
     @property
     def title(self) -> str:
-        return f"Iteration {self.iteration}, {self.step.kind}-step"
+        return f"Iteration {self.iteration}: {self.step.kind}-step"
 
     def working(self) -> list[Block]:
         shares = self.step.responsibilities(self.data.points)

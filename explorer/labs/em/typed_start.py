@@ -50,4 +50,4 @@ class Variances(Rows, TypedList):
         groups = groups_in(text)
         if groups == [text]:
             return [(variance,) for variance in number_list(text)]
-        return [numbers_in(group, len(data.columns)) or (typed_number(group),) for group in groups]
+        return [numbers_in(group, len(data.coordinates)) or (typed_number(group),) for group in groups]

@@ -10,7 +10,7 @@ from explorer.core.nearest import squared_distances
 from explorer.labs.base.scene import Scene
 from explorer.labs.shared.centers.run import CenterRun, now
 from explorer.labs.shared.centers.settings import STARTS
-from explorer.model.words import counted, listed, percent, shortened
+from explorer.model.words import counted, listed, percent, point_called, shortened
 
 SeedScene = Scene[Any, CenterRun[Any]]
 
@@ -72,9 +72,9 @@ def seeding_caption(scene: SeedScene, noun: str) -> str:
     how = ""
     if rule == "kmeans++" and placed > 1:
         how = f", which had a {percent(start.chances[placed - 1], 2)} chance"
-    point = scene.data.name_of(start.rows[placed - 1])
+    point = point_called(scene.data.name_of(start.rows[placed - 1]))
     next_draw = _NEXT_DRAW[rule].format(draws=draws_per_center(k), noun=noun)
-    return f"{heading} · {noun.capitalize()} {placed} is point {point}{how}. {next_draw}"
+    return f"{heading} · {noun.capitalize()} {placed} is {point}{how}. {next_draw}"
 
 
 def seeding_action(scene: SeedScene, noun: str) -> str:
