@@ -21,7 +21,8 @@ from explorer.labs.base.titles import ALGORITHMS, LAB_TITLES
 from explorer.labs.registry import lab_named
 from explorer.model.annotations import Annotations
 from explorer.model.dataset import Dataset
-from explorer.model.frame import Figure, Frame
+from explorer.model.frame import Frame
+from explorer.model.illustration import Illustration
 from explorer.model.preparation_words import preparation_steps
 from explorer.model.prose import Block, Text
 from explorer.model.words import counted, listed
@@ -30,16 +31,7 @@ _MOST_CLUSTERS = 40
 _MOST_NAMED_COLUMNS = 40
 
 
-@dataclass(frozen=True, eq=False)
-class Exhibit:
-    """height: in pixels, at the width of the text. description: for those who cannot see it."""
-
-    figure: Figure
-    height: int
-    description: str
-
-
-Content: TypeAlias = Block | Exhibit
+Content: TypeAlias = Block | Illustration
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +83,7 @@ def _checks(subject: Subject) -> Iterator[Content]:
     if not is_final:
         yield note("Stability and uniform data are checked only for the clusters at the end of the run.")
     if plot := silhouette_plot(subject):
-        yield Exhibit(plot, max(260, round(plot.least) + 50), "The silhouette of each point, by cluster")
+        yield Illustration(plot, max(260, round(plot.least) + 50), "The silhouette of each point, by cluster")
 
 
 def _sections(lab: str, subject: Subject, frame: Frame, against: str | None) -> Iterator[tuple[str, Sequence[Content]]]:
@@ -101,7 +93,7 @@ def _sections(lab: str, subject: Subject, frame: Frame, against: str | None) -> 
     if not clustering.is_final:
         method.append(Text(f"These are the clusters at step {scene.step:,}, before the end of the run.", "warn"))
     yield "Data and method", [*_data(data), *method, *([note(data.table.credit)] if data.table.credit else [])]
-    yield "Clusters", [Exhibit(frame.stage, 400, "The points, by cluster"), *summary(subject)]
+    yield "Clusters", [Illustration(frame.stage, 400, "The points, by cluster"), *summary(subject)]
     if clustering.profile.columns:
         yield "Profile", profile_table(subject)
     if column := against or clustering.profile.closest_category(data):
@@ -111,7 +103,7 @@ def _sections(lab: str, subject: Subject, frame: Frame, against: str | None) -> 
             yield "Confusion table", [note(str(error))]
     yield "Checks", list(_checks(subject))
     if plot := heat_map(subject):
-        yield "Dendrogram", [Exhibit(plot, max(340, round(plot.least) + 80), "The dendrogram over a heat map")]
+        yield "Dendrogram", [Illustration(plot, max(340, round(plot.least) + 80), "The dendrogram over a heat map")]
 
 
 def report_of(lab: str, scene: Scene[Any, Any], annotations: Annotations, against: str | None = None) -> Report:

@@ -8,7 +8,7 @@ from explorer.core.progress import checkpoint
 from explorer.export.latex_text import escaped, math_latex, printed_length, unknown_letters
 from explorer.model.frame import Axis
 from explorer.model.prose import Cell, Formula, Sheet, Text
-from explorer.teaching.paper import BLANK, Paper, Section, narrowed, text_of
+from explorer.teaching.paper import BLANK, Paper, Section, narrowed
 from explorer.teaching.point_names import shared_places
 from explorer.teaching.sketch import Sketch
 from explorer.views.plot.axes import ticks
@@ -74,7 +74,7 @@ def _is_long(sheet: Sheet) -> bool:
 
 def _columns(sheet: Sheet) -> str:
     """Their natural widths if those fit. Otherwise each gets its longest word, and they share what is left."""
-    columns = [[" ".join(text_of(cell).split()) for cell in column] for column in zip(*sheet.rows, strict=True)]
+    columns = [[" ".join(text.split()) for text in column] for column in zip(*sheet.texts(), strict=True)]
     full = np.array([max(map(printed_length, column)) for column in columns]) + 2.0
     aligns = "".join(map(sheet.align_of, range(len(full))))
     has_blank = np.array([cell is BLANK for cell in sheet.rows[-1]])

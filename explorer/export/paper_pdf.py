@@ -9,16 +9,19 @@ from PySide6.QtGui import QPainter
 from explorer.core.progress import checkpoint
 from explorer.export.picture import Picture, pdf_of
 from explorer.model.frame import Page
+from explorer.model.illustration import Illustration
 from explorer.model.prose import Block, Markdown, Sheet, Text
-from explorer.teaching.paper import BLANK, Illustration, Paper, Section, letters_across, narrowed
+from explorer.teaching.paper import BLANK, PAGE_LETTERS, Paper, Section, letters_across, narrowed
 from explorer.teaching.sketch import Sketch
 from explorer.views.prose.page_layout import lay_page
-from explorer.views.theme import THEMES, Style
+from explorer.views.theme import THEMES, Style, text_width
 
 _STYLE = Style(THEMES["light"], vector=True, scrolls=False)
 # A4, in pixels at 96 to the inch. It also fits US Letter with a little shrinking.
 _PAGE, _MARGIN = (794, 1123), 48
 _WIDTH, _HEIGHT = _PAGE[0] - 2 * _MARGIN, _PAGE[1] - 2 * _MARGIN - _STYLE.line_height
+# A table or a figure leaves room on its page for the text that leads to it.
+_TALLEST_PIECE = 0.8 * _HEIGHT
 _GAP, _SECTION_GAP = 7, 12
 # A paper is made this much smaller rather than take a second page for a few lines, which for a class is many pages.
 _MOST_SHRINK = 0.85
@@ -56,7 +59,8 @@ def _laid(block: Block, width: float = _WIDTH) -> _Piece:
     return _Piece(laid.height, laid.draw, isinstance(block, Text | Markdown))
 
 
-def _drawn(illustration: Illustration, width: int, height: int) -> _Piece:
+def _drawn(illustration: Illustration, width: int = _WIDTH) -> _Piece:
+    height = min(illustration.height, round(_TALLEST_PIECE))
     return _Piece(height, Picture(illustration.figure, width, height, _STYLE, views=illustration.zooms, margin=2).paint)
 
 
@@ -66,30 +70,34 @@ def _sheet_pieces(sheet: Sheet) -> Iterator[_Piece]:
     has_blanks = any(cell is BLANK for cell in sheet.rows[-1])
     width = max(240, 8 * sum(letters) + (110 if has_blanks else 36) * len(letters))
     piece, (heading, *rows) = _laid(sheet, min(width, _WIDTH)), sheet.rows
-    if piece.height > 0.8 * _HEIGHT and len(rows) > 1:
+    if piece.height > _TALLEST_PIECE and len(rows) > 1:
         for half in (rows[: len(rows) // 2], rows[len(rows) // 2 :]):
             yield from _sheet_pieces(replace(sheet, rows=[heading, *half]))
     else:
         yield piece
 
 
+def _printed_length(word: str) -> float:
+    return PAGE_LETTERS * text_width(word, _STYLE.font(bold=True)) / _WIDTH
+
+
 def _block_pieces(block: Block | Illustration) -> Iterator[_Piece]:
     if isinstance(block, Illustration):
-        yield _drawn(block, _WIDTH, block.height)
+        yield _drawn(block)
     elif isinstance(block, Sheet):
-        for part in narrowed(block):
+        for part in narrowed(block, _printed_length):
             yield from _sheet_pieces(part)
     else:
         yield _laid(block)
 
 
 def _with_sketch(block: Block | Illustration, sketch: Sketch) -> Iterator[_Piece]:
-    plot = Illustration(sketch.plot())
+    plot = Illustration(sketch.plot(), _LINE_HEIGHT if sketch.is_line else _SKETCH_HEIGHT)
     if sketch.is_line or not isinstance(block, Sheet) or sum(letters_across(block)) > 36:
         yield from _block_pieces(block)
-        yield _drawn(plot, _WIDTH, _LINE_HEIGHT if sketch.is_line else _SKETCH_HEIGHT)
+        yield _drawn(plot)
         return
-    table, picture = _laid(block, 0.4 * _WIDTH), _drawn(plot, round(0.52 * _WIDTH), _SKETCH_HEIGHT)
+    table, picture = _laid(block, 0.4 * _WIDTH), _drawn(plot, round(0.52 * _WIDTH))
 
     def draw(painter: QPainter, left: float, top: float) -> None:
         table.draw(painter, left, top)

@@ -14,7 +14,7 @@ from explorer.teaching.paper import Paper
 PAPER_FORMATS: dict[str, Callable[[Paper], bytes]] = {
     ".pdf": lambda paper: papers_pdf([paper]),
     ".tex": lambda paper: papers_latex([paper]).encode(),
-    ".html": lambda paper: paper_html(paper).encode(),
+    ".html": paper_html,
 }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from contextvars import Context
 from dataclasses import dataclass, field, replace
 from html import unescape
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shiboken6
@@ -144,17 +144,7 @@ def _for_any_font(text: re.Match[str]) -> str:
     return text[0].replace(f'"{face}"', f'"{face}, Helvetica, Arial, sans-serif" {length}', 1)
 
 
-class Paintable(Protocol):
-    @property
-    def width(self) -> int: ...
-
-    @property
-    def height(self) -> int: ...
-
-    def paint(self, painter: QPainter) -> None: ...
-
-
-def pdf_of(pages: Iterable[Paintable]) -> bytes:
+def pdf_of(pages: Iterable[Picture]) -> bytes:
     """One page for each picture, of the picture's own size at 96 pixels to the inch."""
     buffer, painter = QBuffer(), QPainter()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)

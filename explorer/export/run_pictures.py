@@ -13,14 +13,16 @@ from explorer.description.annotating import annotated_frame
 from explorer.description.report import settings_of
 from explorer.export.alt_text import alt_text
 from explorer.export.formats import Look
+from explorer.export.html_blocks import block_html
 from explorer.export.picture import Picture, pdf_of, whole_figure
 from explorer.export.report import describe_data, full_report
-from explorer.export.web_page import Illustration, Paragraph, Piece, web_page
+from explorer.export.web_page import picture_html, web_page
 from explorer.labs.base.scene import Scene
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
 from explorer.model.frame import Frame, side_of
 from explorer.model.preparation_words import preparation_steps
+from explorer.model.prose import Text
 from explorer.views.theme import THEMES, Style
 
 MOST_FRAMES = 80
@@ -50,7 +52,7 @@ class RunPictures:
             ".svg": lambda: self.still().svg().encode(),
             ".pdf": lambda: pdf_of([self.still()]),
             ".gif": self._animation,
-            ".html": lambda: self._handout().encode(),
+            ".html": self._handout,
         }
         return writers[suffix]()
 
@@ -114,15 +116,14 @@ class RunPictures:
         facts = " · ".join([describe_data(report), *self._settings()])
         return [f"{lab_named(self.lab).about}.", facts, self.scene.data.table.credit]
 
-    def _handout(self) -> str:
+    def _handout(self) -> bytes:
         steps, skipping = self.steps(MOST_HANDOUT_STEPS)
         about, *details = self.account()
-
-        def sections() -> Iterator[list[Piece]]:
-            yield [Paragraph(about), *(Paragraph(text, "quiet") for text in (*details, skipping) if text)]
-            for place, frame in self.frames(steps):
-                picture = replace(self._picture(frame), caption="")
-                caption = [Paragraph(frame.caption)] if self.look.caption else []
-                yield [Paragraph(place, "heading"), *caption, Illustration(picture, alt_text(picture.figure))]
-
-        return web_page(self.title, sections(), THEMES[self.look.theme])
+        theme = THEMES[self.look.theme]
+        introduction = [Text(about), *(Text(text, "muted", "small") for text in (*details, skipping) if text)]
+        sections = [[block_html(text, theme) for text in introduction]]
+        for place, frame in self.frames(steps):
+            picture = replace(self._picture(frame), caption="")
+            caption = [block_html(Text(frame.caption), theme)] if self.look.caption else []
+            sections.append([f"<h2>{place}</h2>", *caption, picture_html(picture, alt_text(picture.figure))])
+        return web_page(self.title, sections, theme)

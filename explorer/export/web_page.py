@@ -1,42 +1,14 @@
-"""A web page in one file, which needs no network and prints well. Every string but a Markup's is plain text."""
+"""A web page in one file, which needs no network and prints well."""
 
 from base64 import b64encode
 from collections.abc import Iterable
-from dataclasses import dataclass
 from html import escape
-from typing import Literal, TypeAlias
 
-from explorer.export.html_blocks import sheet_markup, text_markup
 from explorer.export.picture import Picture
-from explorer.model.prose import Sheet, Text
 from explorer.views.theme import THEMES, Theme
 
 # A figure of thousands of marks is smaller, and scrolls better, as an image.
 _MOST_SVG_CHARACTERS = 400_000
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    text: str
-    look: Literal["body", "heading", "quiet"] = "body"
-
-
-@dataclass(frozen=True)
-class Markup:
-    """HTML in which all text is escaped already."""
-
-    html: str
-
-
-@dataclass(frozen=True, eq=False)
-class Illustration:
-    """description: for those who cannot see the picture."""
-
-    picture: Picture
-    description: str
-
-
-Piece: TypeAlias = Paragraph | Markup | Illustration
 
 
 def _stylesheet(theme: Theme) -> str:
@@ -59,35 +31,22 @@ th, td {{ padding: .3rem .5rem; border-bottom: 1px solid {theme.line}; font-weig
 """
 
 
-def _data_address(picture: Picture) -> str:
+def picture_html(picture: Picture, description: str) -> str:
+    """description: for those who cannot see it."""
     svg = picture.svg()
     kind, content = ("svg+xml", svg.encode()) if len(svg) <= _MOST_SVG_CHARACTERS else ("png", picture.png())
-    return f"data:image/{kind};base64,{b64encode(content).decode()}"
+    address = f"data:image/{kind};base64,{b64encode(content).decode()}"
+    return f'<img alt="{escape(description)}" width="{picture.width}" height="{picture.height}" src="{address}">'
 
 
-def _markup(piece: Piece | Text | Sheet, theme: Theme) -> str:
-    match piece:
-        case Text():
-            return text_markup(piece, theme)
-        case Sheet():
-            return sheet_markup(piece, theme)
-        case Paragraph(text, "heading"):
-            return f"<h2>{escape(text)}</h2>"
-        case Paragraph():
-            return f'<p class="{piece.look}">{escape(piece.text)}</p>'
-        case Markup():
-            return piece.html
-    size = f'width="{piece.picture.width}" height="{piece.picture.height}"'
-    return f'<img alt="{escape(piece.description)}" {size} src="{_data_address(piece.picture)}">'
-
-
-def web_page(title: str, sections: Iterable[Iterable[Piece | Text | Sheet]], theme: Theme = THEMES["light"]) -> str:
-    """A line parts each section from the next, and printing keeps each on one sheet."""
-    marked = ("\n".join(_markup(piece, theme) for piece in pieces) for pieces in sections)
-    body = "\n".join(f"<section>\n{section}\n</section>" for section in marked)
-    return (
+def web_page(title: str, sections: Iterable[Iterable[str]], theme: Theme = THEMES["light"]) -> bytes:
+    """sections: of HTML elements. A line parts each from the next, and printing keeps each on one sheet."""
+    body = "\n".join("\n".join(["<section>", *elements, "</section>"]) for elements in sections)
+    page = (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title>\n<style>{_stylesheet(theme)}</style>\n</head>\n"
         f"<body>\n<h1>{escape(title)}</h1>\n{body}\n</body>\n</html>\n"
     )
+    # A title that came from a file's name may hold bytes that are no text.
+    return page.encode(errors="replace")

@@ -100,10 +100,12 @@ def write_report(
     from explorer.description.plain_data import MOST_DESCRIBED, profile_columns
     from explorer.description.report import report_of, scene_to_report
 
-    if (suffix := path.suffix.lower()) != ".csv":
-        from explorer.export.cluster_report import REPORTS
+    if path.suffix.lower() != ".csv":
+        from explorer.export.papers import write_paper
+        from explorer.teaching.paper import Paper, Section
 
-        write_atomically(path, REPORTS[suffix](report_of(lab, scene, annotations, against)))
+        report = report_of(lab, scene, annotations, against)
+        write_paper(path, Paper(report.title, "", [Section(*section) for section in report.sections]))
         return
     clustering = LabClustering(lab_named(lab), scene_to_report(lab, scene), MOST_DESCRIBED)
     columns = profile_columns(clustering, names_of(annotations.names, scene.data, clustering.labels))

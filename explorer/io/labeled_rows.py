@@ -23,7 +23,8 @@ _LIKE_A_THOUSAND = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _CELLS_AT_ONCE = 8_000
 
 
-def _as_text(word: str) -> str:
+def inert_in_spreadsheets(word: str) -> str:
+    """With an apostrophe before it, if it would be run as a formula."""
     return f"'{word}" if _FORMULA.match(word) and not _SPACED_PHONE.fullmatch(word) else word
 
 
@@ -37,7 +38,7 @@ def with_decimal_comma(cell: str) -> str:
 def _cells(column: Column, rows: slice, decimal_comma: bool) -> list[str]:
     cells = column.written(rows)
     if column.levels is not None or column.spellings is not None:
-        cells = list(map(_as_text, cells))
+        cells = list(map(inert_in_spreadsheets, cells))
     return list(map(with_decimal_comma, cells)) if decimal_comma and column.levels is None else cells
 
 
@@ -84,11 +85,11 @@ def write_columns(
     """separator: by default a comma, or with decimal commas a semicolon, as spreadsheets expect."""
     count = len(columns[0].values)
     # Without the byte order mark, Excel misreads accents.
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
     writer = csv.writer(text, delimiter=separator or (";" if decimal_comma else ","))
     try:
         if with_header:
-            writer.writerow(_as_text(column.name) for column in columns)
+            writer.writerow(inert_in_spreadsheets(column.name) for column in columns)
         for rows in blocks(count, _CELLS_AT_ONCE // len(columns) + 1):
             checkpoint(rows.start / count)
             writer.writerows(zip(*(_cells(column, rows, decimal_comma) for column in columns), strict=True))

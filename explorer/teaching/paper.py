@@ -1,10 +1,9 @@
 """What is printed, before it is laid out as a PDF or written as LaTeX, HTML or text."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from explorer.model.frame import Figure, plots_in
-from explorer.model.geometry import Bounds
+from explorer.model.illustration import Illustration
 from explorer.model.prose import Block, Cell, Markdown, Sheet
 from explorer.teaching.sketch import Sketch
 
@@ -12,21 +11,9 @@ from explorer.teaching.sketch import Sketch
 BLANK = Cell("\n", tint="faint")
 NAME_LINE = "Name " + "_" * 40
 
+# The width of a page.
+PAGE_LETTERS = 80
 _MOST_COLUMNS = 15
-_MOST_LETTERS = 80
-
-
-@dataclass(frozen=True, eq=False)
-class Illustration:
-    """A lab's figure across the page. zooms: by `Plot.view`. LaTeX has none."""
-
-    figure: Figure
-    zooms: Mapping[Hashable, Bounds] = field(default_factory=dict)
-
-    @property
-    def height(self) -> int:
-        """In pixels, on a page 700 wide. Stacked plots need more, or a matrix would lose its names and numbers."""
-        return 300 if len(list(plots_in(self.figure))) <= 2 else 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,17 +45,17 @@ def text_of(cell: Cell | str) -> str:
 
 def letters_across(sheet: Sheet) -> list[int]:
     """The longest line in each column."""
-    columns = zip(*sheet.rows, strict=True)
-    return [max(len(line) for cell in column for line in text_of(cell).split("\n")) for column in columns]
+    columns = zip(*sheet.texts(), strict=True)
+    return [max(len(line) for text in column for line in text.split("\n")) for column in columns]
 
 
-def narrowed(sheet: Sheet, length: Callable[[str], int] = len) -> Iterator[Sheet]:
-    """A table that is too wide for a page, in several parts that each repeat its first column."""
-    columns = list(zip(*sheet.rows, strict=True))
-    letters = [2 + max(length(word) for cell in column for word in [*text_of(cell).split(), ""]) for column in columns]
+def narrowed(sheet: Sheet, length: Callable[[str], float]) -> Iterator[Sheet]:
+    """A table too wide for a page, in parts that each repeat its first column. length: of a word, in letters."""
+    columns = [" ".join(column).split() for column in zip(*sheet.texts(), strict=True)]
+    letters = [2 + max(map(length, words), default=0) for words in columns]
     parts = [[0]]
     for index in range(1, len(columns)):
-        is_full = sum(letters[each] for each in parts[-1]) + letters[index] > _MOST_LETTERS
+        is_full = sum(letters[each] for each in parts[-1]) + letters[index] > PAGE_LETTERS
         if len(parts[-1]) > 1 and (is_full or len(parts[-1]) == _MOST_COLUMNS):
             parts.append([0])
         parts[-1].append(index)

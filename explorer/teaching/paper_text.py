@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from explorer.io.labeled_rows import inert_in_spreadsheets
+from explorer.model.illustration import Illustration
 from explorer.model.markdown import to_plain
 from explorer.model.prose import Block, Formula, Fraction, Inked, Markdown, Math, Root, Sheet, Sub, Sup, Text, Var
-from explorer.teaching.paper import Illustration, Paper, text_of
+from explorer.teaching.paper import Paper
 
 
 def _grouped(math: Math) -> str:
@@ -32,19 +34,16 @@ def math_text(math: Math) -> str:
     return "".join(map(math_text, math))
 
 
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
 def _cell_text(text: str) -> str:
-    """A spreadsheet reads only a hyphen as a minus sign, and would run a name such as =A1 as a formula."""
-    text = _one_line(text)
+    """A spreadsheet reads only a hyphen as a minus sign."""
+    text = " ".join(text.split())
     if re.fullmatch(r"[-−][\d.,]+", text):
         return text.replace("−", "-")
-    return f"'{text}" if text.startswith(("=", "+", "@", "-")) else text
+    # An opening quotation mark would be taken off, and would swallow the cells up to the next one.
+    return f"'{text}" if text.startswith('"') else inert_in_spreadsheets(text)
 
 
-def block_text(block: Block | Illustration) -> str:
+def _block_text(block: Block | Illustration) -> str:
     match block:
         case Text():
             return _cell_text(block.text)
@@ -53,12 +52,12 @@ def block_text(block: Block | Illustration) -> str:
         case Formula():
             return _cell_text(math_text(tuple(block.terms))).replace(" )", ")")
         case Sheet():
-            return "\n".join("\t".join(_cell_text(text_of(cell)) for cell in row) for row in block.rows)
+            return "\n".join("\t".join(map(_cell_text, row)) for row in block.texts())
     return ""
 
 
 def blocks_text(blocks: Iterable[Block | Illustration]) -> str:
-    return "\n".join(filter(None, map(block_text, blocks)))
+    return "\n".join(filter(None, map(_block_text, blocks)))
 
 
 def paper_text(paper: Paper) -> str:

@@ -17,12 +17,13 @@ from explorer.core.errors import InputError
 from explorer.labs.base.setting_words import settings_in_words
 from explorer.labs.shared.worked.notation import Start, distance_sheet, is_small, note, points_sheet, singletons
 from explorer.model.calculation import MOST_POINTS
-from explorer.model.frame import Figure, Page, Plot, Split, with_plots_changed
+from explorer.model.frame import Figure, Page, Plot, Split, plots_in, with_plots_changed
 from explorer.model.geometry import Bounds
+from explorer.model.illustration import Illustration
 from explorer.model.marks import Points
 from explorer.model.prose import Block, Formula, Markdown, Sheet, Text
 from explorer.model.words import counted
-from explorer.teaching.paper import BLANK, NAME_LINE, Illustration, Paper, Section
+from explorer.teaching.paper import BLANK, NAME_LINE, Paper, Section
 from explorer.teaching.point_names import name_marks
 from explorer.teaching.questions import Question
 from explorer.teaching.slide_figures import slide_picture
@@ -96,7 +97,9 @@ def _printed(slide: Slide, figures: Sequence[Figure]) -> list[Block | Illustrati
         return [*flowing]
     figure = Split("row", plots, [3, 2]) if len(plots) > 1 else plots[0]
     figure = with_plots_changed(figure, _labeled) if is_small(slide.scene.data) else figure
-    return [Illustration(figure, slide.zooms), *flowing]
+    # Stacked plots need more height, or a matrix would lose its names and numbers.
+    height = 300 if len(list(plots_in(figure))) <= 2 else 600
+    return [Illustration(figure, height, zooms=slide.zooms), *flowing]
 
 
 def _values(slide: Slide) -> list[Block]:

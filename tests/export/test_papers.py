@@ -12,9 +12,12 @@ from explorer.cli.main import main
 from explorer.export.paper_html import paper_html
 from explorer.export.paper_latex import papers_latex
 from explorer.export.paper_pdf import papers_pdf
+from explorer.io.sessions import Session, write_session
 from explorer.model.dataset import Dataset
+from explorer.model.document import END, Document
+from explorer.model.prose import Sheet
 from explorer.model.table import Column, Table
-from explorer.teaching.paper_text import paper_text
+from explorer.teaching.paper_text import blocks_text, paper_text
 from explorer.teaching.practice.generators import new_problem
 from explorer.teaching.practice.kinds import KINDS
 from explorer.teaching.practice.sheets import exercise_paper
@@ -81,8 +84,8 @@ def test_the_pdf_holds_every_cell_of_the_whole_run(qapp, tmp_path):
 
 def test_names_stay_text_in_html_and_in_a_spreadsheet(qapp):
     paper = solutions(oddly_named())[0]
-    assert "&lt;b&gt;|--" in paper_html(paper)
-    assert "<b>|" not in paper_html(paper)
+    assert b"&lt;b&gt;|--" in paper_html(paper)
+    assert b"<b>|" not in paper_html(paper)
     assert not re.search(r"(^|\t)=", paper_text(paper), re.MULTILINE)
     assert "\t-1.3032\n" in paper_text(paper)
 
@@ -96,3 +99,18 @@ def test_the_command_line_writes_a_worked_solution_and_an_exercise(qapp, tmp_pat
     assert main(["lessons", "exercise-linkage", "--seed", "7", "--size", "large", "--answers"]) == 0
     assert "Complete linkage by hand (answers)" in capsys.readouterr().out
     assert "The kinds are" in refusal("lessons", "exercise-chess")
+
+
+def test_a_pasted_name_in_quotes_opens_no_quotation_and_runs_no_formula():
+    assert blocks_text([Sheet([['"=1+1"', '"Al', "=A1", "−2"]])]).split("\t") == ['\'"=1+1"', "'\"Al", "'=A1", "-2"]
+
+
+@pytest.mark.parametrize(
+    ("option", "name"), [("--export", "a.html"), ("--export", "a.csv"), ("--report", "a.html"), ("--worked", "a.html")]
+)
+def test_a_title_or_a_cell_that_is_no_unicode_is_written_with_a_question_mark(qapp, tmp_path, option, name):
+    table = Table.of_points(np.arange(12.0).reshape(6, 2), title="caf\udce9")
+    data = Dataset(table.with_column(Column.of_words("name", ["caf\udce9", *"bcdef"])), ("x", "y"))
+    write_session(tmp_path / "a.cxs", Session(Document(data), {"kmeans": END}))
+    assert main(["run", "kmeans", str(tmp_path / "a.cxs"), "--json", option, str(tmp_path / name)]) == 0
+    assert b"caf?" in (tmp_path / name).read_bytes()

@@ -7,11 +7,12 @@ from explorer.export.web.images import panels_of
 from explorer.export.web.recording import record_lesson
 from explorer.model.frame import Page, plots_in
 from explorer.model.geometry import Window
+from explorer.model.illustration import Illustration
 from explorer.model.marks import Adaptive, Path, Points, Raster
 from explorer.model.prose import Sheet
 from explorer.teaching.authoring import standalone
 from explorer.teaching.concealing import HIDDEN_CHART
-from explorer.teaching.paper import Illustration, text_of
+from explorer.teaching.paper import text_of
 from explorer.teaching.previews import preview
 from explorer.teaching.script import script_of
 from explorer.teaching.staging import Runs, stage

@@ -10,9 +10,9 @@ from explorer.export.paper_html import paper_html
 from explorer.export.picture import Picture
 from explorer.model.frame import plots_in
 from explorer.model.geometry import Window
+from explorer.model.illustration import Illustration
 from explorer.model.marks import Adaptive, Points, Raster
 from explorer.teaching.catalog import find_script
-from explorer.teaching.paper import Illustration
 from explorer.teaching.paper_text import paper_text
 from explorer.teaching.script import parse_script
 from explorer.teaching.sketch import Sketch
@@ -108,4 +108,4 @@ example = "stuck\""""
     first, second = (replace(paper, sections=sections) for sections in (paper.sections[:3], paper.sections[3:]))
     assert "merge distance" in [plot.y.title for plot in plots_of(second)]
     assert "merge distance" not in [plot.y.title for plot in plots_of(first)]
-    assert "break-before: page" in paper_html(paper)
+    assert b"break-before: page" in paper_html(paper)

@@ -83,7 +83,7 @@ class WorkedStep(Part):
         return _Tab(ScrollingCanvas(canvas), box(*commands, look="paper", margins=(8, 2)))
 
     def _copy(self) -> None:
-        from explorer.export.paper_html import blocks_html
+        from explorer.export.html_blocks import blocks_html
         from explorer.teaching.paper_text import blocks_text
 
         content, blocks = QMimeData(), self._blocks()

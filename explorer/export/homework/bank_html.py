@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
 
-from explorer.export.paper_html import block_html
+from explorer.export.html_blocks import block_html
 from explorer.model.prose import Block, Cell, Sheet, Text
 from explorer.teaching.paper import text_of
 from explorer.teaching.practice.problem import Field, Problem, Value
