@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from explorer.labs.base.kinds import ColumnName
 from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document
-from explorer.teaching.script import COLUMN_KEYS, FORMAT, RUN_KEYS, VIEW_KEYS, Script, TomlTable
+from explorer.teaching.script import COLUMN_KEYS, FORMAT, RUN_KEYS, VIEW_KEYS, Script, TomlTable, slides_in
 from explorer.teaching.staging import Lesson, Slide
 
 _WORDS = ("title", "text", "notes", "walk", "play", "question")
@@ -80,7 +81,7 @@ def written_view(data: Mapping[str, TomlTable], view: View) -> tuple[dict[str, T
     table = written_form(with_only(dataset, columns_in_use(document, view.show, view.column) | {dataset.names or ""}))
     # As text, since a missing value is never equal to itself.
     stored = {json.dumps(known): name for name, known in data.items()}
-    unused = next(name for number in range(1, 10**6) if (name := f"table{number}") not in data)
+    unused = next(name for name in map("table{}".format, count(1)) if name not in data)
     name = stored.get(json.dumps(table), unused)
     lab = lab_named(document.lab)
     # As the lab sees them, since it may take some from another lab's.
@@ -145,8 +146,6 @@ def toml_bytes(script: Script) -> bytes:
 def toml_text(script: Script) -> str:
     import tomli_w
 
-    used = {part.get("data") for step in script.steps for part in (step, step.get("reveal", {}))}
+    used = {part.get("data") for part in slides_in(script.steps)}
     data = {name: table for name, table in script.data.items() if name in used}
-    return tomli_w.dumps(
-        {"format": script.format, "title": script.title, "about": script.about, "steps": script.steps, "data": data}
-    )
+    return tomli_w.dumps(script.as_table() | {"data": data})

@@ -23,7 +23,7 @@ from explorer.teaching.templates import FACT, filled
 _MOST_FACTS = 200
 _LONGEST_FACT = 1_000
 _MOST_LISTED = 6
-_MOST_IN_A_SET = 12
+_MOST_IN_A_SET = _MOST_GROUPS = 12
 
 
 def as_set(data: Dataset, rows: Ints) -> str:
@@ -34,7 +34,8 @@ def as_set(data: Dataset, rows: Ints) -> str:
 def _groups(data: Dataset, labels: Ints) -> list[str]:
     """The first few clusters, in the order of their first points."""
     found, firsts = np.unique(labels, return_index=True)
-    return [as_set(data, np.flatnonzero(labels == label)) for label in found[firsts.argsort()][:12] if label >= 0]
+    in_order = found[firsts.argsort()][:_MOST_GROUPS]
+    return [as_set(data, np.flatnonzero(labels == label)) for label in in_order if label >= 0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,11 +141,8 @@ class Facts:
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, int):
-            return (
-                self.scene.data.name_of(value)
-                if style == "names" and 0 <= value < len(self.scene.data)
-                else f"{value:,}"
-            )
+            is_row = style == "names" and 0 <= value < len(self.scene.data)
+            return self.scene.data.name_of(value) if is_row else f"{value:,}"
         if isinstance(value, float):
             return percent(value, 2) if style == "%" else number(value, int(style) if style and style.isdigit() else 4)
         return str(value)

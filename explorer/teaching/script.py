@@ -2,7 +2,7 @@
 
 import io
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -80,7 +80,7 @@ class Script:
 
     @property
     def labs(self) -> list[str]:
-        parts = [part for step in self.steps for part in (step, step.get("reveal", {}))]
+        parts = slides_in(self.steps)
         named = (part.get("lab") or (example_named(part["example"]).lab if "example" in part else "") for part in parts)
         return list(dict.fromkeys(filter(None, named)))
 
@@ -88,6 +88,21 @@ class Script:
     def steps_in_markdown(self) -> tuple[TomlTable, ...]:
         """The steps, with the plain texts of format 1 rewritten to say the same."""
         return tuple(map(_in_markdown, self.steps)) if self.format == 1 else self.steps
+
+    def as_table(self) -> dict[str, Any]:
+        """What its file holds."""
+        steps, data = list(self.steps), dict(self.data)
+        return {"format": self.format, "title": self.title, "about": self.about, "steps": steps, "data": data}
+
+
+def slides_in(steps: Iterable[TomlTable]) -> list[TomlTable]:
+    """Each step, and then its answer, which is empty if it has none."""
+    return [part for step in steps for part in (step, step.get("reveal", {}))]
+
+
+def names_data(slide: TomlTable) -> bool:
+    """If it does, it starts afresh. Otherwise it keeps everything from the slide before."""
+    return "data" in slide or "example" in slide
 
 
 def _in_markdown(table: TomlTable) -> TomlTable:
@@ -143,7 +158,7 @@ def _check_step(step: Any) -> None:
             with at('key "choices"'):
                 for choice in question.get("choices", ()):
                     _check(choice, _CHOICE, ("text",))
-                if not 2 <= len(question.get("choices", "ab")) <= MOST_CHOICES:
+                if "choices" in question and not 2 <= len(question["choices"]) <= MOST_CHOICES:
                     raise InputError(f"There must be 2 to {MOST_CHOICES} choices.")
 
 
@@ -178,8 +193,8 @@ def _check_load(steps: list[TomlTable], data: TomlTable) -> None:
         with at(f'key "data.{name}"'):
             shapes[name] = checked_shape(table)
     kept, (rows, columns) = 0, (0, 0)
-    for state in (part for step in steps for part in (step, step.get("reveal", {}))):
-        if state.keys() & {"data", "example"}:
+    for state in slides_in(steps):
+        if names_data(state):
             rows, columns = shapes.get(state.get("data", ""), (0, 0))
         if state.keys() & {*DATA_CHOICES, "sample"}:
             kept += rows * columns

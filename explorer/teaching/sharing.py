@@ -14,7 +14,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.markdown import to_plain
 from explorer.model.table import Column
 from explorer.teaching.authoring import columns_in_use, toml_bytes, with_only, written_form
-from explorer.teaching.script import Script, parse_script, script_of
+from explorer.teaching.script import Script, names_data, parse_script, script_of
 from explorer.teaching.staging import Lesson, Slide, stage
 
 
@@ -50,8 +50,7 @@ class TableUse:
 
 def staged_draft(script: Script) -> Lesson:
     """Checked and run as if it had been read from a file, but for the limits on a file's size."""
-    lesson = {"format": script.format, "title": script.title, "about": script.about, "steps": list(script.steps)}
-    checked = script_of(script.name, lesson | {"data": dict(script.data)})
+    checked = script_of(script.name, script.as_table())
     return stage(replace(checked, path=script.path))
 
 
@@ -61,7 +60,7 @@ def _table_names(lesson: Lesson) -> Iterator[tuple[str, Slide]]:
     for slide in lesson.slides:
         step = lesson.script.steps[slide.step]
         state = step.get("reveal", {}) if slide.reveals else step
-        if state.keys() & {"data", "example"}:
+        if names_data(state):
             name = state.get("data")
         if name is not None:
             yield name, slide
@@ -69,10 +68,8 @@ def _table_names(lesson: Lesson) -> Iterator[tuple[str, Slide]]:
 
 def _columns_of(slide: Slide) -> Collection[str]:
     lab, scene = lab_named(slide.document.lab), slide.scene
-    if "columns" not in lab.declared:
-        return columns_in_use(slide.document, slide.show, slide.column)
     # Only its report says which columns such a lab has picked.
-    picked = lab.report(scene.at_last_step())["columns"]
+    picked = lab.report(scene.at_last_step())["columns"] if "columns" in lab.declared else None
     return columns_in_use(slide.document, slide.show, slide.column, picked)
 
 

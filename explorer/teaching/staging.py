@@ -40,6 +40,7 @@ from explorer.teaching.script import (
     Script,
     TomlTable,
     at,
+    names_data,
 )
 
 Opener = Callable[[str, str], Opened]
@@ -146,7 +147,6 @@ def _opener(script: Script) -> Opener:
 
 
 def _with_data(state: TomlTable, opener: Opener, document: Document | None) -> Document:
-    """Naming data starts afresh. Otherwise a step keeps everything from the slide before."""
     named = next((opener(key, state[key]) for key in ("data", "example") if key in state), None)
     if named or document is None:
         opened = named or open_source("example:blobs")
@@ -195,13 +195,9 @@ def _place(state: TomlTable, default: int) -> int:
 def _placed(state: TomlTable, run: Run, before: Slide | None, *, revealing: bool) -> Scene[Any, Any]:
     document, scene = run.document, run.scene
     place = lab_named(document.lab).first_place
-    if before and not state.keys() & {"data", "example"} and before.document.lab == document.lab:
-        unchanged = document is before.document
-        place = (
-            END
-            if before.scene.at_end
-            else before.place + before.walk + int(revealing and unchanged and before.has_picture)
-        )
+    if before and not names_data(state) and before.document.lab == document.lab:
+        shows_next_step = revealing and document is before.document and before.has_picture
+        place = END if before.scene.at_end else before.place + before.walk + int(shows_next_step)
     place = _place(state, place)
     scene = replace(scene, step=scene.trace.step_at(place), selection=())
     rows = tuple(state.get("select", ()))
@@ -219,13 +215,13 @@ def _zooms(state: TomlTable, document: Document, before: Slide | None) -> Zooms:
     if "zooms" in state:
         with at('key "zooms"'):
             return zooms_from_plain(entries(dict(state), "zooms", dict), document.dataset)
-    return before.zooms if before and not state.keys() & {"data", "example"} else {}
+    return before.zooms if before and not names_data(state) else {}
 
 
 def _column(state: TomlTable, step: TomlTable, show: str, document: Document) -> str | None:
     """An answer that goes on with its question's data keeps its column too."""
     key = COLUMN_KEYS.get(show, "")
-    column: str | None = state.get(key, None if state.keys() & {"data", "example"} else step.get(key))
+    column: str | None = state.get(key, None if names_data(state) else step.get(key))
     if column is not None and column not in document.dataset.table.names():
         raise InputError(f'key "{key}": The table has no column "{column}".')
     if column is None and show == "confusion":
@@ -270,12 +266,10 @@ class Stager:
 
     def add(self, index: int, step: TomlTable) -> None:
         asking = self._slide(index, step, step, revealing=False)
-        self.slides.append(
-            replace(asking, title=_filled(step, "title", asking.facts), notes=_filled(step, "notes", asking.facts))
-        )
+        asking = replace(asking, title=_filled(step, "title", asking.facts), notes=_filled(step, "notes", asking.facts))
+        self.slides.append(asking)
         if "question" not in step:
             return
-        asking = self.slides[-1]
         with at('key "reveal"'):
             answer = self._slide(index, step.get("reveal", {}), step, revealing=True)
         with at('key "question"'):

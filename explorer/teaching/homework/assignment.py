@@ -36,9 +36,8 @@ def _draws(homework: Homework, entry: Entry) -> Iterator[str]:
     """They follow from the name and not from the place in the list, so that nobody's depends on who else is there."""
     who = entry.student.name.casefold() or entry.student.id
     for attempt in count():
-        yield hashlib.sha256(
-            f"{homework.seed}\n{homework.kind}\n{homework.size}\n{who}\n{attempt}".encode()
-        ).hexdigest()
+        subject = f"{homework.seed}\n{homework.kind}\n{homework.size}\n{who}\n{attempt}"
+        yield hashlib.sha256(subject.encode()).hexdigest()
 
 
 def assign(homework: Homework, entries: Sequence[Entry]) -> list[Assignment]:
@@ -49,7 +48,9 @@ def assign(homework: Homework, entries: Sequence[Entry]) -> list[Assignment]:
     statements: set[str] = set()
     draws: set[str] = set()
     for entry, label in in_parts(list(zip(by_number, labels, strict=True))):
-        for draw in [entry.draw] if entry.draw else (draw for draw in _draws(homework, entry) if draw not in draws):
+        unused = (draw for draw in _draws(homework, entry) if draw not in draws)
+        candidates = [entry.draw] if entry.draw else unused
+        for draw in candidates:
             problem = new_problem(homework.kind, homework.size, int(draw, 16))
             draws.add(draw)
             if (statement := blocks_text(problem.statement.blocks)) not in statements:

@@ -12,10 +12,11 @@ from pathlib import Path
 from explorer.core.errors import InputError
 from explorer.io.tables.cells import cells_of_text, tables_in
 from explorer.model.words import counted, listed, shortened
-from explorer.teaching.homework.name_columns import NameColumns, find_name_columns, has_headings
+from explorer.teaching.homework.name_columns import NameColumns, Rows, find_name_columns, has_headings
 from explorer.teaching.homework.students import MOST_STUDENTS, Student
 
 _MOST_ROWS = 3 * MOST_STUDENTS
+_TOO_MANY = f"It has more than the limit of {MOST_STUDENTS:,} students."
 _MOST_COLUMNS = 40
 _LONGEST_NAME = 200
 # Controls, and the marks that reverse the direction of text or have no width. Joiners are part of some scripts.
@@ -40,11 +41,10 @@ def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub(" ", text).split()))
 
 
-def _cleaned(table: Iterable[Sequence[str]]) -> list[list[str]]:
-    filled = islice((row for row in table if any(map(str.strip, row))), _MOST_ROWS + 1)
-    rows = [[one_line(cell) for cell in row[:_MOST_COLUMNS]] for row in filled]
+def _filled_rows(table: Iterable[Sequence[str]]) -> Rows:
+    rows = list(islice((row for row in table if any(map(str.strip, row))), _MOST_ROWS + 1))
     if len(rows) > _MOST_ROWS:
-        raise InputError(f"It has more than the limit of {MOST_STUDENTS:,} students.")
+        raise InputError(_TOO_MANY)
     return rows
 
 
@@ -59,7 +59,7 @@ def _student(row: Sequence[str], columns: NameColumns) -> Student:
     return student
 
 
-def _class_list(rows: Sequence[Sequence[str]], header: bool | None, asked: Sequence[str]) -> ClassList:
+def _class_list(rows: Rows, header: bool | None, asked: Sequence[str]) -> ClassList:
     if not rows:
         raise InputError("It has no names.")
     columns = find_name_columns(rows, header, asked)
@@ -86,7 +86,7 @@ def _class_list(rows: Sequence[Sequence[str]], header: bool | None, asked: Seque
     return ClassList(students, notes)
 
 
-def _typed_rows(rows: list[list[str]]) -> list[list[str]]:
+def _typed_rows(rows: Rows) -> Rows:
     """People put a space after a comma, and programs do not. So "Doe, Jane" is one name, and "A, B, C" three."""
     if len(rows) == 1 and len(rows[0]) > 2 and all(cell.startswith(" ") for cell in rows[0][1:]):
         return [[cell] for cell in rows[0]]
@@ -97,17 +97,16 @@ def _typed_rows(rows: list[list[str]]) -> list[list[str]]:
     return rows
 
 
-def _tidied(table: Iterable[list[str]]) -> list[list[str]]:
-    rows = list(islice((row for row in table if any(row)), _MOST_ROWS + 1))
-    return _cleaned(_typed_rows(rows))
+def _tidied(table: Iterable[Sequence[str]]) -> list[list[str]]:
+    return [list(map(one_line, row[:_MOST_COLUMNS])) for row in _typed_rows(_filled_rows(table))]
 
 
 def read_names(text: str) -> ClassList:
     """Typed or pasted: a name on each line, cells from a spreadsheet, or the recipients of an e-mail."""
     if len(text) > _MOST_ROWS * _LONGEST_NAME:
-        raise InputError(f"It has more than the limit of {MOST_STUDENTS:,} students.")
+        raise InputError(_TOO_MANY)
     if "@" in text and ">" in text and not _RECIPIENT.sub("", text).strip(",; \n"):
-        return _class_list(_cleaned([("name", "id"), *_RECIPIENT.findall(text)]), None, ())
+        return _class_list(_tidied([("name", "id"), *_RECIPIENT.findall(text)]), None, ())
     return _class_list(_tidied(cells_of_text(text)), None, ())
 
 

@@ -21,6 +21,8 @@ _HEADINGS = {
     "login": "username|(sis)?login(id)?|netid|benutzername|anmeldename",
     "address": "e?mail(address|adresse)?|adressee?mail|(adressede)?courriel|(direccionde)?correo(electronico)?",
 }
+# The best first. Beside a column of first names or of surnames, a plain "name" is the other part.
+_NAME_ROLES = ("first", "last"), ("first", "name"), ("name", "last"), ("name",), ("person",), ("last",), ("first",)
 _PERSON = re.compile(
     r"^(student(e|en|i)?|pupil|learner|participant|candidate)s?(?=$|name|full|first|last|sur|id|e?mail)"
 )
@@ -95,16 +97,7 @@ def _by_headings(rows: Rows, index: int) -> NameColumns:
     for place, heading in enumerate(rows[index]):
         places.setdefault(_role(heading), place)
     ids = [places[role] for role in ("id", "login", "address") if role in places]
-    # Beside a column of first names or of surnames, a plain "name" is the other part.
-    for roles in (
-        ("first", "last"),
-        ("first", "name"),
-        ("name", "last"),
-        ("name",),
-        ("person",),
-        ("last",),
-        ("first",),
-    ):
+    for roles in _NAME_ROLES:
         if places.keys() >= set(roles):
             return NameColumns(index + 1, [places[role] for role in roles], ids)
     guess = _by_cells(rows, index + 1)

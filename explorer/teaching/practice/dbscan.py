@@ -40,14 +40,12 @@ def _misread(hoods: Neighborhoods) -> dict[str, Neighborhoods]:
     """The neighborhoods that each known slip gives."""
     distances, epsilon = hoods.distances, hoods.epsilon
     others = ~np.eye(len(distances), dtype=bool)
+    in_square = pairwise(hoods.data.points, "chebyshev") <= epsilon
     slips = {
         "A point is one of its own neighbors. Count it too.": hoods.within & others,
         "A point at exactly ε is a neighbor too.": hoods.within & (distances < epsilon * (1 - 1e-9)),
         "You compared squared distances with ε. Take the root first, or compare with ε².": distances**2 <= epsilon,
-        "You looked in a square around the point. The neighborhood is a circle.": pairwise(
-            hoods.data.points, "chebyshev"
-        )
-        <= epsilon,
+        "You looked in a square around the point. The neighborhood is a circle.": in_square,
     }
     return {advice: replace(hoods, within=within) for advice, within in slips.items()}
 
@@ -79,14 +77,11 @@ def _kinds_task(hoods: Neighborhoods) -> Task:
     stricter = replace(hoods, min_points=hoods.min_points + 1)
     advice = "A core point needs only minPts neighbors, and it is one of them itself."
     slips = [Slip(advice, values(stricter)), *(Slip(a, values(wrong)) for a, wrong in _misread(hoods).items())]
+    any_neighbor_will_do = np.select([hoods.core, hoods.counts > 1], [0, 1], 2)
+    no_borders = np.where(hoods.core, 0, 2)
     slips += [
-        Slip(
-            "A border point needs a core point among its neighbors.",
-            row_by_row(np.select([hoods.core, hoods.counts > 1], [0, 1], 2)),
-        ),
-        Slip(
-            "A point with too few neighbors is not noise if one of them is a core point.", row_by_row(2 * ~hoods.core)
-        ),
+        Slip("A border point needs a core point among its neighbors.", row_by_row(any_neighbor_will_do)),
+        Slip("A point with too few neighbors is not noise if one of them is a core point.", row_by_row(no_borders)),
     ]
     return task_of(_kinds_question(names_in(hoods.data)), values(hoods), hoods.kinds_blocks(), slips)
 
@@ -116,13 +111,11 @@ def _expansions(hoods: Neighborhoods) -> list[Expansion]:
 def _cluster_task(hoods: Neighborhoods, cluster: int) -> Task:
     *steps, last = _expansions(hoods)
     own, members = [step for step in steps if step.cluster == cluster], last.labels == cluster
+    first_neighbors, all_neighbors = hoods.within[own[0].rows[0]], hoods.within[members].sum(axis=0) > 0
     slips = {
         "The border points belong to the cluster too.": members & hoods.core,
-        "You stopped at the first point's neighbors. Each core point among them brings in its own.": hoods.within[
-            own[0].rows[0]
-        ],
-        "You went on from a border point. Only core points bring in their neighbors.": hoods.within[members].sum(axis=0)
-        > 0,
+        "You stopped at the first point's neighbors. Each core point among them brings in its own.": first_neighbors,
+        "You went on from a border point. Only core points bring in their neighbors.": all_neighbors,
     }
     return task_of(
         _cluster_question(names_in(hoods.data), cluster),

@@ -66,10 +66,10 @@ def e_task(step: EStep) -> Task:
         """shares: (k, n)"""
         return row_by_row(shares.argmax(axis=0)) if step.hard else row_by_row(*shares[: len(question.fields)])
 
+    unscaled = step.log_joint - mixture.log_scales[:, None]
     logs = {
         "You forgot the mixing weights. Multiply each density by its weight first.": step.log_densities,
-        "You left out the factor in front of the exponential. It differs between the components.": step.log_joint
-        - mixture.log_scales[:, None],
+        "You left out the factor in front of the exponential. It differs between the components.": unscaled,
     }
     if len(step.data.coordinates) == 1:
         variances, squared = mixture.covariances[:, 0], mixture.squared_sigmas(step.data.points)
@@ -77,14 +77,11 @@ def e_task(step: EStep) -> Task:
         logs["You squared the variance. It is σ² already."] = widened
     slips = {advice: normalized(log_joint)[0] for advice, log_joint in logs.items()}
     if not step.hard:
+        weighted, hard = np.exp(step.log_joint.clip(max=700)), wholly(step.shares.argmax(axis=1), len(step.ids))
         slips |= {
-            "Those are the weighted densities. Divide each by their sum for that point.": np.exp(
-                step.log_joint.clip(max=700)
-            ),
+            "Those are the weighted densities. Divide each by their sum for that point.": weighted,
             "Those are the other component's responsibilities.": 1 - step.shares.T,
-            "You gave each point wholly to one component. EM shares it out.": wholly(
-                step.shares.argmax(axis=1), len(step.ids)
-            ),
+            "You gave each point wholly to one component. EM shares it out.": hard,
         }
     return task_of(question, values(step.shares.T), step.working(), [Slip(a, values(s)) for a, s in slips.items()])
 
@@ -126,19 +123,13 @@ def m_task(step: MStep) -> Task:
 
     weights, means, covariances = exact = _fitted(data.points, shares)
     hard = wholly(shares.argmax(axis=1), len(weights)).T
+    divided_by_count = weights, means * weights[:, None], covariances * weights[:, None, None]
+    undivided = weights * len(data), means, covariances
     slips = {
         "You measured the spread about the old mean. Use the new one.": _fitted(data.points, shares, old.means),
         "That is the standard deviation. Give the variance.": (weights, means, np.sqrt(np.abs(covariances))),
-        "You divided by the number of points. Divide by the sum of the responsibilities.": (
-            weights,
-            means * weights[:, None],
-            covariances * weights[:, None, None],
-        ),
-        "That is the sum of the responsibilities. Divide it by the number of points.": (
-            weights * len(data),
-            means,
-            covariances,
-        ),
+        "You divided by the number of points. Divide by the sum of the responsibilities.": divided_by_count,
+        "That is the sum of the responsibilities. Divide it by the number of points.": undivided,
         "You forgot the weights. Every point counts, as much as its responsibility.": _fitted(data.points, hard),
         "Those are the old values. The M-step refits them.": (old.weights, old.means, old.covariances),
     }

@@ -12,13 +12,7 @@ from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS
 from explorer.labs.shared.worked.linkage import RULES, Clusters, Group, Merge, joined
 from explorer.labs.shared.worked.notation import distance_sheet, group_name, points_sheet, singletons
 from explorer.model.prose import Block, Text
-from explorer.teaching.practice.points import (
-    grid_points,
-    lettered,
-    lettered_matrix,
-    names_in,
-    unit_for,
-)
+from explorer.teaching.practice.points import grid_points, lettered, lettered_matrix, names_in, unit_for
 from explorer.teaching.practice.problem import (
     Field,
     Number,
@@ -50,6 +44,10 @@ def _title(method: str) -> str:
     return f"{METHOD_TITLES[method]} linkage"
 
 
+def _in_sentence(method: str) -> str:
+    return _title(method) if method == "ward" else _title(method).lower()
+
+
 def _merge_question(title: str, names: tuple[str, ...], method: str, unit: float, is_last: bool) -> Question:
     distance: Field = Number("distance", unit)
     if is_last:
@@ -77,9 +75,9 @@ def _wrong_distances(clusters: Clusters, first: Group, second: Group) -> dict[st
     pairs = clusters.distances[np.ix_(first, second)]
     own = {}
     if method == "average":
-        advice = "You forgot a weight. Each part of a cluster counts as often as it has points."
+        unweighted = _unweighted(clusters, first, second)
         own = {
-            advice: _unweighted(clusters, first, second),
+            "You forgot a weight. Each part of a cluster counts as often as it has points.": unweighted,
             "That is the sum. Divide by the number of pairs.": pairs.sum(),
         }
     elif method == "median":
@@ -90,8 +88,8 @@ def _wrong_distances(clusters: Clusters, first: Group, second: Group) -> dict[st
             own["That is the rise in SSE. The distance is the root of twice that."] = right**2 / 2
     others = [other for other in RULES if other != method and (method in NEED_CENTROIDS or other not in NEED_CENTROIDS)]
     for other in sorted(others, key=lambda other: other not in NEED_CENTROIDS):
-        advice = f"That is {_MEASURES[other]}, as in {other} linkage. {_title(method)} takes {_MEASURES[method]}."
-        own[advice.replace("ward linkage", "Ward linkage")] = replace(clusters, method=other).between(first, second)
+        advice = f"That is {_MEASURES[other]}, as in {_in_sentence(other)}. {_title(method)} takes {_MEASURES[method]}."
+        own[advice] = replace(clusters, method=other).between(first, second)
     return {advice: float(distance) for advice, distance in own.items()}
 
 
@@ -170,10 +168,8 @@ def _start(rng: np.random.Generator, method: str, size: int) -> Clusters:
 def _suits(merges: list[Merge]) -> bool:
     """As many merges of two single points as in any other such problem, and another linkage would merge otherwise."""
     start = merges[0].before
-    if (
-        start.distances.max() < 5
-        or sum(len(merge.members) == 2 for merge in merges) != math.ceil(len(start.data) / 2) - 1
-    ):
+    pairs = sum(len(merge.members) == 2 for merge in merges)
+    if start.distances.max() < 5 or pairs != math.ceil(len(start.data) / 2) - 1:
         return False
     rival = "complete" if start.method == "single" else "single"
     return any(joined(*replace(merge.before, method=rival).by_distance()[0][1:]) != merge.members for merge in merges)
@@ -182,7 +178,6 @@ def _suits(merges: list[Merge]) -> bool:
 def linkage_problem(method: str, rng: np.random.Generator, size: int) -> Problem:
     while not ((merges := _merges(start := _start(rng, method, size))) and _suits(merges)):
         pass
-    called = _title(method) if method == "ward" else _title(method).lower()
-    text = Text(f"Cluster these points by {called}, until one cluster is left. {RULES[method]}")
+    text = Text(f"Cluster these points by {_in_sentence(method)}, until one cluster is left. {RULES[method]}")
     statement = Statement(_title(method), [text, _givens(start)], start.data, _sketch(start))
     return Problem(statement, list(map(merge_task, merges)))

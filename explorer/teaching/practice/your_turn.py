@@ -37,9 +37,8 @@ def _problem_of(step: Calculation | None) -> Problem | None:
         case Expansion():
             return expansion_turn(step)
         case Gains() if len(step.target.codes) > MOST_POINTS:
-            raise InputError(
-                f"Your turn is for up to {MOST_POINTS} rows, and this table has {len(step.target.codes):,}."
-            )
+            rows = len(step.target.codes)
+            raise InputError(f"Your turn is for up to {MOST_POINTS} rows, and this table has {rows:,}.")
         case Gains():
             return gains_turn(step)
     return None
