@@ -37,17 +37,15 @@ def _paint_axis_texts(painter: QPainter, axes: AxesLayout) -> None:
     font, color, line = style.font(), style.theme.muted, style.line_height
     for value, text in axes.x_ticks():
         if width := text_width(text, font):
-            write(
-                painter, QRectF(axes.x_of(value) - width / 2, rect.bottom() + 2, width, line), text, font, color, CENTER
-            )
+            left = axes.x_of(value) - width / 2
+            write(painter, QRectF(left, rect.bottom() + 2, width, line), text, font, color, CENTER)
     for value, text in axes.y_ticks():
         if width := text_width(text, font):
             left = rect.left() - LABEL_GAP * style.scale - width
             write(painter, QRectF(left, axes.y_of(value) - line / 2, width, line), text, font, color, RIGHT)
     if plot.x.title:
-        write(
-            painter, QRectF(rect.left(), outer.bottom() - line, rect.width(), line), plot.x.title, font, color, CENTER
-        )
+        last_line = QRectF(rect.left(), outer.bottom() - line, rect.width(), line)
+        write(painter, last_line, plot.x.title, font, color, CENTER)
     if plot.y.title:
         painter.save()
         painter.translate(outer.left(), rect.bottom())

@@ -5,6 +5,7 @@ cells as pandas would split it, and a call is offered only if those cells are th
 """
 
 import csv
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -130,7 +131,7 @@ class _Comparison:
 
     def matches(self, row: int, cell: str) -> bool:
         value, levels = float(self.column.values[row]), self.column.levels
-        if value != value:
+        if math.isnan(value):
             self.gaps.add(cell)
             return len(self.gaps) <= _MOST_GAP_SPELLINGS and cell not in (levels or ())
         if levels is not None:
@@ -144,9 +145,8 @@ class _Comparison:
         """The cells from row `first` on. Plain numbers, which nearly all are, are compared together."""
         values = self.column.values[first : first + len(cells)]
         doubtful: Sequence[int] = range(len(cells))
-        if self.column.levels is None and not (
-            self.source.strips or self.source.options.keys() & {"decimal", "thousands"}
-        ):
+        has_signs = self.source.strips or self.source.options.keys() & {"decimal", "thousands"}
+        if self.column.levels is None and not has_signs:
             present = ~np.isnan(values)
             numbers = list(compress(cells, present.tolist()))
             if _are_plainly(numbers, values[present]):

@@ -10,7 +10,8 @@ from explorer.model.frame import Figure, Gallery, Page, Plot, Split
 from explorer.views.plot.axes import height_of_x_axis
 from explorer.views.plot.gallery import lay_gallery
 from explorer.views.plot.header import lay_footer, lay_header
-from explorer.views.prose.page_layout import LaidOut, lay_page
+from explorer.views.prose.laid_out import LaidOut
+from explorer.views.prose.page_layout import lay_page
 from explorer.views.theme import Style
 
 # Which part of which Split, from the root down.

@@ -100,9 +100,8 @@ class AxesLayout:
     def x_ticks(self) -> Ticks:
         """One whose text would overlap the one before, or run off the edge, has none."""
         style, bounds, covered, kept = self.style, self.viewport.bounds, -math.inf, []
-        for value, text in ticks(
-            self.plot.x, bounds.left, bounds.right, self.viewport.rect.width() / (64 * style.scale)
-        ):
+        most = self.viewport.rect.width() / (64 * style.scale)
+        for value, text in ticks(self.plot.x, bounds.left, bounds.right, most):
             x, half = self.x_of(value), text_width(text, style.font()) / 2
             fits = x - half > covered and x + half < self.outer.right() + 8 * style.scale
             kept.append((value, text if fits else ""))

@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainterPath
 from explorer.model.frame import Axis
 from explorer.views.pens import elided, pen
 from explorer.views.plot.axes import LABEL_GAP, Ticks
+from explorer.views.plot.items import NOWHERE
 from explorer.views.theme import Style
 
 # A tick's text may overhang the axis by this much before pyqtgraph drops it.
 _OVERHANG = 60
-_NOWHERE = QPainterPath()
 
 
 class QuietAxis(pg.AxisItem):
@@ -63,5 +63,4 @@ class QuietAxis(pg.AxisItem):
         return box.adjusted(-_OVERHANG, -_OVERHANG, _OVERHANG, _OVERHANG)
 
     def shape(self) -> QPainterPath:
-        """An axis takes no mouse."""
-        return _NOWHERE
+        return NOWHERE

@@ -10,7 +10,7 @@ from explorer.views.plot.content import ViewState
 from explorer.views.plot.items import PageItem
 from explorer.views.plot.pane import PlotPane
 from explorer.views.plot.pointer import Pointer
-from explorer.views.prose.page_layout import LaidOut
+from explorer.views.prose.laid_out import LaidOut
 from explorer.views.prose.scrolling import Scrolled
 
 

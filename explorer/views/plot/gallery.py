@@ -9,8 +9,9 @@ from PySide6.QtGui import QImage, QPainter
 from explorer.model.frame import Gallery, Plot, Tile
 from explorer.views.pens import CENTER, pen, write
 from explorer.views.plot.content import ViewState, paint_marks
+from explorer.views.plot.point_images import blank_image
 from explorer.views.plot.viewport import Viewport
-from explorer.views.prose.page_layout import LaidOut
+from explorer.views.prose.laid_out import LaidOut
 from explorer.views.targets import Target
 from explorer.views.theme import Style
 
@@ -38,9 +39,7 @@ def lay_gallery(gallery: Gallery, width: float, height: float, style: Style) -> 
     def picture(index: int, ratio: float) -> QImage:
         tile, look = gallery.tiles[index], (across, down, ratio, style)
         if tile not in _pictures or _pictures[tile][0] != look:
-            image = QImage(ceil(across * ratio), ceil(down * ratio), QImage.Format.Format_ARGB32_Premultiplied)
-            image.setDevicePixelRatio(ratio)
-            image.fill(0)
+            image = blank_image(ceil(across * ratio), ceil(down * ratio), ratio)
             with QPainter(image) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 paint_tile(painter, QRectF(0, 0, across, down), tile, style)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QPainter
 from explorer.model.frame import LegendEntry, Notice, Plot
 from explorer.model.marks import Key
 from explorer.views.pens import draw_symbol, pen, write
-from explorer.views.prose.page_layout import LaidOut
+from explorer.views.prose.laid_out import LaidOut
 from explorer.views.targets import Target
 from explorer.views.theme import Style, text_width
 

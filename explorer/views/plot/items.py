@@ -17,7 +17,8 @@ from explorer.views.plot.shapes import RasterShape, Shape
 from explorer.views.prose.scrolling import BAR_ROOM, Scrolled
 from explorer.views.targets import Target
 
-_NOWHERE = QPainterPath()
+# The shape of an item that takes no mouse.
+NOWHERE = QPainterPath()
 
 
 class _BoxedItem(pg.GraphicsObject):
@@ -49,7 +50,7 @@ class MarkItem(_BoxedItem):
         self.hide()
 
     def shape(self) -> QPainterPath:
-        return _NOWHERE
+        return NOWHERE
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         if self._shape:
@@ -76,7 +77,7 @@ class RasterItem(pg.ImageItem):
         self.hide()
 
     def shape(self) -> QPainterPath:
-        return _NOWHERE
+        return NOWHERE
 
     def paint(self, painter: QPainter, *arguments: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bool(self._shape and self._shape.mark.smooth))

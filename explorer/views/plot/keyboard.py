@@ -24,7 +24,7 @@ _ARROWS: dict[int, QPointF] = {
     _KEY.Key_Down: QPointF(0, 1),
 }
 _ZOOMS: dict[int, float] = {_KEY.Key_Plus: 1.3, _KEY.Key_Equal: 1.3, _KEY.Key_Minus: 1 / 1.3}
-_ENTER = _KEY.Key_Return, _KEY.Key_Enter
+_SPACE_OR_ENTER = _KEY.Key_Space, _KEY.Key_Return, _KEY.Key_Enter
 _HELD_WITH_OTHERS = _KEY.Key_Shift, _KEY.Key_Control, _KEY.Key_Alt, _KEY.Key_Meta, _KEY.Key_CapsLock, _KEY.Key_Insert
 # In pixels at the normal scale.
 _STEP, _FINE_STEP, _PAN_STEP = 10, 1, 40
@@ -145,15 +145,14 @@ class Keyboard(QObject):
         key = event.key()
         if key in _ARROWS:
             return partial(self._carry, _ARROWS[key] * self._step(event))
-        if key in (_KEY.Key_Space, *_ENTER):
+        if key in _SPACE_OR_ENTER:
             return (lambda: None) if event.isAutoRepeat() else self._drop
         return self._put_back if key == _KEY.Key_Escape else None
 
     def _command(self, event: QKeyEvent) -> Callable[[], object] | None:
         key, group = event.key(), self._group()
-        control, shift = (
-            bool(event.modifiers() & each) for each in (_MODIFIER.ControlModifier, _MODIFIER.ShiftModifier)
-        )
+        control = bool(event.modifiers() & _MODIFIER.ControlModifier)
+        shift = bool(event.modifiers() & _MODIFIER.ShiftModifier)
         if key == _KEY.Key_Escape:
             return self.give_back
         if key in (_KEY.Key_Tab, _KEY.Key_Backtab):
@@ -168,11 +167,11 @@ class Keyboard(QObject):
             return partial(self._choose_in_order if shift else self._choose_nearest, group, _ARROWS[key])
         if key in _ZOOMS and group.pane and not control:
             return partial(group.pane.box.zoom, _ZOOMS[key], self._stop(group).hit.pixel)
-        if key in (_KEY.Key_Space, *_ENTER) and event.isAutoRepeat():
+        if key in _SPACE_OR_ENTER and event.isAutoRepeat():
             return lambda: None
         if key == _KEY.Key_Space and self._pointer.can_drag(self._stop(group).hit):
             return partial(self._pick_up, group)
-        if key in (_KEY.Key_Space, *_ENTER):
+        if key in _SPACE_OR_ENTER:
             return partial(self._click, group, double=control, adding=shift)
         if key in (_KEY.Key_Home, _KEY.Key_End):
             return partial(self._go_to, group, 0 if key == _KEY.Key_Home else len(group) - 1)

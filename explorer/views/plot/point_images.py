@@ -15,6 +15,13 @@ from explorer.views.plot.viewport import Viewport
 Pixels = NDArray[np.uint32]
 
 
+def blank_image(width: int, height: int, pixel_ratio: float = 1.0) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(pixel_ratio)
+    image.fill(0)
+    return image
+
+
 def to_image(pixels: Pixels) -> QImage:
     """From (height, width) premultiplied ARGB."""
     height, width = pixels.shape
@@ -68,9 +75,8 @@ class Owners:
 
     def image(self, colors: Pixels, pale: Bools) -> QImage:
         pixels = np.zeros(self.shape, dtype=np.uint32)
-        pixels.ravel()[self.places] = faded(
-            colors, np.where(pale, self._alpha // 3, self._alpha) if pale.any() else self._alpha
-        )
+        alpha = np.where(pale, self._alpha // 3, self._alpha) if pale.any() else self._alpha
+        pixels.ravel()[self.places] = faded(colors, alpha)
         return to_image(pixels[1:-1, 1:-1])
 
 
@@ -83,8 +89,7 @@ def outline_width(radius: float) -> float:
 def _stamp(shape: int, hollow: bool, radius: float, reach: int) -> tuple[Ints, Ints, Pixels]:
     """The rows, columns and opacities (1…256) of the pixels that a symbol covers."""
     side = 2 * reach + 1
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
+    image = blank_image(side, side)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         width = outline_width(radius) if hollow else 0

@@ -1,6 +1,5 @@
 """The data points: as shapes when few, and as an image when many."""
 
-from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 from math import ceil
@@ -12,20 +11,15 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.marks import MOST_SYMBOLS, Points
 from explorer.views.pens import draw_symbol, pen
-from explorer.views.plot.point_images import Owners, Pixels, outline_width, packed, stamped
+from explorer.views.plot.point_images import Owners, Pixels, blank_image, outline_width, packed, stamped
 from explorer.views.plot.viewport import Viewport
 from explorer.views.theme import Style
 
 _MOST_PIES = 60
 _MOST_SHAPES = 400
 _MOST_RINGS = 1_500
-
-
-def _blank(width: int, height: int, ratio: float) -> QImage:
-    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
-    return image
+# In pixels: the side of the square that each point has to itself, and the radius that suits it.
+_ROOMS, _RADII = (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)
 
 
 class PointLayer:
@@ -54,15 +48,8 @@ class PointLayer:
     def radius(self) -> float:
         rect, scale = self.viewport.rect, self.style.scale
         room = np.sqrt(rect.width() * rect.height() / max(len(self.rows), 1)) / scale
-        return (
-            round(
-                4
-                * scale
-                * (1 if self.style.scrolls else 1.15)
-                * float(np.interp(room, (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)))
-            )
-            / 4
-        )
+        radius = float(np.interp(room, _ROOMS, _RADII)) * (1 if self.style.scrolls else 1.15)
+        return round(4 * scale * radius) / 4
 
     @cached_property
     def spots(self) -> Floats:
@@ -82,9 +69,8 @@ class PointLayer:
     def _colors(self) -> Pixels:
         theme, paint = self.style.theme, self._paint
         if self.mark.recolor:
-            return np.array([theme.color(ink).rgba() for ink in self.mark.inks], np.uint32)[
-                self.mark.recolor(self.rows)
-            ]
+            colors = np.array([theme.color(ink).rgba() for ink in self.mark.inks], np.uint32)
+            return colors[self.mark.recolor(self.rows)]
         if paint.ndim == 1:
             return packed(theme.palette)[theme.slots(self._clusters)]
         # Whatever share belongs to no cluster is gray.
@@ -127,10 +113,9 @@ class PointLayer:
             return self._owners.image(self._colors, self._hollow)
         rect, ratio = self.viewport.rect, self.ratio
         size = ceil(rect.width() * ratio), ceil(rect.height() * ratio)
-        drawings: list[Callable[[QPainter], None]] = [self._draw_rings]
-        if len(self.rows) <= _MOST_SHAPES:
-            image = _blank(*size, ratio)
-            drawings.insert(0, self._draw_shapes)
+        is_few = len(self.rows) <= _MOST_SHAPES
+        if is_few:
+            image = blank_image(*size, ratio)
         else:
             spots = (self.spots - (rect.left(), rect.top())) * ratio
             image = stamped(spots, size, self._colors, self._clusters, self._hollow, self.radius * ratio)
@@ -138,8 +123,9 @@ class PointLayer:
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(-rect.topLeft())
-            for draw in drawings:
-                draw(painter)
+            if is_few:
+                self._draw_shapes(painter)
+            self._draw_rings(painter)
         return image
 
     def _draw_shapes(self, painter: QPainter) -> None:

@@ -223,7 +223,7 @@ class Placer:
     viewport: Viewport
     style: Style
     held: tuple[Key, Floats] | None = None
-    _labelled: list[QRectF] = field(default_factory=list)
+    _labeled: list[QRectF] = field(default_factory=list)
 
     def place(self, mark: Mark) -> Shape:
         match mark:
@@ -267,8 +267,8 @@ class Placer:
                 top = y + gap
             left, top = min(left, area.right() - width), min(top, area.bottom() - height)
             box = QRectF(max(left, area.left()), max(top, area.top()), width, height)
-            if not any(box.intersects(other) for other in self._labelled):
-                self._labelled.append(box.adjusted(-3 * style.scale, 0, 3 * style.scale, 0))
+            if not any(box.intersects(other) for other in self._labeled):
+                self._labeled.append(box.adjusted(-3 * style.scale, 0, 3 * style.scale, 0))
                 placed.append((box, text, ink))
         return LabelsShape(mark, placed, style)
 

@@ -29,8 +29,6 @@ def _tween(old: Mark | None, new: Mark, progress: float) -> Mark:
             # A curve that gained corners extends from its old end.
             start = old.xy[np.minimum(np.arange(len(new.xy)), len(old.xy) - 1)]
             return replace(new, xy=between(start, new.xy, progress))
-        case Path(), Path():
-            return new
         case Markers(), Markers():
             return replace(new, xy=between(old.xy, new.xy, progress))
         case Labels(), Labels():

@@ -34,9 +34,8 @@ def typeset(math: Math, size: float, color: QColor, theme: Theme) -> Box:
         case Sup():
             return _lowered(typeset(math.body, 0.74 * size, color, theme), -0.38 * size)
         case Fraction():
-            return _fraction(
-                typeset(math.above, size, color, theme), typeset(math.below, size, color, theme), size, color
-            )
+            above, below = typeset(math.above, size, color, theme), typeset(math.below, size, color, theme)
+            return _fraction(above, below, size, color)
         case Root():
             return _root(typeset(math.body, size, color, theme), size, color)
     return in_a_row([typeset(part, size, color, theme) for part in math])

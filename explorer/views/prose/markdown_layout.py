@@ -1,6 +1,6 @@
 """Laying out a lesson's text. Qt breaks the lines, around a space that is widened to each formula's width."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextCharForma
 
 from explorer.model.latex import TypesetFormula
 from explorer.model.markdown import FORMULA_SCALE, ParsedText, parsed
+from explorer.views.prose.laid_out import LaidOut, placed, stacked
 from explorer.views.theme import Theme, sized_font
 
 if TYPE_CHECKING:
@@ -35,15 +36,6 @@ class Lettering:
 
 
 @dataclass(frozen=True)
-class TextBox:
-    """width: of its longest line. draw: is given the top left corner."""
-
-    width: float
-    height: float
-    draw: Callable[[QPainter, float, float], None]
-
-
-@dataclass(frozen=True)
 class _Run:
     """A stretch of one lettering, or a formula. display: that formula has a line of its own."""
 
@@ -53,41 +45,22 @@ class _Run:
     display: bool = False
 
 
-def lay_markdown(text: str, width: float, lettering: Lettering, *, inline: bool = False) -> TextBox:
+def lay_markdown(text: str, width: float, lettering: Lettering, *, inline: bool = False) -> LaidOut:
     from markdown_it.tree import SyntaxTreeNode
 
     found = parsed(text, inline)
     return _blocks(SyntaxTreeNode(found.tokens).children, found, width, lettering)
 
 
-def placed(parts: Sequence[tuple[TextBox, float, float]]) -> TextBox:
-    """parts: each with its left and top."""
-
-    def draw(painter: QPainter, x: float, y: float) -> None:
-        for box, left, top in parts:
-            box.draw(painter, x + left, y + top)
-
-    width = max((left + box.width for box, left, _ in parts), default=0)
-    return TextBox(width, max((top + box.height for box, _, top in parts), default=0), draw)
+def _rule(width: float, height: float, color: str) -> LaidOut:
+    return LaidOut(width, height, lambda painter, x, y: painter.fillRect(QRectF(x, y, width, height), QColor(color)))
 
 
-def _stacked(boxes: Sequence[TextBox], gap: float) -> TextBox:
-    parts, top = [], 0.0
-    for box in boxes:
-        parts.append((box, 0.0, top))
-        top += box.height + gap
-    return placed(parts)
+def _blocks(nodes: Sequence["SyntaxTreeNode"], found: ParsedText, width: float, lettering: Lettering) -> LaidOut:
+    return stacked([_block(node, found, width, lettering) for node in nodes], 0.45 * lettering.size)
 
 
-def _rule(width: float, height: float, color: str) -> TextBox:
-    return TextBox(width, height, lambda painter, x, y: painter.fillRect(QRectF(x, y, width, height), QColor(color)))
-
-
-def _blocks(nodes: Sequence["SyntaxTreeNode"], found: ParsedText, width: float, lettering: Lettering) -> TextBox:
-    return _stacked([_block(node, found, width, lettering) for node in nodes], 0.45 * lettering.size)
-
-
-def _block(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: Lettering) -> TextBox:
+def _block(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: Lettering) -> LaidOut:
     size = lettering.size
     match node.type:
         case "heading":
@@ -105,17 +78,17 @@ def _block(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: L
     return _paragraph(list(_runs(node, found, lettering)), width, lettering)
 
 
-def _list(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: Lettering) -> TextBox:
+def _list(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: Lettering) -> LaidOut:
     first, items = int(node.attrs.get("start", 1)), []
     for number, item in enumerate(node.children, first):
         sign = f"{number}." if node.type == "ordered_list" else "•"
         marker = _lines([_Run(sign, lettering)], width, lettering)
         indent = max(1.3 * lettering.size, marker.width + 0.3 * lettering.size)
         items.append(placed([(marker, 0, 0), (_blocks(item.children, found, width - indent, lettering), indent, 0)]))
-    return _stacked(items, 0.25 * lettering.size)
+    return stacked(items, 0.25 * lettering.size)
 
 
-def _table(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: Lettering) -> TextBox:
+def _table(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: Lettering) -> LaidOut:
     rows = [
         [list(_runs(cell, found, replace(lettering, bold=cell.type == "th"))) for cell in row.children]
         for section in node.children
@@ -136,7 +109,7 @@ def _table(node: "SyntaxTreeNode", found: ParsedText, width: float, lettering: L
             cells.append((_lines(cell, cell_width, lettering), left, 0.0))
             left += cell_width + gap
         boxes += [placed(cells), line]
-    return _stacked(boxes[:-1], 0.25 * lettering.size)
+    return stacked(boxes[:-1], 0.25 * lettering.size)
 
 
 def _runs(node: "SyntaxTreeNode", found: ParsedText, lettering: Lettering) -> Iterator[_Run]:
@@ -163,7 +136,7 @@ def _runs(node: "SyntaxTreeNode", found: ParsedText, lettering: Lettering) -> It
         yield from _runs(child, found, lettering)
 
 
-def _paragraph(runs: Sequence[_Run], width: float, lettering: Lettering) -> TextBox:
+def _paragraph(runs: Sequence[_Run], width: float, lettering: Lettering) -> LaidOut:
     """A displayed formula parts the text before it from the text after."""
     groups: list[list[_Run]] = [[]]
     for run in runs:
@@ -177,7 +150,7 @@ def _paragraph(runs: Sequence[_Run], width: float, lettering: Lettering) -> Text
         _lines(group, width, replace(lettering, centered=lettering.centered or group[0].display))
         for group in filter(None, groups)
     ]
-    return _stacked(boxes, 0.35 * lettering.size)
+    return stacked(boxes, 0.35 * lettering.size)
 
 
 def _em(formula: TypesetFormula, width: float, lettering: Lettering) -> float:
@@ -197,17 +170,14 @@ def _format(run: _Run, width: float) -> QTextCharFormat:
     return made
 
 
-def _lines(runs: Sequence[_Run], width: float, lettering: Lettering) -> TextBox:
+def _lines(runs: Sequence[_Run], width: float, lettering: Lettering) -> LaidOut:
     width = max(width, lettering.size)
     layout, formats, formulas, start = QTextLayout("".join(run.text for run in runs), lettering.font), [], [], 0
     for run in runs:
         stretch = QTextLayout.FormatRange()
+        stretch.start, stretch.format = start, _format(run, width)
         # Qt counts in units of 16 bits.
-        stretch.start, stretch.length, stretch.format = (
-            start,
-            len(run.text.encode("utf-16-le", "replace")) // 2,
-            _format(run, width),
-        )
+        stretch.length = len(run.text.encode("utf-16-le", "replace")) // 2
         formats.append(stretch)
         if run.formula:
             formulas.append((start, run.formula, _em(run.formula, width, lettering)))
@@ -240,7 +210,7 @@ def _lines(runs: Sequence[_Run], width: float, lettering: Lettering) -> TextBox:
         for formula, rect in pictures:
             _draw_formula(painter, formula, rect.translated(x, y), lettering.color)
 
-    return TextBox(widest, top, draw)
+    return LaidOut(widest, top, draw)
 
 
 def _draw_formula(painter: QPainter, formula: TypesetFormula, rect: QRectF, color: QColor) -> None:

@@ -1,11 +1,11 @@
 """Laying out text, formulas and small tables at a given width."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from explorer.core.arrays import Floats
@@ -16,6 +16,7 @@ from explorer.model.words import counted
 from explorer.views.pens import CENTER, LEFT, RIGHT, draw_symbol, pen
 from explorer.views.prose.diagram import DiagramLayout
 from explorer.views.prose.formula import Box, in_a_row, typeset
+from explorer.views.prose.laid_out import LaidOut, stacked
 from explorer.views.targets import Target
 from explorer.views.theme import TYPE_SIZES, Style, text_width
 
@@ -23,21 +24,6 @@ _ALIGN = {"l": LEFT, "c": CENTER, "r": RIGHT}
 _WRAP = Qt.TextFlag.TextWordWrap
 # Tried in turn until the page fits.
 _SHRINKS = (1.0, 0.92, 0.84, 0.76, 0.68, 0.6)
-
-
-@dataclass(frozen=True)
-class LaidOut:
-    """width: what it needs, which exceeds what it was given if it cannot wrap.
-
-    draw: is given the top left corner. targets: where it can be pointed at, counted from that corner.
-    outline: all that it says, in reading order.
-    """
-
-    width: float
-    height: float
-    draw: Callable[[QPainter, float, float], None]
-    targets: Callable[[], Sequence[Target]] = tuple
-    outline: Callable[[], Sequence[Target]] = tuple
 
 
 def lay_page(page: Page, width: float, height: float, style: Style) -> LaidOut:
@@ -50,30 +36,18 @@ def lay_page(page: Page, width: float, height: float, style: Style) -> LaidOut:
 
 
 def _stack(page: Page, width: float, style: Style) -> LaidOut:
-    blocks, gap = [_lay(block, width, style) for block in page.blocks], 8 * style.scale
+    return stacked((_with_outline(block, _lay(block, width, style)) for block in page.blocks), 8 * style.scale)
 
-    tops = list(accumulate((block.height + gap for block in blocks), initial=0.0))
 
-    def draw(painter: QPainter, x: float, y: float) -> None:
-        for block, top in zip(blocks, tops, strict=False):
-            block.draw(painter, x, y + top)
+def _with_outline(block: Block, laid: LaidOut) -> LaidOut:
+    """A block that has no parts of its own is read out whole."""
 
-    def targets() -> list[Target]:
-        placed = zip(blocks, tops, strict=False)
-        return [each.moved(QPointF(0, top)) for block, top in placed for each in block.targets()]
-
-    def outline() -> list[Target]:
+    def outline() -> Sequence[Target]:
         from explorer.teaching.paper_text import blocks_text
 
-        entries = []
-        for block, laid, top in zip(page.blocks, blocks, tops, strict=False):
-            whole = QRectF(0, 0, laid.width, laid.height)
-            own = laid.outline() or [Target(whole, name=blocks_text([block]), role="text")]
-            entries += [each.moved(QPointF(0, top)) for each in own]
-        return entries
+        return laid.outline() or [Target(QRectF(0, 0, laid.width, laid.height), name=blocks_text([block]), role="text")]
 
-    widest = max((block.width for block in blocks), default=0)
-    return LaidOut(widest, max(0, tops[-1] - gap), draw, targets, outline)
+    return LaidOut(laid.width, laid.height, laid.draw, laid.targets, outline)
 
 
 def _lay(block: Block, width: float, style: Style) -> LaidOut:
@@ -114,8 +88,7 @@ def _markdown(block: Markdown, width: float, style: Style) -> LaidOut:
 
     size = round(TYPE_SIZES[block.size] * style.scale)
     lettering = Lettering(size, style.theme.readable(block.ink), style.theme, block.bold)
-    text = lay_markdown(block.text, width, lettering, inline=block.inline)
-    return LaidOut(text.width, text.height, text.draw)
+    return lay_markdown(block.text, width, lettering, inline=block.inline)
 
 
 def _formula(formula: Formula, width: float, style: Style) -> LaidOut:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from explorer.views.prose.page_layout import LaidOut
+from explorer.views.prose.laid_out import LaidOut
 from explorer.views.targets import Target
 from explorer.views.theme import Style
 

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from explorer.model.markdown import to_plain
 from explorer.teaching.script import MOST_CHOICES, WORDS_ALONE
 from explorer.teaching.slide_words import SlideWords
-from explorer.views.prose.slide_layout import LaidSlide, lay_slide
+from explorer.views.prose.laid_out import LaidOut
+from explorer.views.prose.slide_layout import lay_slide
 from explorer.views.theme import Theme
 from explorer.views.widgets.controls import button
 
@@ -38,14 +39,14 @@ class Room:
 
 
 class _Sheet(QWidget):
-    laid: LaidSlide | None = None
+    laid: LaidOut | None = None
     origin = QPointF()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.laid:
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self.laid.box.draw(painter, self.origin.x(), self.origin.y())
+                self.laid.draw(painter, self.origin.x(), self.origin.y())
 
 
 class SlideText(QScrollArea):
@@ -84,23 +85,23 @@ class SlideText(QScrollArea):
                 lay_slide(each, room.width - 2 * margins.x(), size, room.theme, room.corner)
                 for each in (words, *siblings)
             ]
-            tallest = max(each.box.height for each in laid)
+            tallest = max(each.height for each in laid)
             if tallest + 2 * margins.y() <= room.height:
                 break
         self.needed = min(room.height, math.ceil(tallest + 2 * margins.y())) if tallest else 0
         self._place(laid[0], room)
         self.setAccessibleDescription(words.plain())
 
-    def _place(self, laid: LaidSlide, room: Room) -> None:
+    def _place(self, laid: LaidOut, room: Room) -> None:
         sheet, words, margins = self._sheet, self.words, room.margins
-        height = math.ceil(laid.box.height + 2 * margins.y()) if laid.box.height else 0
+        height = math.ceil(laid.height + 2 * margins.y()) if laid.height else 0
         # A little above the middle, where the eye expects it.
         drop = int(0.42 * (room.height - self.needed)) if words.show in WORDS_ALONE else 0
         sheet.laid, sheet.origin = laid, margins + QPointF(0, drop)
         sheet.resize(room.width - (_SCROLLBAR if height > room.height else 0), height + drop)
         sheet.update()
         for index, choice in enumerate(self._choices):
-            choice.setVisible(index < len(laid.choices) and not words.reveals)
-        for choice, rect, text in zip(self._choices, laid.choices, words.choices, strict=False):
-            choice.setGeometry(rect.translated(sheet.origin).toAlignedRect())
+            choice.setVisible(index < len(words.choices) and not words.reveals)
+        for choice, target, text in zip(self._choices, laid.targets(), words.choices, strict=False):
+            choice.setGeometry(target.rect.translated(sheet.origin).toAlignedRect())
             choice.setAccessibleName(to_plain(text, inline=True))
