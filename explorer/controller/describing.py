@@ -8,7 +8,7 @@ from typing import Any
 from explorer.controller.background_results import BackgroundResults
 from explorer.controller.controller import Controller
 from explorer.core.lru import LruCache
-from explorer.description.figures.subject import Subject, link, note
+from explorer.description.figures.subject import Subject, link
 from explorer.description.keys import CONTINUE
 from explorer.description.lab_clustering import LabClustering
 from explorer.description.names import prepare_for_naming, renamed
@@ -17,6 +17,7 @@ from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Figure, Page
+from explorer.model.prose import note
 
 _MOST_CLUSTERS = 16
 # Each holds some arrays with a number for every point.

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Ints
 from explorer.description.names import names_of
 from explorer.labs.base.scene import AtOnce, Scene
 from explorer.labs.base.titles import ALGORITHMS
 from explorer.labs.registry import lab_named
+from explorer.labs.shared.plots import painted_clusters
 from explorer.model.annotations import Annotations
 from explorer.model.frame import Figure, Frame, LegendEntry, Plot, plots_in, with_plots_changed
 from explorer.model.marks import Points
@@ -44,10 +44,9 @@ def named_clusters(lab: str, scene: Scene[Any, Any], annotations: Annotations) -
     """On large data there are none until they have been found in the background."""
     if not annotations.names or lab not in ALGORITHMS:
         return Named()
-    if scene.data.points.size <= _AT_ONCE:
-        return _named(lab, scene, annotations)
     key = "names", scene.trace, scene.step, scene.settings, annotations.names
-    return scene.later(key, lambda: _named(lab, scene, annotations)) or Named()
+    is_quick = scene.data.points.size <= _AT_ONCE
+    return scene.now_or_later(key, lambda: _named(lab, scene, annotations), is_quick=is_quick) or Named()
 
 
 def _data_points(figure: Figure | None) -> Points | None:
@@ -60,9 +59,8 @@ def inks_of(stage: Figure | None, rows: Mapping[int, int]) -> dict[int, int]:
     points = _data_points(stage)
     if points is None or points.paint is None or not rows:
         return {cluster: cluster for cluster in rows}
-    members: Ints = np.array(list(rows.values()))
-    paint = points.paint(members)
-    return dict(zip(rows, (paint if paint.ndim == 1 else paint.argmax(axis=1)).tolist(), strict=True))
+    inks = painted_clusters(points.paint(np.array(list(rows.values()))))
+    return dict(zip(rows, inks.tolist(), strict=True))
 
 
 def _with_names(plot: Plot, by_ink: Mapping[Any, str]) -> Plot:

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.components import Components
-from explorer.labs.shared.plots import choice_key
+from explorer.labs.shared.plots import bar_edges, choice_key
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Axis, Plot, Units
 from explorer.model.geometry import Bounds, Window
@@ -39,7 +39,7 @@ def scree_plot(data: Dataset, components: Components) -> Plot:
     top = 1.3 * float(shares[0])
     marks = [
         Boxes(
-            np.column_stack([places - 0.4, 0 * places, places + 0.4, shares]),
+            bar_edges(places, shares, 0.8),
             ["accent" if index in shown else "faint" for index in range(len(shares))],
         ),
         Labels(np.column_stack([places, shares]), [percent(share, 2) for share in shares], side="above", gap=2),

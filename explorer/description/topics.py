@@ -7,12 +7,13 @@ from explorer.description.figures.checks import scores, silhouette_plot, verdict
 from explorer.description.figures.confusion import confusion_table
 from explorer.description.figures.heat_map import heat_map
 from explorer.description.figures.profile import distribution, profile_table
-from explorer.description.figures.subject import Subject, link, note
+from explorer.description.figures.subject import Subject, link
 from explorer.description.figures.summary import summary
 from explorer.description.keys import DISTRIBUTION, GO_TO_END
 from explorer.description.profile import NumberProfile
+from explorer.labs.shared.plots import remark
 from explorer.model.frame import Figure, Page, Split
-from explorer.model.prose import Block, Text
+from explorer.model.prose import Block, Text, note
 
 # With more points than this, a summary is shown before its members have been found.
 _QUICK_POINTS = 2_000
@@ -79,7 +80,7 @@ def _summary(subject: Subject, *, whole: bool) -> Figure:
 
 def _without_clusters(subject: Subject) -> Figure:
     if subject.clustering.scene.at_end:
-        return Page([Text("No point is in a cluster, so there is nothing to describe.", "muted")])
+        return remark("No point is in a cluster, so there is nothing to describe.")
     return Page([Text("There are no clusters yet at this step.", "muted"), link("Go to the end", GO_TO_END)])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from explorer.model.frame import Page
-from explorer.model.prose import Block, Formula, Listing, Text
+from explorer.model.prose import Block, Formula, Listing, Text, note
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Method:
             blocks.append(Text(self.goal, bold=True))
         blocks += self.objective
         if self.symbols:
-            blocks.append(Text(self.symbols, "muted", "small"))
+            blocks.append(note(self.symbols))
         if self.cost:
             blocks.append(Text(f"Cost: {self.cost}"))
         return Page(blocks)

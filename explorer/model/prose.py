@@ -89,6 +89,9 @@ class Cell:
     strength: float = 0.16
 
 
+Row: TypeAlias = list[Cell | str]
+
+
 @dataclass(frozen=True)
 class Sheet:
     """A table whose first row is its heading. align: "l", "c" or "r" for each column; the last repeats."""
@@ -119,6 +122,10 @@ class Listing:
 
 
 Block: TypeAlias = Text | Formula | Sheet | Listing | Diagram | Markdown
+
+
+def note(text: str, ink: Ink = "muted") -> Text:
+    return Text(text, ink, "small")
 
 
 def why_heading(name: str, verdict: str = "") -> Text:

@@ -9,10 +9,10 @@ from explorer.labs.base.scene import Scene
 from explorer.labs.base.setting_words import settings_in_words
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
-from explorer.labs.shared.worked.notation import Row, is_small, names_of
+from explorer.labs.shared.worked.notation import is_small, names_of
 from explorer.model.calculation import MOST_CLUSTERS, MOST_COLUMNS, MOST_POINTS
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Cell, Sheet
+from explorer.model.prose import Cell, Row, Sheet
 from explorer.teaching.paper import Paper, Section
 from explorer.teaching.sketch import Sketch
 

@@ -7,13 +7,13 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.silhouette import MOST_EXACT
-from explorer.description.figures.subject import Subject, note
+from explorer.description.figures.subject import Subject
 from explorer.description.lab_clustering import MOST_FOR_COPHENETIC, Group, LabClustering
 from explorer.description.reruns import Stability
 from explorer.model.frame import Axis, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Ink, Lines, Mark, Markers, Path, Rule
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.prose import Block, Cell, Row, Sheet, Text, note
 from explorer.model.words import percent, shortened
 
 # From this mean overlap down, with its word and color.
@@ -111,13 +111,13 @@ def verdict(clustering: LabClustering, *, with_reruns: bool) -> list[Block]:
 def scores(subject: Subject, *, with_reruns: bool) -> list[Block]:
     """Of each cluster."""
     clustering = subject.clustering
-    rows: list[list[Cell | str]] = [["Cluster", "Silhouette"]]
+    rows: list[Row] = [["Cluster", "Silhouette"]]
     for group in subject.clusters:
         values = clustering.silhouettes[_scored(subject, group)]
         rows.append([subject.heading(group), _score(values.mean() if len(values) else np.nan)])
     notes = ["A silhouette is near 1 for a point deep in its cluster, and below 0 for one nearer to another."]
     if with_reruns and isinstance(stability := clustering.stability, Stability):
-        cells: list[Cell | str] = ["Stability", *map(_stability_cell, stability.overlaps)]
+        cells: Row = ["Stability", *map(_stability_cell, stability.overlaps)]
         rows = [[*row, cell] for row, cell in zip(rows, cells, strict=True)]
         notes.append(_stability_note(stability, len(clustering.data)))
     elif with_reruns:

@@ -5,8 +5,8 @@ import numpy as np
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.group_statistics import rows_by_group
 from explorer.description.columns import levels_of
-from explorer.description.figures.subject import Subject, note
-from explorer.model.prose import Block, Cell, Text
+from explorer.description.figures.subject import Subject
+from explorer.model.prose import Block, Cell, Row, Text, note
 from explorer.model.words import counted, number, percent, shortened
 
 _MOST_ACROSS_ON_PAPER = 12
@@ -25,7 +25,7 @@ def confusion_table(subject: Subject, column: str) -> list[Block]:
         Cell(shortened(title, 14), bold=True, rows=rows, tip=title)
         for title, rows in zip(levels.titles, by_level, strict=True)
     )
-    table: list[list[Cell | str]] = [["Cluster", *headings]]
+    table: list[Row] = [["Cluster", *headings]]
     for group in subject.groups:
         parts = [group.rows[places] for places in rows_by_group(levels.codes[group.rows] + 1, width + 1)[1:]]
         total = sum(map(len, parts))

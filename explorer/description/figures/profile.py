@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from explorer.core.arrays import seeded_rows
-from explorer.description.figures.subject import Subject, note
+from explorer.description.figures.subject import Subject
 from explorer.description.keys import DISTRIBUTION
 from explorer.description.lab_clustering import Group
 from explorer.description.profile import CategoryProfile, NumberProfile
 from explorer.model.frame import Axis, Notice, Plot
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Lines, Mark
-from explorer.model.prose import Block, Cell
+from explorer.model.prose import Block, Cell, Row, note
 from explorer.model.words import number, percent, shortened
 
 _MOST_COLUMNS = 30
@@ -70,7 +70,7 @@ def profile_table(subject: Subject) -> list[Block]:
     shown = profile.ranked[:_MOST_COLUMNS]
     headings = map(subject.heading, groups)
     sizes = (Cell(f"{len(group.rows):,}", rows=group.rows) for group in groups)
-    rows: list[list[Cell | str]] = [
+    rows: list[Row] = [
         ["", *headings, "All", Cell("η²", "muted", tip=_EXPLAINED)],
         [Cell("Points", "muted"), *sizes, Cell(f"{len(clustering.data):,}", "muted"), ""],
     ]

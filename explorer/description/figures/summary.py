@@ -6,10 +6,10 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.description.clustering import MOST_FOR_TYPICAL
-from explorer.description.figures.subject import Subject, note
+from explorer.description.figures.subject import Subject
 from explorer.description.keys import NAME
 from explorer.description.lab_clustering import Group
-from explorer.model.prose import Block, Cell, Sheet
+from explorer.model.prose import Block, Cell, Row, Sheet, note
 from explorer.model.words import percent, shortened
 
 _MEMBERS_SHOWN = 3
@@ -30,7 +30,7 @@ def _members(subject: Subject, rows: Ints) -> Cell:
     return Cell(", ".join(names) or "–", rows=rows, tip="Click to select them" if len(rows) else "")
 
 
-def _extremes(subject: Subject, group: Group) -> list[Cell | str]:
+def _extremes(subject: Subject, group: Group) -> Row:
     """No member is called both."""
     if group.cluster < 0:
         return ["", ""]
@@ -44,21 +44,21 @@ def _extremes(subject: Subject, group: Group) -> list[Cell | str]:
 def summary(subject: Subject, *, with_members: bool = True) -> list[Block]:
     clustering, groups = subject.clustering, subject.groups
     total, profile = len(clustering.data), clustering.profile
-    rows: list[list[Cell | str]] = [["Cluster", "Points", *(["What sets it apart"] if profile.columns else [])]]
+    rows: list[Row] = [["Cluster", "Points", *(["What sets it apart"] if profile.columns else [])]]
     for group in groups:
         size = Cell(f"{len(group.rows):,}\N{NO-BREAK SPACE}({percent(len(group.rows) / total, 2)})", rows=group.rows)
         sentence = profile.sentence(group.index) if len(group.rows) < total else "it holds every point"
         rows.append([_name(subject, group), size, *([sentence] if profile.columns else [])])
     if not with_members:
         return [Sheet(rows, "l"), *subject.coverage()]
-    extremes: list[list[Cell | str]] = [
+    extremes: list[Row] = [
         ["Most typical", "Most doubtful"],
         *(_extremes(subject, group) for group in groups),
     ]
     if subject.wide:
         sheets = [Sheet([[*row, *more] for row, more in zip(rows, extremes, strict=True)], "l")]
     else:
-        headings: list[Cell | str] = ["Cluster", *map(subject.heading, subject.clusters)]
+        headings: Row = ["Cluster", *map(subject.heading, subject.clusters)]
         sheets = [Sheet(rows, "l"), Sheet([[h, *more] for h, more in zip(headings, extremes, strict=False)], "l")]
     meaning = "Typical: the least summed distance to the other members. Doubtful: the lowest silhouette."
     if clustering.is_estimated or clustering.sizes.max() > MOST_FOR_TYPICAL:

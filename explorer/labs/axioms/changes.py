@@ -12,14 +12,13 @@ from explorer.core.axioms.trials import Trial, try_change
 from explorer.core.errors import Cure, InputError
 from explorer.labs.axioms.objects import Objects, Subject
 from explorer.labs.axioms.settings import Settings
+from explorer.labs.base.kinds import Numbers
 from explorer.model.dataset import Dataset
 from explorer.model.dissimilarity import Dissimilarity
 
 # Shown when a search finds nothing, so that the timeline still has a legal change to walk through.
 SAMPLE_SHRINK = 0.6
 _LARGEST = 1e150
-
-Numbers = tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from explorer.labs.axioms.settings import METHODS, Settings
 from explorer.labs.shared.stopping import RULES
 from explorer.model.frame import Button
 from explorer.model.marks import Role
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.prose import Block, Cell, Row, Sheet, Text, note
 from explorer.model.words import counted, number
 
 AXIOMS = {"scale": "Scale-invariance", "richness": "Richness", "consistency": "Consistency"}
@@ -149,7 +149,7 @@ def verdict_headline(axiom: str, verdict: Verdict, secret: bool = False) -> tupl
 
 def comparison(verdicts: Sequence[tuple[Function, Verdict | None]]) -> Sheet:
     """None for a verdict that is still to come."""
-    rows: list[list[Cell | str]] = [["Single linkage stopped at", "Verdict"]]
+    rows: list[Row] = [["Single linkage stopped at", "Verdict"]]
     for function, verdict in verdicts:
         result = Cell(VERDICTS[verdict], INKS[verdict], bold=True) if verdict else Cell("?", "muted")
         rows.append([Cell(stopping(function), tip=RULE_MEANINGS[function.rule]), result])
@@ -160,5 +160,5 @@ def exactness(function: Function, count: int) -> list[Block]:
     if function.method != "kmeans":
         return []
     if function.is_estimated(count):
-        return [Text(f"k-means here is the best of {RESTARTS} restarts, which may miss the optimum.", "warn", "small")]
-    return [Text("k-means here is the exact optimum.", "muted", "small")]
+        return [note(f"k-means here is the best of {RESTARTS} restarts, which may miss the optimum.", "warn")]
+    return [note("k-means here is the exact optimum.")]

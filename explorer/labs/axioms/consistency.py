@@ -34,7 +34,7 @@ from explorer.model.frame import Button, Figure, Frame, Gesture, Page, Split
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Ink, Lines, Mark, Markers, Raster
 from explorer.model.method import Method
-from explorer.model.prose import Block, Text
+from explorer.model.prose import Block, note
 from explorer.model.trace import Trace
 from explorer.model.words import counted
 
@@ -153,7 +153,7 @@ def _chart(scene: ConsistencyScene) -> Figure:
     elif trial and trial.audit and scene.step >= CHECKED:
         blocks = [blocks[0], tally_sheet(trial.audit)]
     if search and not trial:
-        blocks.append(Text(f"Searching: {counted(search.tried, 'legal change')} tried…", "muted", "small"))
+        blocks.append(note(f"Searching: {counted(search.tried, 'legal change')} tried…"))
     remarks = stage.remarks(scene.data, subject.objects)
     page = Page([*blocks, *exactness(subject.function, len(subject.objects)), *remarks])
     pairs = PairChart(subject.before, _shown(scene).distances, subject.objects.names)

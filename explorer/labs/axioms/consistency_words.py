@@ -6,7 +6,7 @@ from explorer.labs.axioms.claims import is_secret, rule_meaning, spelled
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.axioms.stage import what_changed
 from explorer.labs.base.scene import Scene
-from explorer.model.prose import Cell, Sheet
+from explorer.model.prose import Cell, Row, Sheet
 from explorer.model.words import counted, listed, number, told_apart
 
 NEXT_STEPS = "Change distances", "Check every pair", "Cluster again", "Give the verdict", "Done"
@@ -116,7 +116,7 @@ def caption(scene: ConsistencyScene) -> str:
 def tally_sheet(audit: Audit) -> Sheet:
     """The two counts that must be zero are tinted."""
 
-    def row(title: str, counts: list[int], forbidden: int) -> list[Cell | str]:
+    def row(title: str, counts: list[int], forbidden: int) -> Row:
         cells = [Cell(f"{count:,}") for count in counts]
         faults = counts[forbidden]
         cells[forbidden] = Cell(f"{faults:,}", "bad" if faults else "good", bold=True, tint="bad" if faults else "good")

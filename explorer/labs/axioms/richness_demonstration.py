@@ -21,6 +21,7 @@ from explorer.labs.axioms.richness import aim
 from explorer.labs.axioms.settings import Settings, choosing
 from explorer.labs.base.activity import Activity
 from explorer.labs.base.scene import Scene
+from explorer.labs.shared.plots import bar_edges
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Axis, Figure, Frame, Gesture, Page, Plot, Split
@@ -161,14 +162,10 @@ def _chart(scene: CensusScene) -> Plot:
     every = np.bincount(sizes)[1:]
     places = np.arange(1, len(every) + 1)
     reached = np.bincount(sizes, _on_show(scene).reached * _is_judged(scene))[1:]
-
-    def bars(heights: Ints | Floats) -> Floats:
-        return np.column_stack([places - 0.35, 0 * places, places + 0.35, heights])
-
     texts = [f"{got:g} of {of}" if _is_judged(scene) else str(of) for got, of in zip(reached, every, strict=True)]
     marks = [
-        Boxes(bars(every), "faint", 0.4),
-        Boxes(bars(reached), "good", 0.8, name="reached"),
+        Boxes(bar_edges(places, every, 0.7), "faint", 0.4),
+        Boxes(bar_edges(places, reached, 0.7), "good", 0.8, name="reached"),
         Labels(np.column_stack([places, every]), texts, side="above", gap=3),
     ]
     bounds = Bounds(0.4, 0, len(every) + 0.6, 1.3 * every.max())

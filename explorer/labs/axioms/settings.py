@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer.core.axioms.functions import CENTER_METHODS, Function
 from explorer.core.errors import Cure, InputError
-from explorer.labs.base.kinds import Choice, Custom, Flag, MatrixFile, Real, Rows, Whole, require
+from explorer.labs.base.kinds import Choice, Custom, Flag, MatrixFile, Numbers, Real, Rows, Whole, require
 from explorer.labs.base.settings import setting
 from explorer.labs.shared.stopping import LONGEST, Stopping
 from explorer.model.document import END, Values
@@ -99,7 +99,7 @@ class Settings(Stopping, _Heading):
         place="command",
         lost_with=("source",),
     )
-    moved: tuple[tuple[float, ...], ...] | None = setting(
+    moved: Numbers | None = setting(
         None,
         Rows(),
         "Moved points",
@@ -108,7 +108,7 @@ class Settings(Stopping, _Heading):
         resets=("cells", "against"),
         lost_with=("points",),
     )
-    cells: tuple[tuple[float, ...], ...] | None = setting(
+    cells: Numbers | None = setting(
         None,
         Rows(),
         "Edited cells",
@@ -116,7 +116,7 @@ class Settings(Stopping, _Heading):
         place="command",
         lost_with=("points",),
     )
-    against: tuple[tuple[float, ...], ...] | None = setting(
+    against: Numbers | None = setting(
         None,
         MatrixFile(),
         "Second matrix",

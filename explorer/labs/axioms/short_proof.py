@@ -13,12 +13,13 @@ from explorer.labs.axioms.proof import other_distances
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.base.activity import Activity
 from explorer.labs.base.scene import Scene
+from explorer.labs.shared.plots import bar_edges
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Axis, Frame, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Labels, Lines, Mark, Markers, Path, Rule
 from explorer.model.method import Method
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Row, Sheet, Text
 from explorer.model.trace import Trace
 from explorer.model.words import number
 
@@ -78,7 +79,7 @@ def _findings(scene: ShortScene) -> Sheet:
         ("d₃", argument.scaled, _PAIRED),
         ("d₃", argument.scaled, _APART),
     ]
-    rows: list[list[Cell | str]] = [["Distances", "ab", "ac", "bc", "Clusters"]]
+    rows: list[Row] = [["Distances", "ab", "ac", "bc", "Clusters"]]
     for name, sides, labels in known[: 2 + scene.step]:
         clashes = scene.step == _CONTRADICTION and name == "d₃"
         rows.append([name, *map(number, sides), Cell(spelled(_NAMES, labels), "bad" if clashes else "text", clashes)])
@@ -93,8 +94,8 @@ def _lengths(scene: ShortScene) -> Plot:
         known.append(("d₃", argument.scaled, "accent"))
     marks: list[Mark] = []
     for place, (name, sides, ink) in enumerate(known):
-        lefts = np.arange(len(sides)) + _BAR * (place - 1.5)
-        marks.append(Boxes(np.column_stack([lefts, 0 * sides, lefts + 0.9 * _BAR, sides]), ink, 0.85, name=name))
+        middles = np.arange(len(sides), dtype=np.float64) + _BAR * (place - 1)
+        marks.append(Boxes(bar_edges(middles, sides, 0.9 * _BAR), ink, 0.85, name=name))
     marks.append(Rule("y", float(argument.apart.max()), ink="warn"))
     top = 1.1 * max(argument.scaled.max(), argument.paired.max())
     pairs = Axis(ticks=list(enumerate(("ab", "ac", "bc"))))

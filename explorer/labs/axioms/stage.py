@@ -15,13 +15,12 @@ from explorer.labs.axioms.claims import called, spelled
 from explorer.labs.axioms.objects import Objects, Subject
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.shared.matrix_plot import MatrixPicture
-from explorer.labs.shared.plots import data_notices, data_plot
+from explorer.labs.shared.plots import data_notes, data_notices, data_plot
 from explorer.model.dataset import Dataset
 from explorer.model.frame import NO_AXIS, Axis, Button, Figure, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Key, Mark, Points, Role
-from explorer.model.preparation_words import preparation_steps
-from explorer.model.prose import Block, Text
+from explorer.model.prose import Block, Text, note
 from explorer.model.words import counted, listed
 
 _MOST_IN_ROW_ORDER = 26
@@ -171,11 +170,10 @@ def matrices(objects: Objects, left: Side, right: Side, *, one_scale: bool = Tru
 
 def remarks(data: Dataset, objects: Objects) -> list[Block]:
     """They go beside the stage, where their coming and going moves no plot."""
-    blocks: list[Block] = [Text(notice.text, "warn", "small") for notice in data_notices(data)]
-    blocks += [Text(step, "muted", "small") for step in preparation_steps(data)]
+    blocks: list[Block] = [*data_notes(data)]
     if len(objects) < len(data):
         count = f"{len(data)} points make {len(objects)} objects"
-        blocks.append(Text(f"Points that coincide count as one: {count}.", "warn", "small"))
+        blocks.append(note(f"Points that coincide count as one: {count}.", "warn"))
     return blocks
 
 

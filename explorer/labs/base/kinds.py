@@ -11,6 +11,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.words import number
 
 Span = Callable[[Dataset], tuple[float, float]]
+Numbers = tuple[tuple[float, ...], ...]
 
 
 class Kind:
@@ -143,12 +144,12 @@ class Rows(Kind):
 
     wanted = 'rows of numbers of one length, such as "1,2;3,4"'
 
-    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
+    def check(self, value: Any) -> Numbers:
         rows = tuple(tuple(map(finite, row)) for row in value)
         require(len({len(row) for row in rows}) == 1 and rows[0])
         return rows
 
-    def parse(self, text: str) -> tuple[tuple[float, ...], ...]:
+    def parse(self, text: str) -> Numbers:
         return self.check([list(map(typed_number, row.split(","))) for row in text.strip("; ").split(";")])
 
     def words(self, value: Any) -> str:

@@ -57,6 +57,10 @@ class Scene(Generic[S, R]):
     def at_end(self) -> bool:
         return self.finished and self.step == self.trace.length - 1
 
+    def now_or_later(self, key: Hashable, compute: Callable[[], T], *, is_quick: bool) -> T | None:
+        """What is quick is computed with the frame, so that it does not flicker during a drag."""
+        return compute() if is_quick else self.later(key, compute)
+
     def at_last_step(self) -> Self:
         return replace(self, step=self.trace.length - 1)
 

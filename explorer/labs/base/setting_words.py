@@ -23,7 +23,9 @@ def deciding(lab: Lab[Any, Any], settings: Any) -> list[tuple[Setting, Any]]:
     return found
 
 
-def settings_in_words(lab: Lab[Any, Any], settings: Any, automatic: Mapping[str, Any]) -> list[str]:
+def settings_in_words(
+    lab: Lab[Any, Any], settings: Any, automatic: Mapping[str, Any], seed: int | None = None
+) -> list[str]:
     """Enough to get the same result again. automatic: what the settings left on automatic came to."""
     phrases = []
     for setting, value in deciding(lab, settings):
@@ -34,4 +36,6 @@ def settings_in_words(lab: Lab[Any, Any], settings: Any, automatic: Mapping[str,
             phrases.append(f"{label}: {setting.kind.words(value)}")
         elif (found := automatic.get(setting.name)) is not None:
             phrases.append(f"{label}: {setting.kind.words_if_automatic(found)}")
+    if seed is not None and lab.uses_seed(settings):
+        phrases.append(f"Seed: {seed}")
     return phrases

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, TypeVar
 
 from explorer.core.errors import InputError
-from explorer.labs.base.kinds import Choice, Kind, TypedList, Whole
+from explorer.labs.base.kinds import Choice, Flag, Kind, TypedList, Whole
 from explorer.labs.base.titles import ALGORITHMS
 from explorer.model.dataset import Dataset
 from explorer.model.document import Values
@@ -115,13 +115,18 @@ def setting(
     return field(default=default, metadata={"setting": declared})
 
 
+def overlay(default: bool, label: str, help: str) -> bool:
+    """A chip that adds something to the picture."""
+    return setting(default, Flag(), label, help, place="chips", reruns=False)
+
+
 def declarations(settings_class: Any) -> Mapping[str, Setting]:
     return {entry.name: replace(entry.metadata["setting"], name=entry.name) for entry in fields(settings_class)}
 
 
 def checked(declared: Mapping[str, Setting], values: Values) -> dict[str, Any]:
-    for name in values.keys() - declared.keys():
-        raise InputError(f'There is no setting "{name}". The settings are {", ".join(declared)}.')
+    if unknown := [name for name in values if name not in declared]:
+        raise InputError(f'There is no setting "{unknown[0]}". The settings are {", ".join(declared)}.')
     return {name: declared[name].check(value) for name, value in values.items()}
 
 

@@ -18,13 +18,12 @@ from explorer.labs.compare.marks import in_pane
 from explorer.labs.compare.panes import LETTERS, MOST_PANES, Settings, describe, first_panes, stored, with_pane_edited
 from explorer.labs.registry import lab_named
 from explorer.labs.shared.known_classes import comparable_classes, unclassified_note
-from explorer.labs.shared.plots import data_bounds, data_notices, data_plot, data_points
+from explorer.labs.shared.plots import data_bounds, data_notes, data_plot, data_points, painted_clusters
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document, Edit
 from explorer.model.frame import NO_AXIS, Button, Figure, Frame, Gesture, Page, Plot, Split, plots_in
 from explorer.model.marks import Points
-from explorer.model.preparation_words import preparation_steps
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.prose import Block, Cell, Row, Sheet, Text, note
 from explorer.model.trace import Trace
 from explorer.model.words import counted, listed, number
 
@@ -73,8 +72,7 @@ def _final_inks(lab: Lab[Any, Any], last: Scene[Any, Any]) -> Ints:
     without_slow_parts = replace(last, later=lambda key, compute: None)
     for mark in next(plots_in(lab.frame(without_slow_parts).stage)).marks:
         if isinstance(mark, Points) and mark.paint:
-            paint = mark.paint(rows)
-            return paint.astype(np.intp) if paint.ndim == 1 else paint.argmax(axis=1)
+            return painted_clusters(mark.paint(rows))
     return np.full(len(rows), -1)
 
 
@@ -141,7 +139,7 @@ def _with_chart(plot: Plot, frame: Frame | None, index: int, numbers: Ints) -> F
 
 def _agreement_sheet(agreement: Agreement) -> Sheet:
     letters = LETTERS[: len(agreement.indices)]
-    rows: list[list[Cell | str]] = [["", *letters]]
+    rows: list[Row] = [["", *letters]]
     for letter, indices in (*zip(letters, agreement.indices, strict=True), ("Classes", agreement.with_classes)):
         if indices is not None:
             rows.append([Cell(letter, "muted"), *(number(round(index, 2)) for index in indices)])
@@ -153,7 +151,7 @@ def _silhouettes(silhouettes: Sequence[float | None], count: int) -> list[Block]
     tip = "It favors round clusters, and leaves noise out."
     values = ("–" if value is None else number(round(value, 2)) for value in silhouettes)
     sheet = Sheet([[Cell("Score", bold=True), *LETTERS[: len(silhouettes)]], [Cell(title, "muted", tip=tip), *values]])
-    return [sheet, Text("Near 1 for compact clusters that lie far apart.", "muted", "small")]
+    return [sheet, note("Near 1 for compact clusters that lie far apart.")]
 
 
 class CompareLab(Lab[Settings, tuple[PaneRun, ...]]):
@@ -214,15 +212,12 @@ class CompareLab(Lab[Settings, tuple[PaneRun, ...]]):
         blocks: list[Block] = []
         if agreement:
             blocks += [Text("Agreement: adjusted Rand index", bold=True), _agreement_sheet(agreement)]
-            blocks.append(Text("1 for the same groups, and about 0 for chance.", "muted", "small"))
+            blocks.append(note("1 for the same groups, and about 0 for chance."))
             blocks += unclassified_note(scene.data)
             if agreement.silhouettes:
                 blocks += _silhouettes(agreement.silhouettes, len(scene.data))
-        blocks += [Text(notice.text, "warn", "small") for notice in data_notices(scene.data)]
-        blocks += [Text(step, "muted", "small") for step in preparation_steps(scene.data)]
-        blocks += [
-            Text(f"{letter} · {text}", "muted", "small") for letter, text in zip(LETTERS, captions, strict=False)
-        ]
+        blocks += data_notes(scene.data)
+        blocks += [note(f"{letter} · {text}") for letter, text in zip(LETTERS, captions, strict=False)]
         buttons = (
             Button("Add a pane", ("add",), "Copy the pane being edited", len(panes) < MOST_PANES),
             Button(f"Remove {LETTERS[settings.edited]}", ("remove",), "Remove the pane being edited", len(panes) > 2),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from explorer.labs.base.kinds import Choice, Custom, Flag, TypedList, Whole, require
 from explorer.labs.base.setting_words import deciding, settings_in_words
-from explorer.labs.base.settings import SEED, checked, setting
+from explorer.labs.base.settings import SEED, checked, overlay, setting
 from explorer.labs.base.titles import ALGORITHMS
 from explorer.labs.edits import apply
 from explorer.labs.registry import lab_named
@@ -36,8 +36,8 @@ def _panes_in_words(panes: tuple[Pane, ...]) -> str:
     def words(letter: str, pane: Pane) -> str:
         lab = lab_named(pane.lab)
         settings = lab.settings_class(**dict(pane.values))
-        seed = [f"Seed: {pane.seed}"] if lab.uses_seed(settings) else []
-        return f"{letter}, {ALGORITHMS[pane.lab]} ({' · '.join([*settings_in_words(lab, settings, {}), *seed])})"
+        phrases = settings_in_words(lab, settings, {}, pane.seed)
+        return f"{letter}, {ALGORITHMS[pane.lab]} ({' · '.join(phrases)})"
 
     return "; ".join(map(words, LETTERS, panes))
 
@@ -68,9 +68,7 @@ class Settings:
     by_hand: tuple[Pane, ...] | None = setting(
         None, _HAND_EDITS, "Hand edits", "Settings tied to these points", place="stored", lost_with=("source",)
     )
-    disagreement: bool = setting(
-        True, Flag(), "Mark disagreement", "Ring the points on which the panes differ", place="chips", reruns=False
-    )
+    disagreement: bool = overlay(True, "Mark disagreement", "Ring the points on which the panes differ")
 
     @property
     def edited(self) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.labs.distances.probes import Group
-from explorer.model.prose import Cell, Fraction, Math, Root, Sheet, Sub, Sup, Var
+from explorer.model.prose import Cell, Fraction, Math, Root, Row, Sheet, Sub, Sup, Var
 from explorer.model.words import number, told_apart
 
 _MOST_TERMS = 3
@@ -46,7 +46,7 @@ def filled_in(pair: Group, metric: str) -> Math:
 
 def coordinates(pair: Group, columns: Sequence[str]) -> Sheet:
     """The two points and the gap in each column, from which every formula starts."""
-    rows: list[list[Cell | str]] = [["", *pair.names, "difference"]]
+    rows: list[Row] = [["", *pair.names, "difference"]]
     for name, first, second in zip(columns[:_MOST_TERMS], *pair.points.tolist(), strict=False):
         rows.append([name, *told_apart(first, second), Cell(number(abs(first - second)), bold=True)])
     if len(columns) > _MOST_TERMS:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, seeded_rows
-from explorer.core.distances import METRIC_TITLES, pairwise, require_directions
+from explorer.core.distances import METRIC_TITLES, pairwise
 from explorer.core.metric_properties import PROPERTIES, judge_matrix, judge_points
 from explorer.labs.base.lab import Lab
 from explorer.labs.distances.measures import every_measure, look_up, one_measure
@@ -17,6 +17,7 @@ from explorer.labs.distances.probes import dragged, pair_of
 from explorer.labs.distances.properties import conclusion, finding, property_step
 from explorer.labs.distances.similarity import similarity_of, similarity_step
 from explorer.labs.distances.state import MOST_IN_MATRIX, DistancesRun, DistancesScene, Settings
+from explorer.labs.shared.directions import check_directions
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Frame, Gesture
@@ -68,7 +69,7 @@ class DistancesLab(Lab[Settings, DistancesRun]):
             verdicts = judge_matrix(data.matrix.values, seed)
         else:
             points = data.points
-            require_directions(points, lambda row: f"{data.name_of(row)} (row {data.rows[row] + 1})", settings.metric)
+            check_directions(data, settings.metric)
             counted = points[seeded_rows(len(points), _MOST_COUNTED, seed)]
             run = DistancesRun(_POINT_STEPS, pairwise(points, settings.metric) if few else None, counted, {})
             verdicts = judge_points(points, settings.metric, seed)

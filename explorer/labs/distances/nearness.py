@@ -19,7 +19,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.frame import Axis, Frame, Gallery, LegendEntry, Page, Plot, Split, Tile
 from explorer.model.geometry import Bounds, ellipse
 from explorer.model.marks import Mark, Markers, Path
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Row, Sheet, Text
 from explorer.model.words import number, percent
 
 T = TypeVar("T")
@@ -77,10 +77,8 @@ def _unit_balls(chosen: str) -> Plot:
 
 def _counted(scene: DistancesScene, count: Callable[[DistancesScene], T], handles: Floats) -> T | None:
     """On large data it is None until it has been counted in the background."""
-    if scene.record.counted.size <= _COUNTED_AT_ONCE:
-        return count(scene)
     key = count, scene.seed, scene.settings.metric, handles.tobytes()
-    return scene.later(key, partial(count, scene))
+    return scene.now_or_later(key, partial(count, scene), is_quick=scene.record.counted.size <= _COUNTED_AT_ONCE)
 
 
 def ball_counts(scene: DistancesScene) -> dict[str, int]:
@@ -203,8 +201,8 @@ def nearest_neighbors(points: Floats, row: int) -> dict[str, tuple[int, float]]:
 def why_neighbors(scene: DistancesScene) -> Page:
     data, row = scene.data, scene.selection[-1]
     search = partial(nearest_neighbors, data.points, row)
-    neighbors = search() if data.points.size <= 20_000 else scene.later(("neighbors", row), search)
-    rows: list[list[Cell | str]] = [
+    neighbors = scene.now_or_later(("neighbors", row), search, is_quick=data.points.size <= 20_000)
+    rows: list[Row] = [
         [
             Cell(ALL_METRIC_TITLES[metric], INKS[metric], rows=[other]),
             Cell(data.name_of(other), rows=[other]),

@@ -12,7 +12,7 @@ from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.labs.shared.plots import data_points
 from explorer.model.frame import Frame, LegendEntry, Page, Plot, Split
 from explorer.model.marks import Ink, Lines, Mark, Path
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Row, Sheet, Text
 from explorer.model.words import counted, listed, number, told_apart
 
 _RULES = {
@@ -87,7 +87,7 @@ def conclusion(scene: DistancesScene) -> str:
 
 
 def _checklist(scene: DistancesScene, current: str) -> Page:
-    rows: list[list[Cell | str]] = [["Property", "", "here"]]
+    rows: list[Row] = [["Property", "", "here"]]
     for name, (title, rule) in _RULES.items():
         verdict, key = scene.record.verdicts.get(name), ("step", name)
         if verdict is None:

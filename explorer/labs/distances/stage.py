@@ -27,14 +27,13 @@ def stage_plot(
 ) -> Plot:
     """flat: what the picture is, to be said when the points have more than two columns."""
     data = scene.data
-    plot = data_plot(data, marks, legend)
     if data.matrix:
         values = data.matrix.values
         exact = data.matrix.layout[1] and data.memo("mirrored", lambda: np.array_equal(values, np.abs(values.T)))
-        notice = Notice("No 2-D map has exactly these distances. The numbers are exact.")
-        return plot if exact else replace(plot, notices=[*plot.notices, notice])
-    if len(data.coordinates) > 2 and flat:
-        plot = replace(plot, notices=[*plot.notices, Notice(f"{flat} The numbers use every column.")])
+        notices = [] if exact else [Notice("No 2-D map has exactly these distances. The numbers are exact.")]
+        return data_plot(data, marks, legend, notices)
+    notices = [Notice(f"{flat} The numbers use every column.")] if len(data.coordinates) > 2 and flat else []
+    plot = data_plot(data, marks, legend, notices)
     if scene.settings.metric == "cosine":
         wider = Bounds.around(np.vstack([plot.bounds.corners(), origin_of(data)]), 0.04)
         # Angles are seen from the origin, which is worth showing unless that leaves the points a speck.

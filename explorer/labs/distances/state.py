@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from explorer.core.arrays import Floats
 from explorer.core.distances import ALL_METRIC_TITLES
 from explorer.core.metric_properties import PropertyCheck
-from explorer.labs.base.kinds import Choice, Rows, Whole
+from explorer.labs.base.kinds import Choice, Numbers, Rows, Whole
 from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import setting
 
@@ -40,13 +40,13 @@ class Settings:
         reruns=False,
         resets=("centers",),
     )
-    pair: tuple[tuple[float, ...], ...] | None = setting(
+    pair: Numbers | None = setting(
         None, Rows(), "Pair", 'P and Q, such as "1,2;4,6"', place="command", reruns=False, lost_with=("source",)
     )
-    via: tuple[tuple[float, ...], ...] | None = setting(
+    via: Numbers | None = setting(
         None, Rows(), "Detour", "R, the stop between P and Q", place="command", reruns=False, lost_with=("source",)
     )
-    centers: tuple[tuple[float, ...], ...] | None = setting(
+    centers: Numbers | None = setting(
         None,
         Rows(),
         "Centers",

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.labs.em.settings import EMScene
 from explorer.labs.shared.centers.pictures import curve_through, progress_plot, step_dots
-from explorer.labs.shared.plots import remark
+from explorer.labs.shared.plots import bar_edges, remark
 from explorer.model.frame import Axis, Figure, LegendEntry, Plot
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Labels, Lines, Mark, Markers, Path
@@ -88,7 +88,7 @@ def _legend(gap: float) -> list[LegendEntry]:
 
 def weights_plot(ids: Ints, weights: Floats, lit: int | None) -> Plot:
     places = np.arange(len(weights))
-    edges = np.column_stack([places - 0.38, 0 * weights, places + 0.38, weights])
+    edges = bar_edges(places, weights, 0.76)
     tips = [
         f"Component {center_id + 1} has mixing weight {number(weight, 3)}"
         for center_id, weight in zip(ids, weights, strict=True)

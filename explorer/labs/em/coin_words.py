@@ -7,10 +7,10 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.em.binomial import Binomials
 from explorer.core.em.loop import MixtureStep
-from explorer.labs.shared.worked.notation import Row, note, point_cell
+from explorer.labs.shared.worked.notation import point_cell
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Sheet, Sub, Sup, Var
+from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Row, Sheet, Sub, Sup, Var, note
 from explorer.model.words import number, position
 
 _J = Sub(Var("j"))

@@ -28,7 +28,7 @@ from explorer.labs.em.shapes import Marginal
 from explorer.labs.em.worked import calculation_of
 from explorer.labs.shared.centers.hand_edits import EditedCenters
 from explorer.labs.shared.centers.lab import CenterLab
-from explorer.labs.shared.centers.pictures import trail_marks
+from explorer.labs.shared.centers.pictures import statistic_cells, trail_marks
 from explorer.labs.shared.centers.run import CenterRun, CenterState, focused, now
 from explorer.labs.shared.known_classes import unclassified_note
 from explorer.labs.shared.plots import data_points
@@ -38,7 +38,7 @@ from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture, LegendEntry, Page, Plot, Split
 from explorer.model.marks import Mark, Points
 from explorer.model.method import Method
-from explorer.model.prose import Cell, Sheet
+from explorer.model.prose import Sheet
 from explorer.model.trace import Trace
 from explorer.model.words import number, position
 
@@ -184,8 +184,8 @@ class EMLab(CenterLab[Settings, AnyStep]):
         draws, mixture = Draws.of(scene), state.step.mixture
         penalty = f"{mixture.parameter_count} parameters × ln n"
         tip = f"Bayesian information criterion: −2 × log-likelihood + {penalty}. Lower is better"
-        bic = Cell(number(mixture.bic(state.step.log_likelihood, len(scene.data))), tip=tip)
-        pairs = [(Cell("BIC", "muted", tip=tip), bic), *self.agreement_cells(scene)]
+        bic = mixture.bic(state.step.log_likelihood, len(scene.data))
+        pairs = [statistic_cells("BIC", bic, tip), *self.agreement_cells(scene)]
         bars = weights_plot(state.ids, mixture.weights, draws.lit if draws else None)
         figures = Split("row", [bars, Page([Sheet(pairs)])], [5, 3])
         if note := unclassified_note(scene.data):

@@ -10,16 +10,10 @@ from explorer.core.em.loop import MixtureStep, Stop
 from explorer.core.em.mixture import Model, column_units
 from explorer.labs.base.kinds import Choice, Flag, Real, TypedList, Whole
 from explorer.labs.base.scene import Scene
-from explorer.labs.base.settings import setting
+from explorer.labs.base.settings import overlay, setting
 from explorer.labs.em.typed_start import Variances, Weights
 from explorer.labs.shared.centers.run import CenterRun
-from explorer.labs.shared.centers.settings import (
-    STOPS,
-    CenterSettings,
-    centers_setting,
-    chart_setting,
-    overlay,
-)
+from explorer.labs.shared.centers.settings import STOPS, CenterSettings, centers_setting, chart_setting
 from explorer.model.dataset import Dataset
 
 _MODELS = {"fixed": "Fixed σ", "spherical": "Spherical", "diagonal": "Diagonal", "tied": "Tied", "full": "Full"}

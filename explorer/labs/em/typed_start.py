@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.core.typed_lists import groups_in, number_list, numbers_in
 from explorer.core.typed_numbers import typed_number
-from explorer.labs.base.kinds import Real, Rows, TypedList, require
+from explorer.labs.base.kinds import Numbers, Real, Rows, TypedList, require
 from explorer.model.dataset import Dataset
 
 _POSITIVE = Real(above=True)
@@ -38,7 +38,7 @@ class Variances(Rows, TypedList):
 
     wanted = 'numbers above 0, such as "2; 5", or "2, 1; 5, 3" for each column'
 
-    def check(self, value: Any) -> tuple[tuple[float, ...], ...]:
+    def check(self, value: Any) -> Numbers:
         rows = tuple(tuple(map(_POSITIVE.check, row if isinstance(row, list | tuple) else [row])) for row in value)
         require(rows and all(rows))
         return rows

@@ -11,7 +11,7 @@ from explorer.labs.features.activity import FeatureScene
 from explorer.labs.features.settings import LEARNERS
 from explorer.labs.features.task import Task
 from explorer.model.frame import Page
-from explorer.model.prose import Cell, Formula, Sheet, Sub, Text, Var, why_heading
+from explorer.model.prose import Cell, Formula, Row, Sheet, Sub, Text, Var, note, why_heading
 from explorer.model.table import Column
 from explorer.model.words import counted, listed, number, shortened
 
@@ -36,12 +36,12 @@ def basis(scene: FeatureScene[Any], chosen: Subset) -> list[Text]:
         facts.append(f"{counted(source.gaps, 'gap')}: filled with the mean, or a value of their own.")
     if source.left_out:
         facts.append(f"Left out as names: {listed([shortened(name) for name in source.left_out], 3)}.")
-    lines = [Text(" ".join(facts), "muted", "small")]
+    lines = [note(" ".join(facts))]
     if chosen and settings.learner == "bayes" and settings.activity != "relevance" and not task.problem.is_truth_table:
         rows = scene.later(("groups", source, chosen), lambda: rows_per_group(task.problem, chosen))
         if rows is not None and rows < _FEW_ROWS_PER_GROUP:
             warning = f"Overfitting: with {number(rows, 2)} rows to a cell on average, the lookup table memorizes."
-            lines.append(Text(warning, "warn", "small"))
+            lines.append(note(warning, "warn"))
     return lines
 
 
@@ -93,7 +93,7 @@ def why(scene: FeatureScene[Any], chosen: Subset) -> Page:
     if inputs:
         inputs[-1] = inputs[-1].removesuffix(", ")
     names = task.source.class_names
-    rows: list[list[Cell | str]] = [[LEARNERS[scene.settings.learner], "class"]]
+    rows: list[Row] = [[LEARNERS[scene.settings.learner], "class"]]
     for subset, guess in zip(subsets, guesses or (), strict=False):
         which = "all features" if subset == task.everything else counted(len(subset), "feature")
         rows.append([f"Predicted from {which}", Cell(shortened(names[guess]), swatch=guess)])

@@ -19,7 +19,7 @@ from explorer.labs.features.verdict_words import INKS
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Figure, Frame, Notice, Page, Plot, Split
 from explorer.model.method import Method
-from explorer.model.prose import Cell, Sheet
+from explorer.model.prose import Cell, Row, Sheet
 from explorer.model.trace import Trace
 from explorer.model.words import out_of_100, shortened
 
@@ -106,7 +106,7 @@ def _evidence(scene: FindingsScene) -> Page:
     core = scene.record.work[0].core if scene.record.work else ()
     learner = f"Usefulness, %\nbeside {spelled(task, core, 24)}" if core else "Usefulness, %\nalone"
     measures = ["Accuracy, %"] if task.is_population else ["Bits", "p-value"]
-    rows: list[list[Cell | str]] = [["Feature", "Relevance", "Added to", *measures, learner]]
+    rows: list[Row] = [["Feature", "Relevance", "Added to", *measures, learner]]
     for feature, name in enumerate(task.names(task.everything)):
         if feature >= len(findings):
             rows.append([Cell(shortened(name), "muted", tip=name), *[""] * (len(rows[0]) - 1)])

@@ -21,17 +21,17 @@ from explorer.labs.kmeans.overlays import (
 )
 from explorer.labs.kmeans.settings import KMeansScene, Settings
 from explorer.labs.shared.centers.lab import CenterLab
-from explorer.labs.shared.centers.pictures import legend_of, loss_plot, trail_marks
+from explorer.labs.shared.centers.pictures import loss_plot, statistic_cells, trail_marks
 from explorer.labs.shared.centers.run import before, focused, now
 from explorer.labs.shared.known_classes import unclassified_note
-from explorer.labs.shared.plots import data_points
+from explorer.labs.shared.plots import cluster_legend, data_points
 from explorer.model.calculation import MOST_POINTS, Calculation
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture, Notice, Page, Plot, Split
 from explorer.model.marks import Mark
 from explorer.model.method import Method
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Sheet, note
 from explorer.model.words import counted, number, position
 
 
@@ -71,7 +71,7 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
         rings = settings.rings and state.kind == "assign" and before(scene).done
         ringed = partial(just_changed, scene) if rings else None
         points = data_points(data, lambda rows: state.clusters(data.points[rows]), ringed)
-        return self.plot(scene, under, points, over, legend_of(state.ids, step.sizes) if state.done else ())
+        return self.plot(scene, under, points, over, cluster_legend(step.sizes, state.ids) if state.done else ())
 
     def notices(self, scene: KMeansScene) -> list[Notice]:
         data, settings, ids = scene.data, scene.settings, now(scene).ids
@@ -128,12 +128,11 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
             "Between SS": (between, "Inter-cluster sum of squares: from each point's cluster mean to the grand mean"),
             "Total SS": (_total_spread(data), "Total sum of squares: within + between. No clustering changes it"),
         }
-        heads = [Cell(name, "muted", tip=tip) for name, (_, tip) in figures.items()]
-        cells = [Cell("–" if value is None else number(value), tip=tip) for value, tip in figures.values()]
-        for head, cell in self.agreement_cells(scene):
-            heads, cells = [*heads, head], [*cells, cell]
-        note = Text(words.error_and_within(step), "muted", "small")
-        return Page([Sheet([heads, cells], "c"), note, *unclassified_note(data)])
+        pairs = [statistic_cells(name, value, tip) for name, (value, tip) in figures.items()]
+        pairs += self.agreement_cells(scene)
+        return Page(
+            [Sheet(list(zip(*pairs, strict=True)), "c"), note(words.error_and_within(step)), *unclassified_note(data)]
+        )
 
     def buttons(self, scene: KMeansScene) -> tuple[Button, ...]:
         stuck = Button("Get stuck", ("stuck",), "Open six points on which a bad initialization ends in a local minimum")

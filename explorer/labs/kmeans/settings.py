@@ -7,16 +7,9 @@ from explorer.core.kmeans.steps import HalfStep, Stop
 from explorer.core.starts import KMeansInit
 from explorer.labs.base.kinds import Choice, Flag
 from explorer.labs.base.scene import Scene
-from explorer.labs.base.settings import setting
+from explorer.labs.base.settings import overlay, setting
 from explorer.labs.shared.centers.run import CenterRun
-from explorer.labs.shared.centers.settings import (
-    STOPS,
-    CenterSettings,
-    centers_setting,
-    chart_setting,
-    overlay,
-    start_setting,
-)
+from explorer.labs.shared.centers.settings import STOPS, CenterSettings, centers_setting, chart_setting, start_setting
 
 
 @dataclass(frozen=True)

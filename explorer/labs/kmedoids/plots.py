@@ -1,14 +1,13 @@
 """The points around their medoids, and the cost after each step."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.labs.kmedoids.run import MedoidScene, assignment, kmeans_centroids, now
 from explorer.labs.kmedoids.words import called, replaced_by
 from explorer.labs.shared.centers.pictures import MANY, histogram, spots, step_dots
+from explorer.labs.shared.mds_map import mds_notices
 from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points
-from explorer.model.frame import Axis, Notice, Plot
+from explorer.model.frame import Axis, Plot
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Labels, Lines, Mark, Markers, Path, Rule
 from explorer.model.words import number
@@ -69,13 +68,8 @@ def stage(scene: MedoidScene) -> Plot:
         marks.append(Lines(ends, labels, opacity=0.35, name="spokes"))
     marks.append(data_points(data, labels.__getitem__))
     marks += _swap_marks(scene) if step.kind == "swap" else []
-    plot = data_plot(
-        data, [*marks, *_centroid_marks(scene), *_medoid_marks(scene)], cluster_legend(np.bincount(labels))
-    )
-    if data.matrix and not data.matrix.layout[1]:
-        notice = Notice("MDS map (multidimensional scaling): the drawn distances are approximate.")
-        return replace(plot, notices=[*plot.notices, notice])
-    return plot
+    marks += [*_centroid_marks(scene), *_medoid_marks(scene)]
+    return data_plot(data, marks, cluster_legend(np.bincount(labels)), mds_notices(scene))
 
 
 def has_room_for_spokes(scene: MedoidScene) -> bool:

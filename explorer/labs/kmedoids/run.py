@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.distances import between, pairwise, require_directions
+from explorer.core.distances import between, pairwise
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.kmeans.fit import kmeans
 from explorer.core.kmedoids.pam import MOST_POINTS, Assignment, PamStep, pam
 from explorer.labs.base.scene import Scene
 from explorer.labs.kmedoids.settings import Settings
+from explorer.labs.shared.directions import check_directions
 from explorer.model.dataset import Dataset
 from explorer.model.words import counted
 
@@ -34,7 +35,7 @@ def _all_distances(data: Dataset, metric: str) -> Floats:
         raise TooManyPoints("k-medoids", len(data), MOST_POINTS)
     if data.matrix:
         return data.matrix.checked()
-    require_directions(data.points, data.name_of, metric)
+    check_directions(data, metric)
     return pairwise(data.points, metric)
 
 

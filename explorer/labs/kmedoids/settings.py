@@ -6,8 +6,8 @@ from typing import Any
 from explorer.core.center_checks import MOST_CLUSTERS
 from explorer.core.distances import ALL_METRIC_TITLES
 from explorer.core.kmedoids.pam import MOST_POINTS
-from explorer.labs.base.kinds import Choice, Custom, Flag, Whole, require
-from explorer.labs.base.settings import setting
+from explorer.labs.base.kinds import Choice, Custom, Whole, require
+from explorer.labs.base.settings import overlay, setting
 
 
 def _distinct_rows(value: Any) -> tuple[int, ...]:
@@ -39,12 +39,5 @@ class Settings:
         clearable=True,
         lost_with=("points",),
     )
-    spokes: bool = setting(True, Flag(), "Spokes", "Join each point to its medoid", place="chips", reruns=False)
-    centroids: bool = setting(
-        False,
-        Flag(),
-        "Beside k-means",
-        "Mark the centroids that k-means finds in the same points",
-        place="chips",
-        reruns=False,
-    )
+    spokes: bool = overlay(True, "Spokes", "Join each point to its medoid")
+    centroids: bool = overlay(False, "Beside k-means", "Mark the centroids that k-means finds in the same points")

@@ -6,7 +6,7 @@ from explorer.core.kmedoids.pam import Candidate
 from explorer.labs.kmedoids.run import MedoidScene, assignment, distances_from, now
 from explorer.labs.shared.centers.pictures import ranking
 from explorer.model.frame import Page
-from explorer.model.prose import Block, Cell, Formula, Sheet, Sub, Text, Var, why_heading
+from explorer.model.prose import Block, Cell, Formula, Row, Sheet, Sub, Text, Var, why_heading
 from explorer.model.words import change, counted, listed, number, point_called, shortened, told_apart
 
 _MOST_RANKED = 5
@@ -63,7 +63,7 @@ def candidates_page(scene: MedoidScene) -> Page:
     step = now(scene)
     adds = step.kind == "build"
     heading = "Best points to add" if adds else "Best swaps" if step.kind == "swap" else "Best swaps, none better"
-    rows: list[list[Cell | str]] = [[heading, "Cost"]]
+    rows: list[Row] = [[heading, "Cost"]]
     for rank, candidate in enumerate(step.candidates):
         points = [candidate.row] if adds else [replaced_by(scene, candidate), candidate.row]
         text = " → ".join(shortened(scene.data.name_of(row), 14) for row in points)

@@ -33,9 +33,8 @@ def deciding_pair(state: LinkageState, merge: int) -> Ints | None:
             misses.append((miss[i, j], first[block][i], second[j]))
         return np.sort(min(misses)[1:])
 
-    if len(first) * len(second) <= _PAIRS_AT_ONCE:
-        return find()
-    return scene.later(("pair", settings.method, settings.metric, settings.transform, merge), find)
+    key = "pair", settings.method, settings.metric, settings.transform, merge
+    return scene.now_or_later(key, find, is_quick=len(first) * len(second) <= _PAIRS_AT_ONCE)
 
 
 def _all_pairs(state: LinkageState, merge: int) -> Lines:

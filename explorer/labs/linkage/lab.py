@@ -16,11 +16,12 @@ from explorer.labs.linkage.evidence import deciding_pair
 from explorer.labs.linkage.method import agglomerative_method
 from explorer.labs.linkage.record import Record, record_of
 from explorer.labs.linkage.settings import Settings
-from explorer.labs.linkage.stage import layout_errors, stage
+from explorer.labs.linkage.stage import stage
 from explorer.labs.linkage.state import LinkageScene, LinkageState
 from explorer.labs.linkage.table import MERGE, table_page
 from explorer.labs.linkage.why import GO_TO, why
 from explorer.labs.linkage.worked import calculation_of
+from explorer.labs.shared.mds_map import layout_errors
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.distances import measure, pairwise, require_directions
+from explorer.core.distances import measure, pairwise
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.linkage.diameter import diameter
 from explorer.core.linkage.matrix import join_matrix
@@ -16,6 +16,7 @@ from explorer.core.linkage.transforms import transformed
 from explorer.core.linkage.tree import MergeTree
 from explorer.labs.linkage.links import Links
 from explorer.labs.linkage.settings import Settings
+from explorer.labs.shared.directions import check_directions
 from explorer.model.dataset import Dataset
 
 MOST_TRANSFORMED = 2_000
@@ -106,7 +107,7 @@ def _space(data: Dataset, settings: Settings) -> Space:
         if len(data) > (limit := point_limit(settings.method, "", len(data))):
             raise TooManyPoints(title, len(data), limit)
         return Space(np.zeros((len(data), 0)), settings.metric, matrix=data.matrix.checked())
-    require_directions(data.points, lambda row: f"{data.name_of(row)} (row {data.rows[row] + 1})", settings.metric)
+    check_directions(data, settings.metric)
     points, unit = in_own_units(data.points, settings.metric)
     return Space(points, settings.metric, unit)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from explorer.core.distances import ALL_METRIC_TITLES
 from explorer.core.linkage.points import METHOD_TITLES
-from explorer.labs.base.kinds import Choice, Flag
-from explorer.labs.base.settings import setting
+from explorer.labs.base.kinds import Choice
+from explorer.labs.base.settings import overlay, setting
 from explorer.labs.shared.stopping import Stopping
 
 TRANSFORM_TITLES = {"none": "None", "square": "Square", "root": "Square root", "log": "Log (1 + d)", "rank": "Rank"}
@@ -28,8 +28,8 @@ class _Measuring:
 
 @dataclass(frozen=True)
 class Settings(Stopping, _Measuring):
-    outlines: bool = setting(True, Flag(), "Outlines", "Draw around each cluster", place="chips", reruns=False)
-    links: bool = setting(True, Flag(), "Links", "Keep a line for each earlier merge", place="chips", reruns=False)
+    outlines: bool = overlay(True, "Outlines", "Draw around each cluster")
+    links: bool = overlay(True, "Links", "Keep a line for each earlier merge")
     chart: str = setting(
         "tree",
         Choice({"tree": "Dendrogram", "table": "Matrix", "cost": "Cost"}),

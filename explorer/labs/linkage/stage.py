@@ -1,19 +1,16 @@
 """The points, colored by cluster, with the links of earlier merges and the evidence for this one."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, blocks
-from explorer.core.distances import between
-from explorer.core.progress import checkpoint
+from explorer.core.arrays import Ints
 from explorer.labs.linkage.evidence import evidence_marks
 from explorer.labs.linkage.outlines import outline_marks
 from explorer.labs.linkage.state import LinkageState
+from explorer.labs.shared.mds_map import mds_notices
 from explorer.labs.shared.plots import data_plot, data_points
-from explorer.model.frame import LegendEntry, Notice, Plot
+from explorer.model.frame import LegendEntry, Plot
 from explorer.model.marks import Lines, Mark
-from explorer.model.words import counted, number, percent
+from explorer.model.words import counted
 
 # Among more points than this, only the latest links are long enough to see.
 _MOST_FULLY_LINKED = 3_000
@@ -52,39 +49,6 @@ def _legend(state: LinkageState) -> list[LegendEntry]:
     return named + entries if len(grown) <= 4 else entries + named
 
 
-def layout_errors(distances: Floats, plane: Floats) -> tuple[float, int, int, float]:
-    """How far a picture is from the distances: the relative root-mean-square error, the worst pair and its length."""
-    unit = distances.max() or 1.0
-    scaled, worst = plane / unit, (0.0, 0, 0)
-    squared_errors = squared_distances = 0.0
-    for rows in blocks(len(plane), 16):
-        checkpoint()
-        true = distances[rows] / unit
-        errors = np.abs(between(scaled[rows], scaled) - true)
-        squared_errors += np.vdot(errors, errors)
-        squared_distances += np.vdot(true, true)
-        row, column = divmod(int(errors.argmax()), len(plane))
-        if errors[row, column] > worst[0]:
-            worst = errors[row, column], rows.start + row, column
-    _, first, second = worst
-    stress = float(np.sqrt(squared_errors / (squared_distances or 1)))
-    return stress, first, second, float(np.hypot(*(plane[first] - plane[second])))
-
-
-def _faithfulness(state: LinkageState) -> list[Notice]:
-    data = state.scene.data
-    if not (matrix := data.matrix):
-        return []
-    if matrix.layout[1]:
-        return [Notice("This MDS map (multidimensional scaling) shows every distance exactly.")]
-    errors = state.scene.later("layout errors", lambda: layout_errors(matrix.values, data.plane))
-    if errors is None:
-        return []
-    stress, first, second, drawn = errors
-    worst = f"{state.name(first)} to {state.name(second)} is {number(matrix.values[first, second])}"
-    return [Notice(f"MDS map, off by {percent(stress, 2)}. At worst, {worst} but drawn as {number(drawn)}.")]
-
-
 def stage(state: LinkageState, pair: Ints | None) -> Plot:
     """pair: the rows that decided this step's merge."""
     data, settings = state.scene.data, state.scene.settings
@@ -94,5 +58,4 @@ def stage(state: LinkageState, pair: Ints | None) -> Plot:
     marks.append(data_points(data, state.colors))
     if state.merge is not None:
         marks += evidence_marks(state, state.merge, pair)
-    plot = data_plot(data, marks, _legend(state))
-    return replace(plot, notices=[*plot.notices, *_faithfulness(state)])
+    return data_plot(data, marks, _legend(state), mds_notices(state.scene))

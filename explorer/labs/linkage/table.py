@@ -6,8 +6,9 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.plain import cluster_distance
 from explorer.core.progress import checkpoint
 from explorer.labs.linkage.state import LinkageState
+from explorer.labs.shared.plots import remark
 from explorer.model.frame import Page
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Row, Sheet, note
 from explorer.model.words import counted, number, shortened
 
 MOST_ROWS = 15
@@ -34,9 +35,8 @@ def cluster_table(state: LinkageState) -> tuple[list[Ints], Floats] | None:
             table[i, j] = cluster_distance(settings.method, members[i], members[j], distances, scene.data.points)
         return members, table + table.T
 
-    if len(state.tree) <= _MOST_AT_ONCE:
-        return work_out()
-    return scene.later(("table", settings.method, settings.metric, settings.transform, clusters.made), work_out)
+    key = "table", settings.method, settings.metric, settings.transform, clusters.made
+    return scene.now_or_later(key, work_out, is_quick=len(state.tree) <= _MOST_AT_ONCE)
 
 
 def _heading(state: LinkageState, rows: Ints, most: int) -> str:
@@ -52,7 +52,7 @@ def _key_to_headings(state: LinkageState, members: list[Ints], most: int) -> str
     """A sentence on the first heading that is cut short, if any is."""
     for rows in members:
         if len(rows) > 1 and "+" in (text := _heading(state, rows, most)):
-            return f" “{text}” is {state.name(rows[0])} and {counted(len(rows) - 1, 'more point')}."
+            return f"“{text}” is {state.name(rows[0])} and {counted(len(rows) - 1, 'more point')}."
     return ""
 
 
@@ -66,10 +66,10 @@ def _missing(state: LinkageState) -> str:
 
 def table_page(state: LinkageState) -> Page:
     if (known := cluster_table(state)) is None:
-        return Page([Text(_missing(state), "muted")])
+        return remark(_missing(state))
     (members, table), tree, made = known, state.tree, state.clusters.made
     if len(members) == 1:
-        return Page([Text("One cluster is left, so there is nothing to measure.", "muted")])
+        return remark("One cluster is left, so there is nothing to measure.")
 
     def index_of(node: int) -> int:
         return next(index for index, rows in enumerate(members) if tree.rows(node)[0] in rows)
@@ -98,15 +98,15 @@ def table_page(state: LinkageState) -> Page:
     def heading(rows: Ints, most: int, swatch: int | None = None) -> Cell:
         return Cell(_heading(state, rows, most), "muted", swatch=swatch, tip=state.listing(rows) or "", rows=[*rows])
 
-    sheet: list[list[Cell | str]] = [["", *(heading(rows, top) for rows in members[:-1])]]
+    sheet: list[Row] = [["", *(heading(rows, top) for rows in members[:-1])]]
     for row, rows in enumerate(members[1:], 1):
         ink = int(state.colors(rows[:1])[0]) if len(members) <= 9 else None
         sheet.append([heading(rows, side, ink), *(cell(row, column) for column in range(len(members) - 1))])
-    smallest = number(table[least[0], least[1]])
-    note = f"The minimum is {smallest}, " + (
-        "where the merging stops." if state.at_cut else "so that pair merges next."
-    )
-    note += " Gray cells are new." if new >= 0 and len(members) > 2 else ""
-    note += f" Cells are in units of {number(unit)}." if unit != 1 else ""
-    note += _key_to_headings(state, members[:-1], top) or _key_to_headings(state, members[1:], side)
-    return Page([Sheet(sheet), Text(note, "muted", "small")])
+    outcome = "where the merging stops" if state.at_cut else "so that pair merges next"
+    sentences = [f"The minimum is {number(table[least[0], least[1]])}, {outcome}."]
+    if new >= 0 and len(members) > 2:
+        sentences.append("Gray cells are new.")
+    if unit != 1:
+        sentences.append(f"Cells are in units of {number(unit)}.")
+    sentences.append(_key_to_headings(state, members[:-1], top) or _key_to_headings(state, members[1:], side))
+    return Page([Sheet(sheet), note(" ".join(sentences).strip())])

@@ -7,7 +7,7 @@ from explorer.labs.linkage.evidence import deciding_pair
 from explorer.labs.linkage.method import DEFINITIONS
 from explorer.labs.linkage.state import LinkageState
 from explorer.model.frame import Page
-from explorer.model.prose import Block, Cell, Formula, Fraction, Root, Sheet, Text, Var, why_heading
+from explorer.model.prose import Block, Cell, Formula, Fraction, Root, Row, Sheet, Text, Var, why_heading
 from explorer.model.words import counted, number
 
 GO_TO = "go to"
@@ -32,7 +32,7 @@ def _formula(state: LinkageState, merge: int) -> Formula:
     return Formula(["merge distance", *((" = ", step) for step in [*steps, number(height)])])
 
 
-def _merge_row(state: LinkageState, row: int, merge: int) -> list[Cell | str]:
+def _merge_row(state: LinkageState, row: int, merge: int) -> Row:
     tree = state.tree
     first, second = tree.parts[merge]
     other = second if tree.start[row] < tree.start[second] else first

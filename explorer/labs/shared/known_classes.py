@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Text
+from explorer.model.prose import Text, note
 from explorer.model.words import counted
 
 
@@ -21,4 +21,4 @@ def comparable_classes(data: Dataset) -> Ints | None:
 def unclassified_note(data: Dataset) -> list[Text]:
     """A line if some rows have no known class, and nothing otherwise."""
     count = 0 if data.classes is None else _unclassified(data, data.classes)
-    return [Text(f"ARI leaves out {counted(count, 'row')} with no class.", "muted", "small")] if count else []
+    return [note(f"ARI leaves out {counted(count, 'row')} with no class.")] if count else []

@@ -25,7 +25,7 @@ from explorer.model.geometry import Bounds
 from explorer.model.marks import Key, Mark, Points
 from explorer.model.preparation_words import point_in_words, preparation_steps
 from explorer.model.projection import Separating
-from explorer.model.prose import Text
+from explorer.model.prose import Text, note
 from explorer.model.suggestions import dominant_coordinate, suggested_choices, wants_logarithm
 from explorer.model.words import counted, listed, shortened
 
@@ -122,6 +122,11 @@ def data_notices(data: Dataset) -> list[Notice]:
     return notices
 
 
+def data_notes(data: Dataset) -> list[Text]:
+    """The notices and the preparation, for the page beside plots that have no room for them."""
+    return [*(note(notice.text, "warn") for notice in data_notices(data)), *map(note, preparation_steps(data))]
+
+
 def _axis(data: Dataset, title: str) -> Axis:
     if title not in data.coordinates:
         return Axis(title) if title else NO_AXIS
@@ -159,8 +164,10 @@ def _footnotes(data: Dataset) -> list[Notice]:
     return notices or _skew_notice(data)
 
 
-def data_plot(data: Dataset, marks: Sequence[Mark], legend: Sequence[LegendEntry] = ()) -> Plot:
-    """The main plot. Its view is shared by all labs; use `dataclasses.replace` to vary the rest."""
+def data_plot(
+    data: Dataset, marks: Sequence[Mark], legend: Sequence[LegendEntry] = (), notices: Sequence[Notice] = ()
+) -> Plot:
+    """The main plot, with the lab's notices after the data's. Its view is shared by all labs."""
     projection = data.projection
     x, y = data.memo("axes", lambda: [_axis(data, title) for title in projection.titles])
     return Plot(
@@ -169,7 +176,7 @@ def data_plot(data: Dataset, marks: Sequence[Mark], legend: Sequence[LegendEntry
         x,
         y,
         legend=legend,
-        notices=data_notices(data),
+        notices=[*data_notices(data), *notices],
         view=(data.space, data.axes),
         zooms="x" if projection.is_line else "xy",
         holds_still=True,
@@ -179,12 +186,23 @@ def data_plot(data: Dataset, marks: Sequence[Mark], legend: Sequence[LegendEntry
     )
 
 
-def cluster_legend(sizes: Sequence[int] | Ints) -> list[LegendEntry]:
-    """Clusters are numbered from 1 on screen."""
+def cluster_legend(sizes: Ints, ids: Ints | None = None) -> list[LegendEntry]:
+    """ids: each cluster's number, if some are left out. On screen they count from 1."""
+    clusters = range(len(sizes)) if ids is None else ids.tolist()
     return [
-        LegendEntry(f"{cluster + 1}: {counted(int(size), 'point') if size else 'empty'}", cluster)
-        for cluster, size in enumerate(sizes)
+        LegendEntry(f"{cluster + 1}: {counted(size, 'point') if size else 'empty'}", cluster)
+        for cluster, size in zip(clusters, sizes.tolist(), strict=True)
     ]
+
+
+def bar_edges(middles: Floats | Ints, heights: Floats | Ints, width: float) -> Floats:
+    """For Boxes that stand on 0."""
+    return np.column_stack([middles - width / 2, np.zeros(len(middles)), middles + width / 2, heights])
+
+
+def painted_clusters(paint: Ints | Floats) -> Ints:
+    """The strongest color of each point, from what `Points.paint` gives."""
+    return paint.astype(np.intp) if paint.ndim == 1 else paint.argmax(axis=1)
 
 
 def with_current_points(figure: Figure, data: Dataset) -> Figure:

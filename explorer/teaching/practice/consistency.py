@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.labs.shared.worked.notation import Row, distance_sheet, group_name, marked, singletons
+from explorer.labs.shared.worked.notation import distance_sheet, group_name, marked, singletons
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.prose import Block, Cell, Row, Sheet, Text
 from explorer.model.words import listed, number
 from explorer.teaching.practice.points import lettered_matrix, letters
 from explorer.teaching.practice.problem import Choice, Problem, Question, Slip, Statement, Subset, Task, task_of

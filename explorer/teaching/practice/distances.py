@@ -4,9 +4,9 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.distances import METRIC_TITLES, between
-from explorer.labs.shared.worked.notation import Row, added, marked, name_cell, operand, points_sheet
+from explorer.labs.shared.worked.notation import added, marked, name_cell, operand, points_sheet
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Row, Sheet, Text
 from explorer.model.words import number
 from explorer.teaching.practice.points import lettered, letters
 from explorer.teaching.practice.problem import (

@@ -7,8 +7,8 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.kmeans.plain import assign_plainly, move_plainly
 from explorer.labs.shared.worked.kmeans import Assignment, Update, centroids_sheet, sse_formula
-from explorer.labs.shared.worked.notation import Row, point_rows, points_sheet
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.labs.shared.worked.notation import point_rows, points_sheet
+from explorer.model.prose import Block, Cell, Row, Sheet, Text
 from explorer.model.words import listed
 from explorer.teaching.practice.points import (
     column_units,

@@ -11,8 +11,7 @@ from explorer.core.selection.problem import Feature
 from explorer.core.selection.problem import Problem as Selection
 from explorer.core.selection.relevance import RelevanceVerdict, verdicts
 from explorer.labs.shared.worked.gain import Variable, rows_sheet
-from explorer.labs.shared.worked.notation import Row
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Row, Sheet, Text
 from explorer.model.words import listed
 from explorer.teaching.practice.points import letters
 from explorer.teaching.practice.problem import Choice, Number, Problem, Question, Slip, Statement, Task, task_of

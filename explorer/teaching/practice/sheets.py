@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from explorer.labs.shared.worked.notation import Row
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Row, Sheet, Text
 from explorer.teaching.paper import BLANK, NAME_LINE, Paper, Section
 from explorer.teaching.practice.problem import Choice, Field, Problem, Question, Statement, Task
 

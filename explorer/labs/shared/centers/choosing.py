@@ -10,7 +10,7 @@ from explorer.core.arrays import Floats
 from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Mark, Markers, Path
-from explorer.model.prose import Text
+from explorer.model.prose import note
 from explorer.model.words import number
 
 
@@ -51,7 +51,7 @@ class KChart:
             sentences.append(f"Fitted to a sample of {sampled:,}.")
         text = " ".join(sentences).replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
         plots = [self._plot(panel, current) for panel in self.panels]
-        return Split("column", [Page([Text(text, "muted", "small")]), *plots], [0, *(1 for _ in plots)])
+        return Split("column", [Page([note(text)]), *plots], [0, *(1 for _ in plots)])
 
     def _plot(self, panel: Sequence[Series], current: int) -> Plot:
         ks = self.ks

@@ -19,7 +19,7 @@ from explorer.labs.base.settings import TYPE_IN
 from explorer.labs.shared.centers.algorithm import Algorithm
 from explorer.labs.shared.centers.hand_edits import EditedCenters, clicked_at, dropped_at, hand_edit, loneliest_point
 from explorer.labs.shared.centers.other_runs import OtherRuns, default_start
-from explorer.labs.shared.centers.pictures import center_marks, coordinates, histogram, loss_plot
+from explorer.labs.shared.centers.pictures import center_marks, coordinates, histogram, loss_plot, statistic_cells
 from explorer.labs.shared.centers.restarts import runs_wanted
 from explorer.labs.shared.centers.run import CenterRun, CenterState, held_start, is_blank, now, run_with_edits
 from explorer.labs.shared.centers.seeding import (
@@ -41,7 +41,6 @@ from explorer.model.frame import Button, Figure, Frame, Gesture, LegendEntry, No
 from explorer.model.marks import Mark, Points
 from explorer.model.prose import Cell
 from explorer.model.trace import Trace
-from explorer.model.words import number
 
 S = TypeVar("S", bound=CenterSettings)
 
@@ -165,15 +164,14 @@ class CenterLab(Lab[S, CenterRun[StepT]], Redraws):
         def measure() -> float:
             return adjusted_rand_index(step.labels(scene.data.points), classes)
 
-        return measure() if len(classes) * step.centers.size <= _AT_ONCE else scene.later(("ari", step), measure)
+        return scene.now_or_later(("ari", step), measure, is_quick=len(classes) * step.centers.size <= _AT_ONCE)
 
     def agreement_cells(self, scene: Scene[S, CenterRun[StepT]]) -> list[tuple[Cell, Cell]]:
         """A heading and a value for a sheet, if the data has known classes."""
         if scene.data.truth is None:
             return []
         tip = f"Adjusted Rand index (ARI) against {scene.data.truth}: 1 for the same groups, about 0 for chance"
-        value = self.agreement(scene)
-        return [(Cell("ARI", "muted", tip=tip), Cell("–" if value is None else number(value, 3), tip=tip))]
+        return [statistic_cells("ARI", self.agreement(scene), tip, 3)]
 
     def facts(self, scene: Scene[S, CenterRun[StepT]]) -> dict[str, Any]:
         state, chart, other_runs = now(scene), scene.settings.chart, OtherRuns(self.algorithm, scene)
@@ -212,8 +210,8 @@ class CenterLab(Lab[S, CenterRun[StepT]], Redraws):
         advice = "Drag to move it" + ("." if self._placing(scene) else ", or double-click to remove it.")
         tips = [f"{description} {advice}" if live else description for description in self.descriptions(scene)]
         bars = [histogram(data).mark] if data.projection.is_line else []
-        plot = data_plot(data, [*bars, *under, points, *over, *center_marks(data, state, tips, handles=live)], legend)
-        return replace(plot, key=("plot",), notices=[*plot.notices, *self.notices(scene)])
+        marks = [*bars, *under, points, *over, *center_marks(data, state, tips, handles=live)]
+        return replace(data_plot(data, marks, legend, self.notices(scene)), key=("plot",))
 
     def frame(self, scene: Scene[S, CenterRun[StepT]]) -> Frame:
         state = now(scene)

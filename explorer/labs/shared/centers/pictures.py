@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, blocks
+from explorer.core.arrays import Floats, blocks
 from explorer.core.contours import contours
 from explorer.labs.base.scene import Scene
 from explorer.labs.shared.centers.run import CenterRun, CenterState
-from explorer.labs.shared.plots import cluster_legend
 from explorer.model.dataset import Dataset
-from explorer.model.frame import Axis, LegendEntry, Plot
+from explorer.model.frame import Axis, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Boxes, Ink, Lines, Mark, Markers, Path, Raster, Rule
 from explorer.model.prose import Cell, Sheet
@@ -105,18 +104,16 @@ def trail_marks(scene: Scene[Any, CenterRun[Any]]) -> list[Mark]:
     return [*paths, Markers(stops, "text", radius=2.4, opacity=0.7)]
 
 
-def legend_of(ids: Ints, sizes: Ints) -> list[LegendEntry]:
-    by_id = np.zeros(ids.max() + 1, dtype=np.intp)
-    by_id[ids] = sizes
-    entries = cluster_legend(by_id)
-    return [entries[center_id] for center_id in ids]
-
-
 def ranking(heading: str, name: str, ids: Sequence[int], texts: Sequence[str]) -> list[Sheet]:
     """A figure for each center, the winner first, in as many short sheets as it takes."""
     heads = [Cell(str(center_id + 1), swatch=center_id) for center_id in ids]
     cells = [Cell(texts[0], bold=True, tint=ids[0]), *map(Cell, texts[1:])]
     return [Sheet([[heading, *heads[some]], [name, *cells[some]]], "l") for some in blocks(len(ids), _MOST_ACROSS)]
+
+
+def statistic_cells(name: str, value: float | None, tip: str, digits: int = 4) -> tuple[Cell, Cell]:
+    """A heading and its value, or a dash while there is none."""
+    return Cell(name, "muted", tip=tip), Cell("–" if value is None else number(value, digits), tip=tip)
 
 
 def relief(strength: Floats, window: Window, ink: Ink, levels: int) -> list[Mark]:

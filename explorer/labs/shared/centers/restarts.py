@@ -12,7 +12,7 @@ from explorer.labs.shared.plots import data_bounds
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Gallery, Page, Split, Tile
 from explorer.model.marks import Mark, Points
-from explorer.model.prose import Text
+from explorer.model.prose import note
 from explorer.model.words import counted, number
 
 _FEWEST_RUNS, _MOST_RUNS = 30, 200
@@ -62,11 +62,10 @@ class Restarts(Generic[StepT]):
             scores = [self.score.sign * outcome.last.loss for outcome in self.outcomes]
             digits = 4 if len({number(score) for score in scores}) == len(scores) else 5
             tiles = [self._tile(outcome, attempt, digits) for outcome in self.outcomes]
-            note = Page([Text(self._note(), "muted", "small")])
-            self._figures[attempt] = Split("column", [note, Gallery(tiles)], [0, 1])
+            self._figures[attempt] = Split("column", [Page([note(self._tally())]), Gallery(tiles)], [0, 1])
         return self._figures[attempt]
 
-    def _note(self) -> str:
+    def _tally(self) -> str:
         counts = [len(outcome.ends) for outcome in self.outcomes]
         sample = f" on a sample of {self.sampled:,}" if self.sampled else ""
         if len(counts) == 1:

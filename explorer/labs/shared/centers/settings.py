@@ -8,12 +8,10 @@ import numpy as np
 
 from explorer.core.center_checks import MOST_CLUSTERS
 from explorer.core.starts import Init
-from explorer.labs.base.kinds import Choice, Custom, Flag, Rows, Whole, finite, require
+from explorer.labs.base.kinds import Choice, Custom, Numbers, Rows, Whole, finite, require
 from explorer.labs.base.settings import setting
 from explorer.labs.shared.centers.typed_centers import Centers
 from explorer.model.words import position
-
-Numbers = tuple[tuple[float, ...], ...]
 
 STARTS = {
     "best": "Best of several",
@@ -179,7 +177,3 @@ def chart_setting(**own: str) -> str:
     """The tabs over the chart: a lab's own, and then the shared ones."""
     tabs = own | {"restarts": "Restarts", "k": "Choose k"}
     return setting("progress", Choice(tabs), "Chart", "The chart beside the plot", place="tabs", reruns=False)
-
-
-def overlay(default: bool, label: str, help: str) -> bool:
-    return setting(default, Flag(), label, help, place="chips", reruns=False)

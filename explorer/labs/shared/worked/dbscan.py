@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
-from explorer.labs.shared.worked.notation import Row, distance_sheet, marked, name_cell, names_of, singletons
+from explorer.labs.shared.worked.notation import distance_sheet, marked, name_cell, names_of, singletons
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.prose import Block, Cell, Row, Sheet, Text
 from explorer.model.words import number
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.em.expectation import NOTHING, wholly
 from explorer.core.em.mixture import Mixture, normalized
-from explorer.labs.shared.worked.notation import Row, coordinate, note, operand, place, point_cell, sum_terms
+from explorer.labs.shared.worked.notation import coordinate, operand, place, point_cell, sum_terms
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Root, Sheet, Sub, Sup, Text, Var
+from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Root, Row, Sheet, Sub, Sup, Text, Var, note
 from explorer.model.words import number
 
 # The space keeps the tail of the j clear of the letter before.

@@ -8,9 +8,9 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.selection.filters import entropy
-from explorer.labs.shared.worked.notation import Row, marked, note
+from explorer.labs.shared.worked.notation import marked
 from explorer.model.calculation import Calculation
-from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Sheet, Sub, Text, Var
+from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Row, Sheet, Sub, Text, Var, note
 from explorer.model.words import number
 
 

@@ -8,20 +8,10 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.kmeans.plain import move_plainly
 from explorer.core.nearest import nearest_centers
-from explorer.labs.shared.worked.notation import (
-    Row,
-    added,
-    coordinate,
-    names_of,
-    note,
-    operand,
-    place,
-    point_cell,
-    sum_terms,
-)
+from explorer.labs.shared.worked.notation import added, coordinate, names_of, operand, place, point_cell, sum_terms
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Formula, Math, Sheet, Sub, Sup, Text, Var
+from explorer.model.prose import Block, Cell, Formula, Math, Row, Sheet, Sub, Sup, Text, Var, note
 from explorer.model.words import listed, number
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.linkage.plain import cluster_distance
-from explorer.labs.shared.worked.notation import Row, distance_sheet, group_name, note, place, singletons
+from explorer.labs.shared.worked.notation import distance_sheet, group_name, place, singletons
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Sheet, Text
+from explorer.model.prose import Block, Cell, Row, Sheet, Text, note
 from explorer.model.words import number
 
 # The rows of one cluster, in order.

@@ -9,10 +9,8 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.calculation import MOST_CLUSTERS, MOST_COLUMNS, MOST_POINTS, Calculation
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Math, Sheet, Text
+from explorer.model.prose import Block, Cell, Math, Row, Sheet, Text
 from explorer.model.words import number
-
-Row = list[Cell | str]
 
 _MOST_ACROSS = 8
 
