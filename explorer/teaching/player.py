@@ -93,6 +93,11 @@ class LessonPlayer:
         return slide.has_picture and not 0 <= self._steps_on <= furthest
 
     @property
+    def on_other_data(self) -> bool:
+        """Whether a detour has left the slide's table, as for a blank sheet."""
+        return self.controller.document.dataset.table.lineage != self.slide.document.dataset.table.lineage
+
+    @property
     def shows_question(self) -> bool:
         """A question and its answer leave when the run moves on from the answer."""
         slide = self.slide

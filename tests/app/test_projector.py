@@ -249,6 +249,7 @@ def test_a_lecturer_improvises_on_a_blank_sheet_in_any_lab_and_comes_back(launch
     else:
         board.key("Ctrl+N")
     assert not len(board.data) and board.screen.stage.isVisible()
+    assert board.screen.lesson.height() < 60
     sheet = board.screen.stage.panes[0].viewport
     board.drag(board.screen.stage, QPoint(150, 150), QPoint(250, 200))
     assert board.screen.stage.panes[0].viewport == sheet

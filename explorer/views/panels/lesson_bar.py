@@ -170,7 +170,8 @@ class LessonBar(QFrame):
             all_words[0] = replace(all_words[0], title=escaped(shortened(player.lesson.script.title, 200)))
         if self._with_notes:
             all_words[0] = replace(all_words[0], notes=player.notes)
-        return [SlideWords(all_words[0].title, notes=all_words[0].notes)] if self.is_cramped else all_words
+        title_alone = self.is_cramped or player.on_other_data
+        return [SlideWords(all_words[0].title, notes=all_words[0].notes)] if title_alone else all_words
 
     def _room(self, style: Style, corner: QSize) -> Room:
         size = TYPE_SIZES["title"] * style.scale
