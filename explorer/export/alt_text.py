@@ -9,7 +9,7 @@ from explorer.model.diagram import Diagram
 from explorer.model.frame import Axis, Figure, Gallery, Page, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.markdown import to_plain
-from explorer.model.marks import Adaptive, Labels, Mark, Markers, Path, Points, Raster, Rule
+from explorer.model.marks import Labels, Mark, Markers, Path, Points, Raster, Rule, built
 from explorer.model.prose import Block, Formula, Listing, Markdown, Sheet, Text
 from explorer.model.words import counted, listed, shortened
 from explorer.teaching.paper_text import math_text
@@ -35,12 +35,6 @@ def _axis(axis: Axis, way: str) -> str:
     return f"{axis.title or names} {way}" if axis.title or names else ""
 
 
-def _chart_marks(plot: Plot) -> Iterator[Mark]:
-    window = Window(plot.bounds, *_TYPICAL_SIZE)
-    for mark in plot.marks:
-        yield from mark.build(window) if isinstance(mark, Adaptive) else [mark]
-
-
 def _chart_mark(mark: Mark) -> str:
     match mark:
         case Path(fill=0) if len(corners := mark.xy[np.isfinite(mark.xy).all(axis=1)]) > 1:
@@ -64,7 +58,7 @@ def _plot(plot: Plot) -> Iterator[str]:
     if plot.legend:
         yield "Legend: " + "; ".join(entry.text for entry in plot.legend[:_MOST_LISTED])
     if not points:
-        yield from dict.fromkeys(map(_chart_mark, _chart_marks(plot)))
+        yield from dict.fromkeys(map(_chart_mark, built(plot.marks, Window(plot.bounds, *_TYPICAL_SIZE))))
     for mark in plot.marks:
         if isinstance(mark, Markers) and mark.symbol == "center":
             named = zip(mark.texts, _places(mark.xy, plot.bounds), strict=False)

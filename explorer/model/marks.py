@@ -159,3 +159,11 @@ class Adaptive(Mark):
     """Marks that depend on the zoom, such as regions or a large tree. Built again whenever the view moves."""
 
     build: Callable[[Window], Sequence[Mark]]
+
+
+def built(marks: Sequence[Mark], window: Window) -> list[Mark]:
+    """With each adaptive one replaced by the marks that it builds."""
+    flat: list[Mark] = []
+    for mark in marks:
+        flat += built(mark.build(window), window) if isinstance(mark, Adaptive) else [mark]
+    return flat

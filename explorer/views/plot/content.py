@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from explorer.core.arrays import Floats, Ints
 from explorer.model.frame import Plot
 from explorer.model.geometry import Bounds, Window
-from explorer.model.marks import Adaptive, Ink, Key, Labels, Mark, Markers, Points, Side
+from explorer.model.marks import Ink, Key, Labels, Mark, Markers, Points, Side, built
 from explorer.views.pens import pen
 from explorer.views.plot.point_layer import PointLayer
 from explorer.views.plot.shapes import Placer, Shape
@@ -43,10 +43,6 @@ class ViewState:
     whole_legends: bool = False
     needed: dict[Hashable, Bounds] = field(default_factory=dict)
     has_grown: bool = False
-
-
-def _flattened(marks: Sequence[Mark], window: Window) -> list[Mark]:
-    return [flat for m in marks for flat in (_flattened(m.build(window), window) if isinstance(m, Adaptive) else [m])]
 
 
 class BorderShape(Shape):
@@ -109,7 +105,7 @@ class PlotContent:
         if state.progress >= 1:
             self._old_marks, self._old_layers, self._old_bounds = None, [], self.plot.bounds
         if (window := viewport.window(state.style.scale)) != self._window:
-            self._window, self._marks = window, _flattened(self.plot.marks, window)
+            self._window, self._marks = window, built(self.plot.marks, window)
         marks = self._marks if self._old_marks is None else tweened(self._old_marks, self._marks, state.progress)
         placer = Placer(viewport, state.style, state.held)
         known, self.layers = self.layers, []
@@ -179,7 +175,7 @@ class PlotContent:
                     marks.append(Labels(points.xy[rows], texts, "text", side, gap, backed=crowded))
         if self.plot.light and self._window:
             for rows in (state.hovered, state.selected):
-                marks += _flattened(self.plot.light(rows), self._window) if len(rows) else []
+                marks += built(self.plot.light(rows), self._window) if len(rows) else []
         return marks
 
 
