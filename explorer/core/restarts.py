@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Generic, Protocol, Self, TypeVar
 
-import numpy as np
-
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.greedy_starts import GreedyStarts, trial_size
@@ -124,8 +122,7 @@ def _distinct(starts: Starts, count: int) -> list[tuple[int, Start]]:
     by_centers: dict[bytes, tuple[int, Start]] = {}
     for attempt in range(count):
         start = starts(attempt)
-        ordered = start.centers[np.lexsort(start.centers.T)]
-        by_centers.setdefault(ordered.tobytes(), (attempt, start))
+        by_centers.setdefault(b"".join(sorted(center.tobytes() for center in start.centers)), (attempt, start))
     return list(by_centers.values())
 
 

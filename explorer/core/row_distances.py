@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.distances import ANGULAR, by_differences, from_squares, measure, prepared
+from explorer.core.nearest import squared_distances
 from explorer.core.products import Products
 from explorer.core.progress import checkpoint
 
@@ -72,6 +73,12 @@ class RowDistances:
                 yield some, self._by_product(rows[some], numbers, targets)
             else:
                 yield some, self._by_differences(rows[some], targets)
+
+    def squares_from(self, rows: Ints) -> Floats:
+        """(m, n) the squared Euclidean distances from a few rows to all."""
+        if self.points.shape[1] < _WIDE:
+            return squared_distances(self.points, self.points[rows])
+        return np.square(self._by_product(rows, np.arange(len(self)), self._products.factors))
 
     def above_diagonal(self) -> Iterator[tuple[int, Floats]]:
         """Half the work of `in_blocks`: each block's first place, and its distances to all from that place on."""

@@ -13,6 +13,7 @@ from explorer.core.greedy_starts import WeightedSample, greedy_rows, trial_size
 from explorer.core.kmeans.solver import KMeansSolver
 from explorer.core.nearest import nearest_centers
 from explorer.core.restarts import default_fit
+from explorer.core.row_distances import RowDistances
 from explorer.core.runs import last_of
 from explorer.core.starts import Start, draw_start
 
@@ -95,7 +96,7 @@ class KMeansStarts:
         points = solver.points
         if way == "one assignment":
             return nearest_centers(points, draw_start(points, k, "kmeans++", seed, attempt).centers)
-        rows = greedy_rows(points, self._sample.weights, 2 * k + 2 if way == "merged" else k, rng)
+        rows = greedy_rows(RowDistances(points), self._sample.weights, 2 * k + 2 if way == "merged" else k, rng)
         labels = last_of(solver.steps(Start(points[rows]))).labels(points)
         return merged_to(k, points, labels) if way == "merged" else labels
 
