@@ -1,7 +1,7 @@
 """Array types and the few habits that every algorithm shares."""
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,16 @@ def seeded_rows(count: int, most: int, seed: int = 0) -> Ints:
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.default_rng(seed).choice(count, most, replace=False))
+
+
+def evenly_spaced(count: int, most: int) -> Ints:
+    """At most `most` indices below `count`, with the first and the last among them."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def thinned(values: ArrayT, most: int) -> ArrayT:
+    """A view of no more than `most` rows, at a fixed stride."""
+    return cast(ArrayT, values[:: len(values) // most + 1])
 
 
 def ranges(starts: Ints | int, lengths: Ints) -> Ints:

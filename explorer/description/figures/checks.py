@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, evenly_spaced, thinned
 from explorer.core.errors import InputError
 from explorer.core.silhouette import MOST_EXACT
 from explorer.description.figures.subject import Subject
@@ -127,7 +127,7 @@ def scores(subject: Subject, *, with_reruns: bool) -> list[Block]:
 
 def _bars(values: Floats, top: float, ink: int) -> Path:
     """One bar of height 1 for each value, down from `top`, as one outline."""
-    edges = np.linspace(0, len(values), min(len(values), _MOST_BARS) + 1).round().astype(np.intp)
+    edges = evenly_spaced(len(values) + 1, _MOST_BARS + 1)
     lengths = np.add.reduceat(values, edges[:-1]) / np.diff(edges)
     return Path(np.column_stack([np.pad(lengths.repeat(2), 1), top - edges.repeat(2)]), ink, 0, fill=0.9)
 
@@ -156,7 +156,7 @@ def silhouette_plot(subject: Subject) -> Plot | None:
     def light(rows: Ints) -> list[Mark]:
         rows = rows[rows < len(values)]
         rows = rows[~np.isnan(heights[rows])]
-        rows = rows[:: len(rows) // 200 + 1]
+        rows = thinned(rows, 200)
         return [Markers(np.column_stack([values[rows], heights[rows]]), "text", radius=3.5 if len(rows) < 9 else 1.5)]
 
     bounds = Bounds(min(-0.1, values[drawn].min() - 0.05), tops[-1], 1.02, gap)

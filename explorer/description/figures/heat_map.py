@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, seeded_rows
+from explorer.core.arrays import Floats, Ints, evenly_spaced, seeded_rows
 from explorer.core.linkage.tree import MergeTree
 from explorer.core.progress import in_parts
 from explorer.description.figures.subject import Subject
@@ -49,7 +49,7 @@ def heat_map(subject: Subject) -> Plot | None:
     if tree is None or len(tree) < 2:
         return None
     count, order = len(tree), tree.order
-    edges = np.linspace(0, count, min(count, _MOST_BANDS) + 1).round().astype(np.intp)
+    edges = evenly_spaced(count + 1, _MOST_BANDS + 1)
     if data.matrix:
         strips = order[seeded_rows(count, _MOST_STRIPS)]
         titles = [data.name_of(row) for row in strips.tolist()]
@@ -88,10 +88,10 @@ def heat_map(subject: Subject) -> Plot | None:
         (place, shortened(data.name_of(row), 10)) for place, row in enumerate(order[:_MOST_NAMED_LEAVES].tolist())
     ]
     remarks = ["rows in the order of the dendrogram"]
-    remarks += [f"averaged in {_MOST_BANDS} bands"] if count > _MOST_BANDS else []
-    remarks += (
-        [f"{_MOST_STRIPS} of the columns"] if len(strips) < (count if data.matrix else len(data.coordinates)) else []
-    )
+    if count > _MOST_BANDS:
+        remarks.append(f"averaged in {_MOST_BANDS} bands")
+    if len(strips) < (count if data.matrix else len(data.coordinates)):
+        remarks.append(f"{_MOST_STRIPS} of the columns")
     x = Axis(", ".join(remarks), leaves if count <= _MOST_NAMED_LEAVES else NO_AXIS.ticks)
     y = Axis(ticks=[(-(index + 0.5) / len(titles), shortened(title, 24)) for index, title in enumerate(titles)])
     bounds, least = Bounds(left, -1, right, 1.03 * _TOP), min(400, max(150, 22 * len(titles)))

@@ -32,7 +32,8 @@ def _marks(square: Square, left: float, right: float, bottom: float, window: Win
     across, down = window.pixel
     edges = np.array([[left + 2 * across, bottom + down, right - 2 * across, bottom + 1 - down]])
     keys, tips = [square.key] if square.key else [], [square.tip] if square.tip else []
-    marks: list[Mark] = [Boxes(edges, square.ink, 0.15 if square.tinted else 0.03 * bool(keys), tips=tips, keys=keys)]
+    fill = 0.03 if square.key else 0
+    marks: list[Mark] = [Boxes(edges, square.ink, 0.15 if square.tinted else fill, tips=tips, keys=keys)]
     middle = np.array([[(left + right) / 2, bottom + 0.5]])
     if not (roomy and square.note):
         return [*marks, Labels(middle, [square.brief or square.heading], square.ink, bold=True)]

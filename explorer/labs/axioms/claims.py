@@ -7,14 +7,13 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.axioms.functions import CENTER_METHODS, Function
-from explorer.core.axioms.least_error import RESTARTS
 from explorer.core.axioms.partitions import cluster_count
 from explorer.core.axioms.trials import Verdict
 from explorer.labs.axioms.settings import METHODS, Settings
 from explorer.labs.shared.stopping import RULES
 from explorer.model.frame import Button
 from explorer.model.marks import Role
-from explorer.model.prose import Block, Cell, Row, Sheet, Text, note
+from explorer.model.prose import Block, Cell, Row, Sheet, Text
 from explorer.model.words import counted, number
 
 AXIOMS = {"scale": "Scale-invariance", "richness": "Richness", "consistency": "Consistency"}
@@ -32,6 +31,7 @@ RULE_MEANINGS = {
     "fraction": "α (alpha) is a fraction: clusters merge up to α × the largest distance between two points.",
 }
 OWN_FUNCTION = Button("Test your own function", ("own function",), "Choose the function and the change yourself")
+OTHER_DISTANCES = Button("Try other distances", ("other distances",), "Repeat the proof on other distances")
 TWO_RULES = Button("Demonstration", ("demonstrate",), "Show a rule that breaks this axiom, then one that keeps it")
 INKS: dict[Verdict, Role] = {"proved": "good", "violated": "bad", "not-found": "muted", "not-applicable": "warn"}
 
@@ -147,18 +147,10 @@ def verdict_headline(axiom: str, verdict: Verdict, secret: bool = False) -> tupl
     return "No point changed cluster", INKS["not-found"]
 
 
-def comparison(verdicts: Sequence[tuple[Function, Verdict | None]]) -> Sheet:
-    """None for a verdict that is still to come."""
+def comparison(step: int, *verdicts: tuple[Function, Verdict, int]) -> Sheet:
+    """verdicts: each with the step that reveals it."""
     rows: list[Row] = [["Single linkage stopped at", "Verdict"]]
-    for function, verdict in verdicts:
-        result = Cell(VERDICTS[verdict], INKS[verdict], bold=True) if verdict else Cell("?", "muted")
+    for function, verdict, revealed_at in verdicts:
+        result = Cell(VERDICTS[verdict], INKS[verdict], bold=True) if step >= revealed_at else Cell("?", "muted")
         rows.append([Cell(stopping(function), tip=RULE_MEANINGS[function.rule]), result])
     return Sheet(rows)
-
-
-def exactness(function: Function, count: int) -> list[Block]:
-    if function.method != "kmeans":
-        return []
-    if function.is_estimated(count):
-        return [note(f"k-means here is the best of {RESTARTS} restarts, which may miss the optimum.", "warn")]
-    return [note("k-means here is the exact optimum.")]

@@ -11,7 +11,7 @@ from explorer.core.axioms.geometry import Embedding, legal_region
 from explorer.core.rounding import rounded
 from explorer.labs.axioms import overlays, stage
 from explorer.labs.axioms.changes import SAMPLE_SHRINK, Experiment, as_cells, chosen_cluster, experiments
-from explorer.labs.axioms.claims import exactness, is_secret, ruling, statement, verdict_headline
+from explorer.labs.axioms.claims import is_secret, ruling, statement, verdict_headline
 from explorer.labs.axioms.consistency_words import (
     CHECKED,
     CLUSTERED,
@@ -30,7 +30,7 @@ from explorer.labs.base.activity import Activity
 from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
-from explorer.model.frame import Button, Figure, Frame, Gesture, Page, Split
+from explorer.model.frame import Button, Figure, Frame, Gesture, Split
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Ink, Lines, Mark, Markers, Raster
 from explorer.model.method import Method
@@ -113,7 +113,7 @@ def _sides(scene: ConsistencyScene) -> tuple[stage.Side, stage.Side]:
     red = Lines(layout.plane[offenders], "bad", 2 if len(offenders) < 20 else 1, opacity=0.8)
     under = [*_drag_marks(scene), Lines(layout.plane[edited], "warn", 2.5, name="edited"), red]
     before = replace(before, under=[Lines(before.layout.plane[edited], "warn", 2.5, name="edited")])
-    left, right = (overlays.ruler(subject.function, float(side.layout.distances.max())) for side in (before, after))
+    left, right = (overlays.ruler(subject.function, side.layout) for side in (before, after))
     return replace(before, over=left), replace(after, under=under, over=right, key=("point",))
 
 
@@ -154,8 +154,7 @@ def _chart(scene: ConsistencyScene) -> Figure:
         blocks = [blocks[0], tally_sheet(trial.audit)]
     if search and not trial:
         blocks.append(note(f"Searching: {counted(search.tried, 'legal change')} tried…"))
-    remarks = stage.remarks(scene.data, subject.objects)
-    page = Page([*blocks, *exactness(subject.function, len(subject.objects)), *remarks])
+    page = stage.side_page(scene.data, subject, blocks)
     pairs = PairChart(subject.before, _shown(scene).distances, subject.objects.names)
     return Split("column", [page, pairs.plot(_offenders(scene), _pair_in_hand(scene))], [0, 1])
 

@@ -32,7 +32,7 @@ from explorer.labs.base.activity import Activity
 from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import Figure, Frame, Gesture, Page, Plot, Split
+from explorer.model.frame import Figure, Frame, Gesture, Plot, Split
 from explorer.model.marks import Lines, Mark
 from explorer.model.method import Method
 from explorer.model.trace import Trace
@@ -104,7 +104,7 @@ class Demonstration(Activity[Settings, Contrast]):
         subject = _on_show(scene).subject
         colors = recolored(labels, subject.before.labels)
         under = [overlays.links(layout.plane, scene.record.edges, colors), *self.evidence(scene, layout)]
-        ruler = overlays.ruler(subject.function, float(layout.distances.max()))
+        ruler = overlays.ruler(subject.function, layout)
         return stage.Side(title, layout, colors, under=under, over=ruler, named=False)
 
     def _after(self, scene: ContrastScene) -> stage.Side:
@@ -128,13 +128,13 @@ class Demonstration(Activity[Settings, Contrast]):
         return stage.stage(scene.settings, stage.heading(subject.function), plots)
 
     def frame(self, scene: ContrastScene) -> Frame:
-        outcomes = scene.record.breaker, scene.record.keeper
-        verdicts = [
-            (outcome.subject.function, outcome.trial.verdict if scene.step >= step else None)
-            for outcome, step in zip(outcomes, (_BROKEN, _KEPT), strict=True)
-        ]
-        remarks = stage.remarks(scene.data, scene.record.keeper.subject.objects)
-        page = Page([*statement(self.axiom), comparison(verdicts), *remarks])
+        breaker, keeper = scene.record.breaker, scene.record.keeper
+        verdicts = comparison(
+            scene.step,
+            (breaker.subject.function, breaker.trial.verdict, _BROKEN),
+            (keeper.subject.function, keeper.trial.verdict, _KEPT),
+        )
+        page = stage.side_page(scene.data, keeper.subject, [*statement(self.axiom), verdicts])
         return Frame(
             self._stage(scene),
             self.captions(scene)[scene.step],
@@ -217,8 +217,8 @@ class ScaleDemonstration(Demonstration):
         )
 
     def chart(self, scene: ContrastScene) -> Plot:
-        shown = scene.record.breaker, scene.record.keeper
-        return factor_chart([outcome.subject for outcome in shown[: 1 + (scene.step == _KEPT)]], scene.settings.factor)
+        breaker, keeper = scene.record.breaker.subject, scene.record.keeper.subject
+        return factor_chart([breaker, keeper] if scene.step == _KEPT else [breaker], scene.settings.factor)
 
     def react(self, scene: ContrastScene, gesture: Gesture) -> Edit | None:
         return factor_edit(gesture, max(scene.step, _BROKEN))

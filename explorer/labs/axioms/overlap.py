@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.labs.axioms.claims import AXIOMS
 from explorer.model.frame import Plot
-from explorer.model.geometry import Bounds
+from explorer.model.geometry import Bounds, ellipse
 from explorer.model.marks import Ink, Labels, Mark, Markers, Path
 
 # From the middle to each circle's center, in the order of AXIOMS.
@@ -21,11 +21,9 @@ _LEAST_HEIGHT = 170
 
 def overlap_plot(functions: Mapping[str, Sequence[bool]], demanded: int) -> Plot:
     """functions: by name, whether each axiom is left unbroken. demanded: how many axioms are asked for so far."""
-    angles = np.linspace(0, 2 * np.pi, 97)
-    circle = np.column_stack([np.cos(angles), np.sin(angles)])
     inks: list[Ink] = ["accent" if index < demanded else "muted" for index in range(len(AXIOMS))]
     marks: list[Mark] = [
-        Path(circle + _OFFSET * direction, ink, 1.5, 0.1 if ink == "accent" else 0.03, name=axiom)
+        Path(ellipse(_OFFSET * direction, np.eye(2), 96), ink, 1.5, 0.1 if ink == "accent" else 0.03, name=axiom)
         for axiom, direction, ink in zip(AXIOMS, _DIRECTIONS, inks, strict=True)
     ]
     marks.append(Labels(_NAMES_AT, list(AXIOMS.values()), inks, bold=True))

@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.axioms.functions import Function
+from explorer.core.axioms.geometry import Embedding
 from explorer.core.axioms.partitions import together
 from explorer.core.distances import pairwise
 from explorer.core.linkage.matrix import join_matrix
@@ -70,10 +71,11 @@ def trails(start: Floats, end: Floats, rings: Floats) -> list[Mark]:
     return [Lines(ways, "muted", dashed=True, opacity=0.7), Markers(rings[moves], "muted", hollow=True, opacity=0.7)]
 
 
-def ruler(function: Function, largest: float) -> list[Mark]:
+def ruler(function: Function, layout: Embedding) -> list[Mark]:
     """The longest merge allowed, along the plot's longer side. Stopping at k clusters needs none."""
     if function.rule == "k":
         return []
+    largest = float(layout.distances.max())
     length = function.threshold(largest)
     text = f"ruler: r = {number(length, 3)}"
     if function.rule == "fraction":

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Bools, Ints
 from explorer.core.axioms.functions import Function
 from explorer.core.axioms.proof import COARSE, FINE, PROMISED, Argument, against, at_random, in_round_numbers
-from explorer.labs.axioms.claims import AXIOMS, all_statements, called, spelled
+from explorer.labs.axioms.claims import AXIOMS, OTHER_DISTANCES, all_statements, called, spelled
 from explorer.labs.axioms.methods import proof_method
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.base.activity import Activity
 from explorer.labs.base.scene import Scene
 from explorer.labs.shared.matrix_plot import MatrixPicture
 from explorer.model.dataset import Dataset
-from explorer.model.frame import Button, Frame, LegendEntry, Page, Plot, Split
+from explorer.model.frame import Frame, LegendEntry, Page, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Boxes, Ink, Labels
 from explorer.model.method import Method
@@ -73,8 +73,8 @@ class Proof:
 ProofScene = Scene[Settings, Proof]
 
 
-def _changed_cells(old: Floats, new: Floats) -> list[tuple[int, int, Ink]]:
-    return [(row, column, "warn") for row, column in np.argwhere(old != new).tolist()]
+def _cells(chosen: Bools) -> list[tuple[int, int, Ink]]:
+    return [(row, column, "warn") for row, column in np.argwhere(chosen).tolist()]
 
 
 def _waiting(index: int) -> Plot:
@@ -96,13 +96,13 @@ def _panel(scene: ProofScene, index: int) -> Plot:
     if index < 2 and step in (_SHRINK, _SCALE):
         extreme = argument.largest_of_fine if index == 0 else argument.least_of_coarse
         notes = [LegendEntry(f"{'largest' if index == 0 else 'least'}: {number(extreme)}", "warn", "line")]
-        outlined = [(row, column, "warn") for row, column in np.argwhere(matrices[index] == extreme).tolist()]
+        outlined = _cells(matrices[index] == extreme)
     if index == 2:
-        outlined = _changed_cells(matrices[1], matrices[2])
+        outlined = _cells(matrices[1] != matrices[2])
     if index == 3 and step in (_LOOK_BACK, _CONTRADICTION):
         title, labels = f"D3 gives {_FINE}", FINE
         notes.append(LegendEntry("a legal change of D0", "warn", "line"))
-        outlined = _changed_cells(matrices[0], matrices[3])
+        outlined = _cells(matrices[0] != matrices[3])
     if index == 3 and step == _CONTRADICTION:
         title, border = f"D3 gives {_COARSE} and {_FINE}", "bad"
     if step == _REAL and index == min(proof.breaks_at, 3):
@@ -149,10 +149,6 @@ def _current_line(scene: ProofScene) -> int:
     return scene.record.breaks_at + 1 if scene.step == _REAL else scene.step
 
 
-def other_distances() -> Button:
-    return Button("Try other distances", ("other distances",), "Repeat the proof on other distances")
-
-
 def _outline(scene: ProofScene) -> Page:
     if not scene.step:
         return Page([Text("Assume all three", size="title", bold=True), *all_statements()])
@@ -175,7 +171,7 @@ class Impossibility(Activity[Settings, Proof]):
         # Clockwise, so that the argument ends beside where it began.
         rows = [Split("row", [_panel(scene, index) for index in pair]) for pair in ((0, 1), (3, 2))]
         caption, values = _captions(scene.record)[scene.step], {"distance": scene.record.function.value}
-        other = replace(other_distances(), enabled=0 < scene.step < _REAL)
+        other = replace(OTHER_DISTANCES, enabled=0 < scene.step < _REAL)
         stage = Split("column", rows)
         return Frame(stage, caption, _NEXT_STEPS[scene.step], _outline(scene), buttons=(other,), values=values)
 

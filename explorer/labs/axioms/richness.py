@@ -22,7 +22,7 @@ from explorer.core.axioms.richness import (
 from explorer.core.axioms.trials import Verdict
 from explorer.core.errors import Cure, InputError
 from explorer.labs.axioms import stage
-from explorer.labs.axioms.claims import called, exactness, is_secret, ruling, spelled, statement, verdict_headline
+from explorer.labs.axioms.claims import called, is_secret, ruling, spelled, statement, verdict_headline
 from explorer.labs.axioms.gallery import MOST_IN_GALLERY, Reach, reach_of
 from explorer.labs.axioms.methods import axiom_test
 from explorer.labs.axioms.objects import Objects, Subject, subject_of
@@ -31,7 +31,7 @@ from explorer.labs.base.activity import Activity
 from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import END, Edit
-from explorer.model.frame import Button, Figure, Frame, Gesture, Page, Split
+from explorer.model.frame import Button, Figure, Frame, Gesture, Split
 from explorer.model.geometry import Window
 from explorer.model.method import Method
 from explorer.model.prose import Block, Cell, Sheet, Text
@@ -99,6 +99,11 @@ def _many(count: int) -> str:
         return f"{count:,}"
     power = int(log10(count))
     return f"{count / 10**power:.1f}×{power_of_ten(power)}"
+
+
+def _reachable(attempt: Attempt) -> str:
+    counts = attempt.counts
+    return f"{_many(counts['reachable_count'])} of the {_many(counts['partition_count'])} partitions"
 
 
 def _why_not(function: Function, count: int, clusters: int) -> str:
@@ -190,9 +195,8 @@ def _figures(scene: RichnessScene) -> tuple[Figure, Figure]:
     elif scene.step == _JUDGED:
         words = ruling("richness", function, attempt.verdict, secret and attempt.reached)
     if not secret:
-        reachable, every = map(_many, attempt.counts.values())
-        words.append(Text(f"It can reach {reachable} of the {every} partitions of {len(objects)} points.", bold=True))
-    page = Page([*words, *exactness(function, len(objects)), *stage.remarks(scene.data, objects)])
+        words.append(Text(f"It can reach {_reachable(attempt)} of {len(objects)} points.", bold=True))
+    page = stage.side_page(scene.data, attempt.subject, words)
     reach = _reach(scene)
     return figure, Split("column", [page, reach.gallery(canonical(attempt.paint))], [0, 1]) if reach else page
 
@@ -255,9 +259,8 @@ class Richness(Activity[Settings, Attempt]):
     def summary(self, scene: RichnessScene) -> str:
         if scene.settings.target is not None:
             return _verdict(scene)
-        reachable, every = map(_many, scene.record.counts.values())
         function = called(scene.record.subject.function)
-        return f"{scene.record.verdict.capitalize()} · {function} can reach {reachable} of the {every} partitions."
+        return f"{scene.record.verdict.capitalize()} · {function} can reach {_reachable(scene.record)}."
 
     def report(self, scene: RichnessScene) -> dict[str, Any]:
         attempt, aimed = scene.record, scene.settings.target is not None

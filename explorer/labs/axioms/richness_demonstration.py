@@ -90,7 +90,8 @@ def _is_judged(scene: CensusScene) -> bool:
 def _drawn_together(seats: Floats, labels: Ints, reach: float, radius: float) -> Floats:
     """A sketch of the distances built for a partition, in pixels: each cluster's dots touch, far from the rest."""
     places = np.zeros_like(seats)
-    homes = seated(seats[np.unique(labels, return_index=True)[1]]) * labels.any()
+    firsts = np.unique(labels, return_index=True)[1]
+    homes = seated(seats[firsts]) if len(firsts) > 1 else np.zeros((1, 2))
     for cluster, home in enumerate(homes):
         own = seats[labels == cluster]
         ring = 1.1 * radius / np.sin(np.pi / len(own)) if len(own) > 1 else 0
@@ -113,7 +114,7 @@ def _tile(scene: CensusScene, index: int, box: Floats, window: Window) -> list[M
     ink: Ink = INKS["proved" if reached else "violated"] if judged else "faint"
     tip = f"{spelled(census.letters, labels)}: click to try it on all the points"
     marks: list[Mark] = [
-        Boxes(box[None], ink, 0.07 * judged, 1, tips=[tip], keys=[("partition", index)]),
+        Boxes(box[None], ink, 0.07 if judged else 0, 1, tips=[tip], keys=[("partition", index)]),
         Lines(xy[pairs], labels[pairs[:, 0]], 0.7 * radius, opacity=0.6 * opacity, name=f"links {index}"),
         Markers(
             xy,
@@ -161,7 +162,7 @@ def _chart(scene: CensusScene) -> Plot:
     sizes = scene.record.partitions.max(axis=1) + 1
     every = np.bincount(sizes)[1:]
     places = np.arange(1, len(every) + 1)
-    reached = np.bincount(sizes, _on_show(scene).reached * _is_judged(scene))[1:]
+    reached = np.bincount(sizes, _on_show(scene).reached)[1:] if _is_judged(scene) else np.zeros(len(every))
     texts = [f"{got:g} of {of}" if _is_judged(scene) else str(of) for got, of in zip(reached, every, strict=True)]
     marks = [
         Boxes(bar_edges(places, every, 0.7), "faint", 0.4),
@@ -197,12 +198,11 @@ class RichnessDemonstration(Activity[Settings, Census]):
         yield Trace(Census(subject.objects, chosen, breaker, keeper), len(_NEXT_STEPS))
 
     def frame(self, scene: CensusScene) -> Frame:
-        census = scene.record
-        verdicts = [
-            (tally.function, tally.verdict if scene.step >= step else None)
-            for tally, step in ((census.breaker, _BROKEN), (census.keeper, _KEPT))
-        ]
-        page = Page([*statement("richness"), comparison(verdicts), *stage.remarks(scene.data, census.objects)])
+        breaker, keeper = scene.record.breaker, scene.record.keeper
+        verdicts = comparison(
+            scene.step, (breaker.function, breaker.verdict, _BROKEN), (keeper.function, keeper.verdict, _KEPT)
+        )
+        page = Page([*statement("richness"), verdicts, *stage.remarks(scene.data, scene.record.objects)])
         chart = Split("column", [page, _chart(scene)], [0, 1])
         return Frame(_stage(scene), _caption(scene), _NEXT_STEPS[scene.step], chart, buttons=(OWN_FUNCTION,))
 

@@ -13,15 +13,7 @@ from explorer.core.axioms.trials import Trial, breaking_factor, try_scale
 from explorer.core.errors import Cure, InputError
 from explorer.core.rounding import rounded
 from explorer.labs.axioms import overlays, stage
-from explorer.labs.axioms.claims import (
-    exactness,
-    is_secret,
-    rule_meaning,
-    ruling,
-    statement,
-    stopping,
-    verdict_headline,
-)
+from explorer.labs.axioms.claims import is_secret, rule_meaning, ruling, statement, stopping, verdict_headline
 from explorer.labs.axioms.methods import axiom_test
 from explorer.labs.axioms.objects import Objects, Subject, subject_of
 from explorer.labs.axioms.settings import CLUSTERED, FACTORS, Settings
@@ -29,7 +21,7 @@ from explorer.labs.base.activity import Activity
 from explorer.labs.base.scene import Scene
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
-from explorer.model.frame import Axis, Button, Figure, Frame, Gesture, LegendEntry, Page, Plot, Split
+from explorer.model.frame import Axis, Button, Figure, Frame, Gesture, LegendEntry, Plot, Split
 from explorer.model.geometry import Bounds
 from explorer.model.marks import Ink, Mark, Path, Rule
 from explorer.model.method import Method
@@ -69,9 +61,7 @@ def _stage(scene: ScaleScene) -> Figure:
         after = replace(stage.after_side(objects, layout, trial.after.labels, before.colors), verdict=verdict)
     elif scene.step == _MULTIPLIED:
         after = stage.Side(f"Every distance × {factor}", layout, before.colors)
-    sides = [
-        replace(s, over=overlays.ruler(subject.function, float(s.layout.distances.max()))) for s in (before, after)
-    ]
+    sides = [replace(s, over=overlays.ruler(subject.function, s.layout)) for s in (before, after)]
     plots = stage.before_and_after(scene.data, objects, sides, stage.views(scene.data, scene.settings))
     figure = stage.stage(scene.settings, stage.heading(subject.function), plots)
     return stage.with_matrices(figure, stage.matrices(objects, *sides)) if scene.settings.show_matrices else figure
@@ -125,10 +115,8 @@ def _caption(scene: ScaleScene) -> str:
         return f"Cluster again · On the new distances, the same function finds {found}. Points that changed are ringed."
     if scene.step == _MULTIPLIED:
         ruler = {"k": "", "distance": " The ruler r stays the same.", "fraction": " The ruler scales with it."}
-        return (
-            f"Multiply · The largest distance went from {number(largest)} to {number(factor * largest)}."
-            + (ruler[function.rule])
-        )
+        change = f"from {number(largest)} to {number(factor * largest)}"
+        return f"Multiply · The largest distance went {change}.{ruler[function.rule]}"
     found = counted(cluster_count(subject.before.labels), "cluster")
     return f"{rule_meaning(function)} That gives {found}. Will a change of units change them?"
 
@@ -143,8 +131,7 @@ class Scale(Activity[Settings, Scaled]):
         subject, verdict = scene.record.subject, scene.record.trial.verdict
         secret = is_secret(scene.settings, subject.function, "scale")
         words = ruling("scale", subject.function, verdict, secret) if scene.step >= CLUSTERED else statement("scale")
-        remarks = stage.remarks(scene.data, subject.objects)
-        page = Page([*words, *exactness(subject.function, len(subject.objects)), *remarks])
+        page = stage.side_page(scene.data, subject, words)
         chart = Split("column", [page, factor_chart([subject], scene.settings.factor)], [0, 1])
         search = Button("Find a counterexample", ("search",), "Look for a factor that changes the clusters")
         buttons = (search,) if subject.function.rule == "distance" and not secret else ()

@@ -14,6 +14,7 @@ from explorer.labs.axioms.claims import (
     RULE_MEANINGS,
     STATEMENTS,
     STOPS,
+    VERDICTS,
     all_statements,
     why_proved,
 )
@@ -35,7 +36,7 @@ from explorer.model.words import counted
 
 # Each step demands one more axiom, and the rows that lack it drop out.
 _NEXT_STEPS = "Demand scale-invariance", "Demand richness", "Demand consistency", "Done"
-_WORDS = {"proved": "✓ proved", "violated": "✗ violated", "not-found": "? not found"}
+_WORDS = VERDICTS | {"proved": "✓ proved"}
 _MEANINGS = {
     "proved": "A theorem says that it always holds.",
     "violated": "A counterexample breaks it.",
@@ -135,9 +136,8 @@ def _challenge_caption(scene: CardScene) -> str:
     verdict = scene.record[index].verdict
     method, rule, axiom = CELLS[index]
     meaning = why_proved(axiom, method, rule).full if verdict == "proved" else _MEANINGS[verdict]
-    return (
-        f"{({True: 'Right', False: 'No', None: 'Undecided'})[judged.get(index)]} · {meaning} {tally}{_outcome(scene)}"
-    )
+    heading = {True: "Right", False: "No", None: "Undecided"}[judged.get(index)]
+    return f"{heading} · {meaning} {tally}{_outcome(scene)}"
 
 
 def _caption(scene: CardScene) -> str:

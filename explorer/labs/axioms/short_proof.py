@@ -7,9 +7,8 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.axioms.proof import ShortArgument, on_triangles
 from explorer.labs.axioms import overlays, stage
-from explorer.labs.axioms.claims import all_statements, spelled
+from explorer.labs.axioms.claims import OTHER_DISTANCES, all_statements, spelled
 from explorer.labs.axioms.methods import proof_method
-from explorer.labs.axioms.proof import other_distances
 from explorer.labs.axioms.settings import Settings
 from explorer.labs.base.activity import Activity
 from explorer.labs.base.scene import Scene
@@ -137,7 +136,7 @@ class ShortProof(Activity[Settings, ShortArgument]):
         )
         chart = Split("column", [page, _lengths(scene)], [0, 1], optional=1)
         figure = stage.stage(scene.settings, heading, plots)
-        return Frame(figure, _caption(scene), _NEXT_STEPS[scene.step], chart, buttons=(other_distances(),))
+        return Frame(figure, _caption(scene), _NEXT_STEPS[scene.step], chart, buttons=(OTHER_DISTANCES,))
 
     def method(self, scene: ShortScene) -> Method:
         return proof_method(_LINES, _LIT[scene.step])

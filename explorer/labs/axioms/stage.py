@@ -9,6 +9,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.axioms.functions import Function
 from explorer.core.axioms.geometry import Embedding, spread_out
+from explorer.core.axioms.least_error import RESTARTS
 from explorer.core.axioms.partitions import recolored
 from explorer.labs.axioms import overlays
 from explorer.labs.axioms.claims import called, spelled
@@ -160,7 +161,8 @@ def points_plot(data: Dataset, objects: Objects, side: Side, view: View) -> Plot
 def matrices(objects: Objects, left: Side, right: Side, *, one_scale: bool = True) -> list[MatrixPicture]:
     """Both are in the order of the left side's clusters, so that a cell is the same pair in each."""
     # Among many points, keeping neighbors together shows the structure inside a cluster.
-    order = np.lexsort((objects.layout.plane[:, 0] * (len(objects) > _MOST_IN_ROW_ORDER), left.colors))
+    within = objects.layout.plane[:, 0] if len(objects) > _MOST_IN_ROW_ORDER else objects.rows
+    order = np.lexsort((within, left.colors))
     top = max(float(side.layout.distances.max()) for side in (left, right)) if one_scale else None
     return [
         MatrixPicture(side.layout.distances, objects.names, objects.rows, side.colors, order, top=top)
@@ -175,6 +177,16 @@ def remarks(data: Dataset, objects: Objects) -> list[Block]:
         count = f"{len(data)} points make {len(objects)} objects"
         blocks.append(note(f"Points that coincide count as one: {count}.", "warn"))
     return blocks
+
+
+def side_page(data: Dataset, subject: Subject, words: Sequence[Block]) -> Page:
+    """The words, and under them what limits an experiment's result."""
+    blocks, function = list(words), subject.function
+    if function.method == "kmeans" and function.is_estimated(len(subject.objects)):
+        blocks.append(note(f"k-means here is the best of {RESTARTS} restarts, which may miss the optimum.", "warn"))
+    elif function.method == "kmeans":
+        blocks.append(note("k-means here is the exact optimum."))
+    return Page([*blocks, *remarks(data, subject.objects)])
 
 
 def data_menu(data: Dataset) -> tuple[Button, ...]:

@@ -119,7 +119,8 @@ def pair_of(scene: DistancesScene) -> Group:
         return of_rows(scene, scene.selection)
     if scene.data.matrix:
         first = scene.selection[-1] if scene.selection else 0
-        return of_rows(scene, (first, min(int(first == 0), len(scene.data) - 1)))
+        second = 1 if first == 0 and len(scene.data) > 1 else 0
+        return of_rows(scene, (first, second))
     return _group(scene, "PQ", placed(scene, "pair"), (None, None))
 
 

@@ -114,7 +114,8 @@ def _marks(scene: DistancesScene, name: str, group: Group, colors: list[Ink]) ->
         first, second, text = group.plane[start], group.plane[end], number(group.distances[start, end])
         way, along = second - first, np.linspace(0, 1, 25)[:, None]
         # Ways that would lie on top of one another bow apart.
-        bow = 0.5 * (name == "symmetric" or (ink == colors[0] and name == "triangle" and _in_line(group)))
+        overlaps = name == "symmetric" or (ink == colors[0] and name == "triangle" and _in_line(group))
+        bow = 0.5 if overlaps else 0
         path = first + along * way + bow * along * (1 - along) * np.array([-way[1], way[0]])
         lines.append(Path(path, ink, 3 if (start, end) == _CELLS[name][0] else 2, name=f"way {start} {end}"))
         tags.append(tag(path[12], text, ink))
@@ -139,7 +140,8 @@ def _table(scene: DistancesScene, name: str, group: Group, colors: list[Ink]) ->
 def property_step(scene: DistancesScene) -> Frame:
     data, name = scene.data, scene.record.steps[scene.step]
     witness = scene.record.verdicts[name].witness
-    group = of_rows(scene, witness) if witness else detour_of(scene) if name == "triangle" else pair_of(scene)
+    by_handles = detour_of if name == "triangle" else pair_of
+    group = of_rows(scene, witness) if witness else by_handles(scene)
     distances, checklist = group.distances, _checklist(scene, name)
     if np.isnan(distances).any():
         return Frame(stage_plot(scene, [data_points(data), *group.marks()]), finding(scene, name), chart=checklist)

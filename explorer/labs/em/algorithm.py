@@ -1,4 +1,4 @@
-"""How the EM lab runs its algorithm, for the timeline and for its studies."""
+"""How the EM lab runs its algorithm, for the timeline, the restart gallery and Choose k."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, evenly_spaced
 from explorer.core.em.binomial import Binomials
 from explorer.labs.em.algorithm import trials_of
 from explorer.labs.em.coin_words import chance_in_words
@@ -68,7 +68,7 @@ class CountBars:
 
     def curves(self, mixture: Binomials, ids: Ints, *, total: bool) -> list[Mark]:
         """Each coin's probability of each count, times its weight. total: also their sum."""
-        counts = np.unique(np.linspace(self.low, self.high, _MOST_ON_A_CURVE).round())
+        counts = self.low + evenly_spaced(self.high - self.low + 1, _MOST_ON_A_CURVE).astype(float)
         chances = np.exp(mixture.log_joint(counts[:, None]))
         marks: list[Mark] = []
         if total:

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.em.binomial import Binomials
 from explorer.core.em.loop import MixtureStep
-from explorer.labs.shared.worked.notation import point_cell
+from explorer.labs.shared.worked.notation import cluster_cell, point_cell
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
 from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Row, Sheet, Sub, Sup, Var, note
@@ -28,7 +28,7 @@ def sequence_chance(heads: float, count: float, trials: int) -> Math:
 
 def coins_sheet(data: Dataset, mixture: Binomials, ids: Ints) -> Sheet:
     rows: list[Row] = [
-        ["coin", *(Cell(str(coin + 1), coin, bold=True) for coin in ids.tolist())],
+        ["coin", *(cluster_cell(str(coin + 1), coin) for coin in ids.tolist())],
         ["mixing weight", *map(number, mixture.weights)],
     ]
     for name, chances in zip(data.coordinates, mixture.probabilities.T, strict=True):
@@ -52,7 +52,7 @@ class CoinStep(Calculation):
         return self._e_step(shares) if self.step.kind == "E" else self._m_step(shares)
 
     def _headings(self, name: str) -> list[Cell]:
-        return [Cell(f"{name} {coin + 1}", coin, bold=True) for coin in self.ids.tolist()]
+        return [cluster_cell(f"{name} {coin + 1}", coin) for coin in self.ids.tolist()]
 
     def _e_step(self, shares: Floats) -> list[Block]:
         data, joints = self.data, np.exp(self.step.mixture.log_scores(self.data.points)).T

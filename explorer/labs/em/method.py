@@ -58,7 +58,7 @@ def em_method(scene: EMScene) -> Method:
     objective = ("∑", Sub(Var("x")), " ln ", over_components, component)
     matrices = settings.covariance in ("full", "tied") and not settings.is_binomial
     return Method(
-        f"{'Hard e' if settings.hard else 'E'}xpectation–maximization (EM)",
+        "Hard expectation–maximization (EM)" if settings.hard else "Expectation–maximization (EM)",
         lines,
         lit_lines(scene, range(2, 4), range(4, 4 + len(m_step))),
         f"Maximizes the {objective_name(settings.hard)}, locally",

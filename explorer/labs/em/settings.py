@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from explorer.core.arrays import thinned
 from explorer.core.em.counts import MOST_TRIALS, FamilyName
 from explorer.core.em.loop import MixtureStep, Stop
 from explorer.core.em.mixture import Model, column_units
@@ -23,7 +24,7 @@ def _sigma_span(data: Dataset) -> tuple[float, float]:
     """From where EM is k-means to where all the means run together."""
 
     def spread() -> float:
-        some = data.points[:: len(data) // 10_000 + 1]
+        some = thinned(data.points, 10_000)
         return float(np.clip(column_units(some.clip(-1e100, 1e100)).max(), 1e-100, None)) if some.size else 1.0
 
     unit = data.memo("widest spread", spread)

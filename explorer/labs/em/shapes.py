@@ -75,20 +75,18 @@ class Marginal:
     def outlines(self, ids: Ints, lit: int | None = None) -> list[Mark]:
         """With `lit`, that component stands out from the others."""
         marks: list[Mark] = []
-        few = len(ids) <= MANY
+        width, outer_fill = (2, 0.05) if len(ids) <= MANY else (1, 0)
         for index, center_id in enumerate(ids.tolist()):
-            opacity, width = (1 if lit in (None, index) else 0.3), (3 if lit == index else 1 + few)
+            opacity = 1 if lit in (None, index) else 0.3
             if self.crowded:
                 rings = np.vstack([self.outline(index, 1), [[np.nan, np.nan]], self.outline(index, 2)])
                 marks.append(Path(rings, "text", 1.3, name=f"rings {center_id}", opacity=0.85 * opacity))
                 continue
             if not self.data.projection.is_line:
-                marks.append(
-                    Path(
-                        self.outline(index, 2), center_id, 1, 0.05 * few, name=f"2σ {center_id}", opacity=0.8 * opacity
-                    )
-                )
-            marks.append(Path(self.outline(index, 1), center_id, width, 0.12, name=f"1σ {center_id}", opacity=opacity))
+                outer = self.outline(index, 2)
+                marks.append(Path(outer, center_id, 1, outer_fill, name=f"2σ {center_id}", opacity=0.8 * opacity))
+            inner, own_width = self.outline(index, 1), 3 if lit == index else width
+            marks.append(Path(inner, center_id, own_width, 0.12, name=f"1σ {center_id}", opacity=opacity))
         return marks
 
     def grips(self, index: int, center_id: int, description: str) -> Markers:

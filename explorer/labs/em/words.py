@@ -80,61 +80,67 @@ def _spread(covariance: Floats) -> str:
 
 def descriptions(scene: EMScene, mixture: Mixture | Binomials) -> list[str]:
     """Each component's parameters."""
+    means = [f"mean at {coordinates(scene.data, mean)}" for mean in mixture.means]
     if isinstance(mixture, Binomials):
-        return [
-            f"Component {center_id + 1}: mixing weight {number(weight, 3)}; {chance_in_words(chances)}; "
-            f"mean at {coordinates(scene.data, mean)}."
-            for center_id, weight, chances, mean in zip(
-                now(scene).ids, mixture.weights, mixture.probabilities, mixture.means, strict=True
-            )
-        ]
-    # One more variance than is written, so that the rest are known to be left out.
-    width = mixture.means.shape[1]
-    roots = mixture.roots_along(np.eye(width, min(width, _MOST_VARIANCES + 1)))
-    parameters = zip(now(scene).ids, mixture.weights, mixture.means, roots @ roots.swapaxes(1, 2), strict=True)
+        details = zip(map(chance_in_words, mixture.probabilities), means, strict=True)
+    else:
+        # One more variance than is written, so that the rest are known to be left out.
+        width = mixture.means.shape[1]
+        roots = mixture.roots_along(np.eye(width, min(width, _MOST_VARIANCES + 1)))
+        details = zip(means, map(_spread, roots @ roots.swapaxes(1, 2)), strict=True)
     return [
-        f"Component {center_id + 1}: mixing weight {number(weight, 3)}; mean at {coordinates(scene.data, mean)}; "
-        f"{_spread(covariance)}."
-        for center_id, weight, mean, covariance in parameters
+        f"Component {center_id + 1}: mixing weight {number(weight, 3)}; {'; '.join(own)}."
+        for center_id, weight, own in zip(now(scene).ids, mixture.weights, details, strict=True)
     ]
 
 
-def caption(scene: EMScene, step: AnyStep) -> str:
-    state, old, name = now(scene), before(scene).step or step, objective_name(step.hard)
-    remark, standing = _remark(scene, step), f"The {name} is {number(step.objective, 5)}."
-    if step.ending:
-        heading = ending_heading(scene)
-        remark = remark or (
-            _responsibilities(scene, step) if scene.settings.covariance == "fixed" and not step.hard else ""
-        )
-        sentences = [_ending(scene, step), "" if step.collapsed else standing, remark]
-    elif state.edit:
-        heading = f"Iteration {state.iteration}, E-step"
-        deed = f"{what_was_done(scene, 'mean')}, and the responsibilities were computed again."
-        sentences = [deed, remark or f"{change(name, old.objective, step.objective)}."]
-    elif before(scene).done is None and not step.hard:
-        heading = f"Iteration {state.iteration}, E-step (expectation)"
+def _standing(step: AnyStep) -> str:
+    return f"The {objective_name(step.hard)} is {number(step.objective, 5)}."
+
+
+def _after_e_step(scene: EMScene, step: AnyStep, remark: str) -> list[str]:
+    old, name = before(scene).done, objective_name(step.hard)
+    if remark:
+        return [_responsibilities(scene, step), remark]
+    if old is None and not step.hard:
         family = "binomial" if scene.settings.is_binomial else "Gaussian"
         meaning = f"Each point got its responsibilities: the probability that each {family} component produced it."
-        sentences = [_responsibilities(scene, step), remark] if remark else [meaning, standing]
-    elif step.kind == "E":
-        heading = f"Iteration {state.iteration}, E-step (expectation)"
-        if before(scene).done is None:
-            result = standing
-        elif step.hard:
-            result = f"{change(name, old.bound, step.bound)}."
-        else:
-            gap, value = number(old.objective - old.bound, 3), number(step.objective, 5)
-            result = f"The {name} stays at {value}, and its lower bound rose by {gap} (the KL divergence) to meet it."
-        sentences = [_responsibilities(scene, step), remark or result]
+        return [meaning, _standing(step)]
+    if old is None:
+        result = _standing(step)
+    elif step.hard:
+        result = f"{change(name, old.bound, step.bound)}."
     else:
-        heading = f"Iteration {state.iteration}, M-step (maximization)"
-        if step.hard:
-            refit, result = "assigned points", f"{change(name, old.bound, step.bound)}."
-        else:
-            refit, result = "responsibilities", f"{change(name, old.objective, step.objective)}."
-        parts = listed(refitted(scene.settings))
-        sentences = [result, remark] if remark else [f"The {parts} were refitted to the {refit}.", result]
+        gap, value = number(old.objective - old.bound, 3), number(step.objective, 5)
+        result = f"The {name} stays at {value}, and its lower bound rose by {gap} (the KL divergence) to meet it."
+    return [_responsibilities(scene, step), result]
+
+
+def _after_m_step(scene: EMScene, step: AnyStep, remark: str) -> list[str]:
+    old, name = before(scene).step or step, objective_name(step.hard)
+    if step.hard:
+        refit, result = "assigned points", f"{change(name, old.bound, step.bound)}."
+    else:
+        refit, result = "responsibilities", f"{change(name, old.objective, step.objective)}."
+    parts = listed(refitted(scene.settings))
+    return [result, remark] if remark else [f"The {parts} were refitted to the {refit}.", result]
+
+
+def caption(scene: EMScene, step: AnyStep) -> str:
+    state, remark = now(scene), _remark(scene, step)
+    if step.ending:
+        if not remark and scene.settings.covariance == "fixed" and not step.hard:
+            remark = _responsibilities(scene, step)
+        heading = ending_heading(scene)
+        sentences = [_ending(scene, step), "" if step.collapsed else _standing(step), remark]
+    elif state.edit:
+        old, heading = before(scene).step or step, f"Iteration {state.iteration}, E-step"
+        edit = f"{what_was_done(scene, 'mean')}, and the responsibilities were computed again."
+        sentences = [edit, remark or f"{change(objective_name(step.hard), old.objective, step.objective)}."]
+    elif step.kind == "E":
+        heading, sentences = f"Iteration {state.iteration}, E-step (expectation)", _after_e_step(scene, step, remark)
+    else:
+        heading, sentences = f"Iteration {state.iteration}, M-step (maximization)", _after_m_step(scene, step, remark)
     return f"{heading} · {' '.join(filter(None, sentences))}"
 
 

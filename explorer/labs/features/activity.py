@@ -45,6 +45,17 @@ def score_name(task: Task) -> str:
     return "training accuracy" if task.method.learner == "bayes" else "cross-validation accuracy"
 
 
+def relevance_measure(task: Task) -> str:
+    """What relevance is judged by in a population."""
+    return "the Bayes-optimal (best possible) accuracy" if task.is_exact else "a lookup table's accuracy"
+
+
+def flipped(old: Subset, new: Subset) -> int:
+    """The one feature that was added or dropped."""
+    (feature,) = set(old) ^ set(new)
+    return feature
+
+
 def gap(difference: float) -> str:
     """Between two accuracies. Plain "points" would be read as the points on the plot."""
     size = out_of_100(abs(difference))

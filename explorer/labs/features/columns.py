@@ -42,8 +42,10 @@ def why_no_target(column: Column) -> str:
 def likely_target(data: Dataset, besides: str = "") -> str | None:
     """The known classes; or by its name; or words or two values at an end of the table; or words; or the rightmost."""
     columns = [column for column in data.table.columns if column.kind != "id" and column.name != data.names]
+    if len(columns) < 2:
+        return None
     likelihoods: dict[str, tuple[int, ...]] = {}
-    for place, column in enumerate(columns if len(columns) > 1 else ()):
+    for place, column in enumerate(columns):
         checkpoint()
         if column.name == besides or why_no_target(column) or holds_names(column):
             continue

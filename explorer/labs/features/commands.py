@@ -54,7 +54,7 @@ def to_clustering(scene: FeatureScene[Any], chosen: Subset) -> Edit | None:
 def column_buttons(task: Task) -> tuple[Button, ...]:
     room = task.problem.width < MOST_FOR_ALL_SUBSETS
     full = "" if room else f"Relevance has a limit of {MOST_FOR_ALL_SUBSETS} features"
-    copies = tuple(Button(shortened(name, 40), ("copy", name)) for name in task.names(task.everything))
+    copies = tuple(Button(shortened(name, 40), ("copy", name)) for name in task.all_names)
     return (
         Button("Add a copy", (), full or "Add a second column with the same values as a feature", room, copies),
         Button("Add noise", ("noise",), full or "Add a feature that has nothing to do with the class", room),
@@ -64,7 +64,7 @@ def column_buttons(task: Task) -> tuple[Button, ...]:
 
 def add_copy(scene: FeatureScene[Any], name: str) -> Edit:
     task = scene.record.task
-    column = task.source.columns[task.names(task.everything).index(name)]
+    column = task.source.columns[task.all_names.index(name)]
     return _add(scene, "Add a Copy", scene.data.table, replace(column, name=f"copy of {column.name}"))
 
 

@@ -120,7 +120,8 @@ def _shown(scene: ComparisonScene) -> tuple[MethodResult, ...]:
 def _diagrams(scene: ComparisonScene) -> Page:
     """The wrapper's comes once the filter's scores have made room."""
     task, keep = scene.record.task, scene.record.work.filter_run.keep
-    by_filter, by_wrapper = (*(result.outcome for result in _shown(scene)), None, None)[:2]
+    outcomes = (result.outcome for result in _shown(scene))
+    by_filter, by_wrapper = next(outcomes, None), next(outcomes, None)
     lit = ([diagrams.SCORE, diagrams.CUT], [diagrams.TRAIN], [])[scene.step]
     blocks = [diagrams.filter_diagram(task, scene.settings.score, keep, by_filter, lit)]
     if by_wrapper:

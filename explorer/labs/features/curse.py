@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, evenly_spaced
 from explorer.core.progress import checkpoint
 from explorer.core.selection.curse import MOST_NOISE, Curse, DistanceSpread
 from explorer.core.selection.problem import Subset
@@ -138,7 +138,7 @@ def _caption(scene: CurseScene, now: DistanceSpread) -> str:
 def _neighbors(scene: CurseScene, now: DistanceSpread) -> Plot:
     task, series = scene.record.task, scene.record.work
     plot, xy = scatter(scene, series.pair), positions(task, series.pair, series.curse.rows)
-    some = np.linspace(0, len(xy) - 1, min(len(xy), _MOST_LINKS)).astype(np.intp)
+    some = evenly_spaced(len(xy), _MOST_LINKS)
     some = some[~np.isnan(xy[some] + xy[now.neighbors[some]]).any(axis=1)]
     classes = task.problem.classes[np.searchsorted(task.problem.rows, series.curse.rows)]
     colors: list[Ink] = ["muted" if same else "bad" for same in classes[some] == classes[now.neighbors[some]]]

@@ -167,7 +167,7 @@ def _redundancies(scene: FilterScene, shared: Floats) -> Plot:
     outlined: list[tuple[int, int, Ink]] = [(picked[-1], earlier, "warn") for earlier in picked[:-1]]
     # The diagonal, where each feature shares everything with itself, would wash out the rest.
     top = float(np.tril(shared, -1).max()) or None
-    picture = MatrixPicture(shared, task.names(task.everything), outlined=outlined, top=top, measure="bits")
+    picture = MatrixPicture(shared, task.all_names, outlined=outlined, top=top, measure="bits")
     return picture.plot("Redundancy in bits")
 
 

@@ -35,6 +35,11 @@ class Finding:
     twins: Subset
 
 
+def may_be_luck(task: Task, finding: Finding) -> bool:
+    """The accuracy rises in a sample, but not clearly."""
+    return finding.after > finding.before and not (finding.is_useful or task.is_population)
+
+
 def findings_of(task: Task) -> Iterator[Finding]:
     return _in_population(task) if task.is_population else _in_sample(task)
 

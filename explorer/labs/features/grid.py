@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.core.selection.problem import Subset
-from explorer.core.selection.searches import Round
-from explorer.labs.features.activity import score_name
+from explorer.labs.features.activity import flipped, score_name
 from explorer.labs.features.lanes import MOST_NAMED, feature_axis
+from explorer.labs.features.search_state import STEPWISE, SearchState
 from explorer.labs.features.task import Task
 from explorer.model.frame import Axis, LegendEntry, Plot
 from explorer.model.geometry import Bounds, Window
@@ -25,12 +24,13 @@ def _cells(cells: Sequence[tuple[int, int]]) -> Floats:
     return np.hstack([middles - 0.44, middles + 0.44])
 
 
-def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final: Subset | None) -> Plot:
-    """The arguments are those of `lattice`. In view are the latest rounds, or those that led to the result."""
+def grid(task: Task, state: SearchState) -> Plot:
+    """In view are the latest rounds, or those that led to the result."""
+    search, history, final = task.search, state.history, state.selected
     won = next((index for index, past in enumerate(history) if past.best.subset == final), 0)
     if search == "annealing" and won:
         history = history[: won + 1]
-    width, last, stepwise = task.problem.width, len(history) - 1, search in ("forward", "backward")
+    width, last, stepwise = task.problem.width, len(history) - 1, search in STEPWISE
     first = max(1, last + 1 - _MOST_COLUMNS[search])
     columns = max(last + 1 - first, _LEAST_COLUMNS if stepwise else min(width, _MOST_COLUMNS[search]))
     inside, heat = np.zeros((2, width, columns))
@@ -40,14 +40,16 @@ def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final
         before, now = history[index - 1].held.subset, history[index]
         if not stepwise:
             inside[list((now.held if search == "annealing" else now.best).subset), column] = 1
-            picks += [(index, f) for f in set(before) ^ set(now.best.subset) if search == "annealing"]
+            if search == "annealing":
+                picks += [(index, feature) for feature in set(before) ^ set(now.best.subset)]
             continue
-        changed = [(set(before) ^ set(trial.subset)).pop() for trial in now.tried]
+        changed = [flipped(before, trial.subset) for trial in now.tried]
         found = np.array([trial.score for trial in now.tried])
         scores |= {(index, feature): score for feature, score in zip(changed, found.tolist(), strict=True)}
         heat[changed, column] = 0.05 + 0.35 * (found - found.min()) / (np.ptp(found) or 1)
-        inside[list(before) if search == "forward" else [], column] = 1
-        if now.accepted and (decided or index < last):
+        if search == "forward":
+            inside[list(before), column] = 1
+        if now.accepted and (state.decided or index < last):
             picks.append((index, changed[now.tried.index(now.best)]))
 
     bounds = Bounds(first - 0.5, 0.5 - width, first + columns - 0.5, 0.5)
@@ -58,10 +60,11 @@ def grid(task: Task, search: str, history: Sequence[Round], decided: bool, final
         return [Labels(np.array(list(scores), dtype=float) * (1, -1), [out_of_100(score) for score in scores.values()])]
 
     sign = "with" if search == "forward" else "without"
-    names = task.names(task.everything)
+    names = task.all_names
     handles = [cell for cell in scores if width <= MOST_NAMED or cell[0] == last]
     seams = [[(x, bounds.bottom), (x, bounds.top)] for x in bounds.left + np.arange(1, columns)]
-    seams += [[(bounds.left, y), (bounds.right, y)] for y in 0.5 - np.arange(1, width) if width <= MOST_NAMED]
+    if width <= MOST_NAMED:
+        seams += [[(bounds.left, y), (bounds.right, y)] for y in 0.5 - np.arange(1, width)]
     marks = [
         Raster(0.08 * (inside + heat == 0)[::-1], bounds, "faint", smooth=False),
         Raster(heat[::-1], bounds, "warn", smooth=False),

@@ -35,7 +35,7 @@ _OTHERS: dict[str, FeatureActivity[Any]] = {
 }
 
 
-def _selector(settings: Settings) -> Filtering | Wrapping:
+def _selector(settings: Settings) -> FeatureActivity[Any]:
     return Filtering() if settings.search == "filter" else Wrapping()
 
 
@@ -45,13 +45,10 @@ def _activity(settings: Settings) -> FeatureActivity[Any]:
 
 def _outcome(scene: AnyScene) -> Outcome:
     """What the search comes to, whichever activity is on show."""
-    settings, task = scene.settings, scene.record.task
-
-    def search() -> Any:
-        selector: FeatureActivity[Any] = _selector(settings)
-        return last_of(selector.run_task(scene.data, task, settings)).record.work
-
-    work: Any = scene.record.work if settings.activity == "select" else scene.later(("search", task, settings), search)
+    settings, task, work = scene.settings, scene.record.task, scene.record.work
+    if settings.activity != "select":
+        search = _selector(settings).run_task(scene.data, task, settings)
+        work = scene.later(("search", task, settings), lambda: last_of(search).record.work)
     outcome: Outcome = work.outcome
     return outcome
 
@@ -142,7 +139,7 @@ class FeaturesLab(Lab[Settings, FeatureRun[Any]]):
 
     def report(self, scene: AnyScene) -> dict[str, Any]:
         task, outcome = scene.record.task, _outcome(scene)
-        names, ranking = task.names(task.everything), ranking_of(scene.data, task, task.problem, scene.settings.score)
+        names, ranking = task.all_names, ranking_of(scene.data, task, task.problem, scene.settings.score)
         return {
             "n": len(task.problem),
             "skipped": task.source.skipped,

@@ -90,7 +90,7 @@ class Lanes:
         right = self.high + span / 2
         left = self.low - (span if has_strips else 0.01 * span)
         rows = -np.argsort(self.order).astype(float)
-        names = task.names(task.everything)
+        names = task.all_names
         tips = [
             "\n".join([f"{name}: {lane.text}".removesuffix(": "), *lane.notes])
             for name, lane in zip(names, self.lanes, strict=True)

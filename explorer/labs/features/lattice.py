@@ -9,15 +9,15 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.selection.problem import Subset
-from explorer.core.selection.searches import Round, ScoredSubset, without
+from explorer.core.selection.searches import ScoredSubset, without
 from explorer.labs.features.activity import score_name, spelled
+from explorer.labs.features.search_state import SearchState
 from explorer.labs.features.task import Task
 from explorer.model.frame import NO_AXIS, Axis, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Adaptive, Boxes, Ink, Labels, Lines, Mark, Markers
 from explorer.model.words import out_of_100, percent, shortened
 
-MOST_IN_LATTICE = 6
 _TRAIL = 12
 # In pixels, for a score and the name under it.
 _LEAST_LEVEL = 34
@@ -29,22 +29,11 @@ def _nodes(width: int) -> dict[Subset, tuple[float, float]]:
     return {s: ((index + 0.5) / len(level), -len(s)) for level in levels for index, s in enumerate(level)}
 
 
-def lattice(
-    task: Task,
-    search: str,
-    history: Sequence[Round],
-    decided: bool,
-    final: Subset | None,
-    pointed: Mapping[Ink, ScoredSubset],
-) -> Plot:
-    """history: the rounds so far. decided: the last has been acted on. final: the result, once it is shown.
-
-    pointed: subsets to outline in these colors and to score, though the search may never have tried them.
-    """
-    width, now = task.problem.width, history[-1]
-    nodes = _nodes(width)
-    before = history[max(0, len(history) - 2)].held.subset
-    held = tuple(sorted(final if final is not None else now.held.subset if decided else before))
+def lattice(task: Task, state: SearchState, pointed: Mapping[Ink, ScoredSubset]) -> Plot:
+    """pointed: subsets to outline in these colors and to score, though the search may never have tried them."""
+    width, search, history = task.problem.width, task.search, state.history
+    nodes, now, before, final = _nodes(width), history[-1], state.before.held.subset, state.selected
+    held = tuple(sorted(state.settled[-1].held.subset if final is None else final))
     scores = {tuple(sorted(trial.subset)): trial.score for past in history for trial in past.tried}
     outlined = {ink: tuple(sorted(trial.subset)) for ink, trial in pointed.items()}
     scores |= {outlined[ink]: trial.score for ink, trial in pointed.items()}
@@ -65,8 +54,8 @@ def lattice(
             return ("+ " if len(subset) > len(before) else "− ") + shortened(task.names(tuple(change))[0], 18)
         return ", ".join(shortened(name, max(6, 28 // len(subset))) for name in task.names(subset)) or "none"
 
-    search_history = [past.held.subset for past in history[: len(history) - (not decided)]]
-    moves = [pair for pair in pairwise(search_history) if is_move(*pair)][-_TRAIL:]
+    walk = [past.held.subset for past in state.settled]
+    moves = [pair for pair in pairwise(walk) if is_move(*pair)][-_TRAIL:]
     probes = [(before, subset) for subset in tried if is_move(before, subset)]
     unscored = [subset for subset in nodes if subset not in scores]
     named = tried if probes or len(tried) <= width else ()
@@ -103,7 +92,7 @@ def lattice(
 
     marks = [
         Lines(links([(subset, without(subset, f)) for subset in nodes for f in subset]), "faint", opacity=0.3),
-        Lines(links(probes), "warn", 1.5, grows=not decided, name="probes"),
+        Lines(links(probes), "warn", 1.5, grows=not state.decided, name="probes"),
         Lines(links(moves), "accent", 3),
         Markers(
             at(unscored),

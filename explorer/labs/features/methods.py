@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from explorer.core.selection.small_tree import DEPTH
-from explorer.labs.features.activity import score_name
+from explorer.labs.features.activity import relevance_measure, score_name
 from explorer.labs.features.task import Task
 from explorer.model.method import Method
 from explorer.model.prose import Formula, Fraction, Math, Sub, Sup, Var
@@ -193,12 +193,11 @@ def relevance_method(task: Task, grade: str | None) -> Method:
             f"Y is the class. For strong relevance, S is the other relevant features. {usefulness}",
             f"O(n) for each small set of features tested, with {_SIZES}: O(d⁴) sets at most",
         )
-    meaning = "the Bayes-optimal accuracy (the best possible)" if task.is_exact else "a lookup table's accuracy"
     return Method(
         "Relevance",
         lines,
         lit,
-        f"Compares A, {meaning}",
+        f"Compares A, {relevance_measure(task)}",
         [
             Formula(["Strong: ", (_of(_A, "all"), " > ", _of(_A, "all − ", _X))]),
             Formula(["Weak: ", (_of(_A, _S, " + ", _X), " > ", _of(_A, _S), " "), ("for some ", _S)]),

@@ -89,9 +89,9 @@ def why(scene: FeatureScene[Any], chosen: Subset) -> Page:
     subsets = tuple(dict.fromkeys((chosen, task.everything)))
     guesses = scene.later(("why", task.key, row, subsets), lambda: _guesses(task, row, subsets))
     values = [_cell(task.source.columns[feature], row) for feature in chosen[:_MOST_VALUES_SHOWN]]
-    inputs = [f"{value}, " for value in values] + (["…, "] if len(chosen) > _MOST_VALUES_SHOWN else [])
-    if inputs:
-        inputs[-1] = inputs[-1].removesuffix(", ")
+    if len(chosen) > _MOST_VALUES_SHOWN:
+        values.append("…")
+    inputs = [*(f"{value}, " for value in values[:-1]), *values[-1:]]
     names = task.source.class_names
     rows: list[Row] = [[LEARNERS[scene.settings.learner], "class"]]
     for subset, guess in zip(subsets, guesses or (), strict=False):

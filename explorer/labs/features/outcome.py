@@ -103,7 +103,7 @@ def rounds(task: Task, problem: Problem, settings: Settings) -> Iterator[searche
         case "annealing":
             return searches.annealing(score, width, keep, np.random.default_rng(task.seed))
         case "exhaustive" if width > MOST_FOR_ALL_SUBSETS:
-            raise too_wide("Exhaustive search", task.names(task.everything), MOST_FOR_ALL_SUBSETS)
+            raise too_wide("Exhaustive search", task.all_names, MOST_FOR_ALL_SUBSETS)
         case "exhaustive":
             return searches.exhaustive(score, width, keep)
     return searches.forward(score, width, keep, settings.threshold)

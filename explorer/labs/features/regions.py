@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, evenly_spaced
 from explorer.core.selection.groups import group_by, group_count, refine
 from explorer.core.selection.problem import Feature, Problem, Subset
 from explorer.labs.features.activity import FeatureScene, spelled
@@ -63,7 +63,7 @@ class _Scale:
         if self.is_to_scale:
             values: Floats = self.levels[0] + places * (self.levels[1] - self.levels[0])
             return values
-        return self.levels[np.linspace(0, len(self.levels) - 1, min(len(self.levels), _CELLS)).astype(np.intp)]
+        return self.levels[evenly_spaced(len(self.levels), _CELLS)]
 
     def axis(self, task: Task) -> Axis:
         if self.feature is None:
@@ -107,7 +107,7 @@ def _boundary(regions: Ints, area: Bounds) -> Floats | None:
 def peeked(scene: FeatureScene[Any]) -> Subset:
     """The features that the user clicked at this step, if any."""
     task, (step, names) = scene.record.task, scene.settings.peek or (-1, ())
-    known = task.names(task.everything)
+    known = task.all_names
     return tuple(known.index(name) for name in names if name in known) if step == scene.step else ()
 
 

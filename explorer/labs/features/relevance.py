@@ -9,7 +9,7 @@ from explorer.core.selection.relevance import RelevanceVerdict
 from explorer.core.selection.searches import without
 from explorer.labs.features import methods, verdict_words
 from explorer.labs.features.activity import FeatureActivity, FeatureRun, FeatureScene, spelled
-from explorer.labs.features.findings import Finding, findings_of
+from explorer.labs.features.findings import Finding, findings_of, may_be_luck
 from explorer.labs.features.lanes import Lane, Lanes
 from explorer.labs.features.outcome import MOST_FOR_ALL_SUBSETS
 from explorer.labs.features.regions import class_plot
@@ -32,7 +32,7 @@ FindingsScene = FeatureScene[Findings]
 class Relevance(FeatureActivity[Findings]):
     def run_task(self, data: Dataset, task: Task, settings: Settings) -> Iterator[Trace[FeatureRun[Findings]]]:
         if task.problem.width > MOST_FOR_ALL_SUBSETS:
-            raise too_wide("Relevance", task.names(task.everything), MOST_FOR_ALL_SUBSETS)
+            raise too_wide("Relevance", task.all_names, MOST_FOR_ALL_SUBSETS)
         findings: Findings = ()
         yield Trace(FeatureRun(task, findings), 1)
         for finding in findings_of(task):
@@ -42,7 +42,7 @@ class Relevance(FeatureActivity[Findings]):
     def frame(self, scene: FindingsScene) -> Frame:
         task, step = scene.record.task, scene.step
         subset = (*scene.record.work[step - 1].verdict.beside[:1], step - 1) if step else ()
-        upcoming = task.names(task.everything)[min(step, task.problem.width - 1)]
+        upcoming = task.all_names[min(step, task.problem.width - 1)]
         stage: Figure = _verdicts(scene)
         if scene.settings.relevance_view == "evidence":
             stage = Split("column", [_evidence(scene), stage], [0, 1], optional=1)
@@ -59,7 +59,7 @@ class Relevance(FeatureActivity[Findings]):
 
     def facts(self, scene: FindingsScene) -> dict[str, Any]:
         task = scene.record.task
-        found = dict(zip(task.names(task.everything), scene.record.work[: scene.step], strict=False))
+        found = dict(zip(task.all_names, scene.record.work[: scene.step], strict=False))
         return {
             "relevance": {name: finding.verdict.grade for name, finding in found.items()},
             "shown_by": {name: task.names(finding.verdict.beside) for name, finding in found.items()},
@@ -70,10 +70,9 @@ class Relevance(FeatureActivity[Findings]):
 
 
 def _caption(scene: FindingsScene) -> str:
-    task, feature = scene.record.task, scene.step - 1
-    return (
-        verdict_words.caption(task, feature, scene.record.work[feature]) if scene.step else verdict_words.opening(task)
-    )
+    if not scene.step:
+        return verdict_words.opening(scene.record.task)
+    return verdict_words.caption(scene.record.task, scene.step - 1, scene.record.work[scene.step - 1])
 
 
 def _notices(scene: FindingsScene) -> list[Notice]:
@@ -107,7 +106,7 @@ def _evidence(scene: FindingsScene) -> Page:
     learner = f"Usefulness, %\nbeside {spelled(task, core, 24)}" if core else "Usefulness, %\nalone"
     measures = ["Accuracy, %"] if task.is_population else ["Bits", "p-value"]
     rows: list[Row] = [["Feature", "Relevance", "Added to", *measures, learner]]
-    for feature, name in enumerate(task.names(task.everything)):
+    for feature, name in enumerate(task.all_names):
         if feature >= len(findings):
             rows.append([Cell(shortened(name), "muted", tip=name), *[""] * (len(rows[0]) - 1)])
             continue
@@ -131,9 +130,9 @@ def _evidence(scene: FindingsScene) -> Page:
 
 
 def _usefulness(task: Task, feature: int, finding: Finding) -> Cell:
-    use = "useful"
-    if not finding.is_useful:
-        use = "maybe luck" if finding.after > finding.before and not task.is_population else "not useful"
+    use = "useful" if finding.is_useful else "not useful"
+    if may_be_luck(task, finding):
+        use = "maybe luck"
     company, name = spelled(task, without(finding.core, feature), 200), task.names((feature,))[0]
     return Cell(
         f"{use}: {out_of_100(finding.before)} → {out_of_100(finding.after)}",

@@ -7,14 +7,14 @@ import numpy as np
 
 from explorer.core.selection.problem import TIE
 from explorer.core.selection.searches import ScoredSubset
-from explorer.labs.features.activity import score_name, spelled
+from explorer.labs.features.activity import flipped, score_name, spelled
 from explorer.labs.features.grid import grid
 from explorer.labs.features.lanes import Lane, Lanes
-from explorer.labs.features.lattice import MOST_IN_LATTICE, lattice
+from explorer.labs.features.lattice import lattice
 from explorer.labs.features.regions import class_plot, peeked
 from explorer.labs.features.search_state import (
+    MOST_IN_LATTICE,
     STEPWISE,
-    SearchHistory,
     SearchState,
     WrapperScene,
     missed_subset,
@@ -47,7 +47,7 @@ def candidates(scene: WrapperScene, state: SearchState) -> Plot:
     """For forward or backward search, each feature's score when it was last tried."""
     task, adding = scene.record.task, scene.record.task.search == "forward"
     trials = {
-        (set(before.held.subset) ^ set(trial.subset)).pop(): (index, trial.score, trial.score - before.held.score)
+        flipped(before.held.subset, trial.subset): (index, trial.score, trial.score - before.held.score)
         for index, (before, now) in enumerate(pairwise(state.history), start=1)
         for trial in now.tried
     }
@@ -79,10 +79,8 @@ def candidates(scene: WrapperScene, state: SearchState) -> Plot:
 
 
 def all_subsets(scene: WrapperScene, state: SearchState) -> Plot:
-    task, final = scene.record.task, state.outcome.selected if state.outcome else None
-    if task.problem.width > MOST_IN_LATTICE:
-        return grid(task, task.search, state.history, state.decided, final)
-    return lattice(task, task.search, state.history, state.decided, final, _pointed(scene, state))
+    task = scene.record.task
+    return grid(task, state) if task.problem.width > MOST_IN_LATTICE else lattice(task, state, _pointed(scene, state))
 
 
 def _pointed(scene: WrapperScene, state: SearchState) -> dict[Ink, ScoredSubset]:
@@ -104,15 +102,12 @@ def decision_regions(scene: WrapperScene, state: SearchState) -> Plot:
 
 
 def accuracy_curve(scene: WrapperScene, state: SearchState) -> Plot:
-    task, search_history, settled = scene.record.task, scene.record.work, state.settled
+    task, run, settled = scene.record.task, scene.record.work, state.settled
     annealing, last = task.search == "annealing", len(state.history) - 1
     own = np.array([(index, 100 * past.held.score) for index, past in enumerate(settled)])
     marks: list[Mark] = [Path(own, width=1.2 if annealing else 2, name="own")]
-    legend = [
-        LegendEntry(
-            "current subset" if task.is_population else score_name(task).removesuffix(" accuracy"), "accent", "line"
-        )
-    ]
+    called = "current subset" if task.is_population else score_name(task).removesuffix(" accuracy")
+    legend = [LegendEntry(called, "accent", "line")]
     if annealing:
         marks.append(Path(np.array([(i, 100 * past.answer.score) for i, past in enumerate(settled)]), "text", 1.5))
         legend.append(LegendEntry("best so far", "text", "line"))
@@ -120,30 +115,17 @@ def accuracy_curve(scene: WrapperScene, state: SearchState) -> Plot:
         tried = np.unique([100 * trial.score for trial in state.history[-1].tried])
         tried = tried[:: -(len(tried) // _MOST_DOTS + 1)]
         marks.append(Markers(np.column_stack([np.full(len(tried), last), tried]), "warn", radius=3, opacity=0.7))
-    unseen = np.array([(index, 100 * score) for index, score in enumerate(search_history.unseen[: len(settled)])])
+    unseen = np.array([(index, 100 * score) for index, score in enumerate(run.unseen[: len(settled)])])
     if state.outcome and state.outcome.unseen is not None and state.outcome.rehearsed:
         unseen = np.array([(last, 100 * state.outcome.unseen)])
     if len(unseen):
         marks += [Path(unseen, "good", dashed=True, name="unseen"), Markers(unseen[-1:], "good", name="unseen now")]
         legend.append(LegendEntry("test", "good", "dashed"))
     marks.append(Markers(own[-1:], radius=5, name="now"))
-    heights = [
-        100 * score
-        for score in (
-            *search_history.unseen,
-            *(past.best.score for past in search_history.rounds),
-            _final_unseen(search_history),
-        )
-    ]
-    low = max(0, 10 * ((min(heights) - 8) // 10))
-    end = max(2, min(len(search_history.rounds) - 1, 50 * (last // 50 + 1)))
+    scores = [*run.unseen, *(past.best.score for past in run.rounds)]
+    if run.outcome and run.outcome.unseen is not None:
+        scores.append(run.outcome.unseen)
+    low = max(0, 10 * ((100 * min(scores) - 8) // 10))
+    end = max(2, min(len(run.rounds) - 1, 50 * (last // 50 + 1)))
     bounds = Bounds(-0.04 * end, low - 1, 1.06 * end, 100 + 0.1 * (100 - low))
     return Plot(marks, bounds, Axis("flip" if annealing else "round", whole=True), Axis(), "Accuracy in %", legend)
-
-
-def _final_unseen(search_history: SearchHistory) -> float:
-    return (
-        1.0
-        if search_history.outcome is None or search_history.outcome.unseen is None
-        else search_history.outcome.unseen
-    )

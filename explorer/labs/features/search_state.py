@@ -1,16 +1,17 @@
 """What is recorded of a wrapper's search, and where it stands at one step."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 from explorer.core.runs import last_of
 from explorer.core.selection.problem import TIE, Problem, Subset
 from explorer.core.selection.searches import Round, ScoredSubset
 from explorer.labs.features.activity import FeatureScene
-from explorer.labs.features.lattice import MOST_IN_LATTICE
 from explorer.labs.features.outcome import Outcome, rounds
 from explorer.labs.features.task import Task
 
 STEPWISE = ("forward", "backward")
+MOST_IN_LATTICE = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,11 @@ class SearchState:
         return self.history if self.decided else self.history[:-1]
 
     @property
+    def selected(self) -> Subset | None:
+        """The result, once it is shown."""
+        return self.outcome.selected if self.outcome else None
+
+    @property
     def before(self) -> Round:
         return self.history[max(0, len(self.history) - 2)]
 
@@ -52,14 +58,11 @@ WrapperScene = FeatureScene[SearchHistory]
 
 
 def state_of(scene: WrapperScene) -> SearchState:
-    search_history = scene.record.work
-    if search_history.outcome and scene.step == search_history.length - 1:
-        return SearchState(search_history.rounds, True, search_history.outcome)
-    return SearchState(
-        search_history.rounds[: 1 - (-scene.step // search_history.steps_per_round)],
-        scene.step % search_history.steps_per_round == 0,
-        None,
-    )
+    search = scene.record.work
+    if search.outcome and scene.step == search.length - 1:
+        return SearchState(search.rounds, True, search.outcome)
+    begun = ceil(scene.step / search.steps_per_round)
+    return SearchState(search.rounds[: 1 + begun], scene.step % search.steps_per_round == 0, None)
 
 
 def searched(task: Task) -> Problem:

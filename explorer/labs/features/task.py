@@ -85,6 +85,10 @@ class Task:
     def everything(self) -> Subset:
         return tuple(range(self.problem.width))
 
+    @property
+    def all_names(self) -> list[str]:
+        return self.names(self.everything)
+
     def names(self, subset: Subset) -> list[str]:
         return [self.problem.features[feature].name for feature in subset]
 

@@ -5,8 +5,8 @@ from explorer.core.selection.relevance import Grade, RelevanceVerdict
 from explorer.core.selection.sample_relevance import SampleVerdict
 from explorer.core.selection.searches import without
 from explorer.core.selection.significance import Evidence
-from explorer.labs.features.activity import spelled
-from explorer.labs.features.findings import Finding
+from explorer.labs.features.activity import relevance_measure, spelled
+from explorer.labs.features.findings import Finding, may_be_luck
 from explorer.labs.features.task import Task
 from explorer.model.marks import Ink
 from explorer.model.words import counted, number, percent, shortened
@@ -35,21 +35,17 @@ def gist(task: Task, finding: Finding) -> str:
 
 def usefulness(task: Task, feature: int, finding: Finding) -> str:
     use = "Useful" if finding.is_useful else "Not useful"
-    if not (finding.is_useful or task.is_population) and finding.after > finding.before:
+    if may_be_luck(task, finding):
         use = "Not clearly useful"
     others = without(finding.core, feature)
     company = f"beside {spelled(task, others, 12)}" if others else "alone"
     return f"{use} to this learner {company}: accuracy {percent(finding.before)} → {percent(finding.after)}."
 
 
-def _measure(task: Task) -> str:
-    return "the Bayes-optimal (best possible) accuracy" if task.is_exact else "a lookup table's accuracy"
-
-
 def opening(task: Task) -> str:
     if task.is_population:
         return (
-            f"Start · A feature is strongly relevant if {_measure(task)} falls without it, "
+            f"Start · A feature is strongly relevant if {relevance_measure(task)} falls without it, "
             "and weakly relevant if it helps only when some others are missing."
         )
     return (
@@ -77,7 +73,7 @@ def _company(task: Task, verdict: RelevanceVerdict | SampleVerdict) -> str:
 
 
 def _in_population(task: Task, verdict: RelevanceVerdict) -> str:
-    before, after, measure = percent(verdict.before), percent(verdict.after), _measure(task)
+    before, after, measure = percent(verdict.before), percent(verdict.after), relevance_measure(task)
     if verdict.grade == "strong":
         return f"Without it, {measure} falls from {after} to {before}, whatever the others do."
     if verdict.grade == "weak":

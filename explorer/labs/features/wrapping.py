@@ -36,15 +36,13 @@ class Wrapping(FeatureActivity[SearchHistory]):
         problem = searched(task)
         is_blind = task.aside is not None and problem is task.seen
         unseen = task.method.tested(task.test_splits) if is_blind else None
-        search_history = SearchHistory(1 if task.search == "annealing" else 2, telling_pair(data, task))
+        run = SearchHistory(1 if task.search == "annealing" else 2, telling_pair(data, task))
         for now in rounds(task, problem, settings):
             tested = (unseen(now.answer.subset),) if unseen else ()
-            search_history = replace(
-                search_history, rounds=(*search_history.rounds, now), unseen=search_history.unseen + tested
-            )
-            yield Trace(FeatureRun(task, search_history), search_history.length)
-        search_history = replace(search_history, outcome=wrapper_outcome(task, problem, settings, now))
-        yield Trace(FeatureRun(task, search_history), search_history.length)
+            run = replace(run, rounds=(*run.rounds, now), unseen=run.unseen + tested)
+            yield Trace(FeatureRun(task, run), run.length)
+        run = replace(run, outcome=wrapper_outcome(task, problem, settings, now))
+        yield Trace(FeatureRun(task, run), run.length)
 
     def frame(self, scene: WrapperScene) -> Frame:
         state, view = state_of(scene), scene.settings.search_view

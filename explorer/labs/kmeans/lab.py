@@ -103,6 +103,7 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
     def calculation(self, scene: KMeansScene) -> Calculation | None:
         if len(scene.data) > MOST_POINTS:
             return None
+        # Loaded only now, to keep start-up short.
         from explorer.labs.kmeans.worked import calculation_of
 
         return calculation_of(scene)
@@ -163,10 +164,8 @@ class KMeansLab(CenterLab[Settings, HalfStep]):
             lines.append(f"Centroid {center_id + 1} at {position(center)}: {counted(size, 'point')}")
         if measured := self._silhouette(scene):
             value, sample = measured["silhouette"], measured.get("silhouette_sample")
-            lines.append(
-                f"Silhouette{f' of a sample of {sample:,}' if sample else ''}: "
-                + ("needs two clusters" if value is None else number(value))
-            )
+            name = f"Silhouette of a sample of {sample:,}" if sample else "Silhouette"
+            lines.append(f"{name}: {'needs two clusters' if value is None else number(value)}")
         return "\n".join(lines)
 
     def _silhouette(self, scene: KMeansScene) -> dict[str, Any]:

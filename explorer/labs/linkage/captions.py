@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, thinned
 from explorer.core.linkage.points import METHOD_TITLES
 from explorer.core.linkage.ties import CLEARLY
 from explorer.labs.linkage.dendrogram import transform_verdict
@@ -43,7 +43,7 @@ def _reason(state: LinkageState, merge: int, pair: Ints | None) -> str:
 
 def _radius(points: Floats, rows: Ints) -> float:
     """The root mean square distance of these points from their mean."""
-    some = points[rows[:: len(rows) // _MOST_MEASURED + 1]]
+    some = points[thinned(rows, _MOST_MEASURED)]
     return float(np.hypot.reduce((some - some[0]).std(axis=0)))
 
 

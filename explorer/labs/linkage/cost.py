@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.core.arrays import evenly_spaced
 from explorer.core.linkage.plain import plain_looks, prim_looks
 from explorer.labs.linkage.state import LinkageState
 from explorer.model.frame import Axis, LegendEntry, Page, Plot, Split
@@ -19,7 +20,7 @@ def _count(looks: int) -> str:
 
 def cost_chart(state: LinkageState) -> Split:
     count, made = len(state.tree), state.grown
-    steps = np.unique(np.linspace(0, made, 80).round().astype(int)).tolist()
+    steps = evenly_spaced(made + 1, 80).tolist()
     marks: list[Mark] = []
     rows: list[Row] = [["Comparisons", "so far", "in all"]]
     for title, looks, ink in _ROUTES:

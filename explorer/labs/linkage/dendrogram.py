@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, evenly_spaced, thinned
 from explorer.core.distances import ALL_METRIC_TITLES
 from explorer.core.rounding import rounded
 from explorer.labs.linkage.links import link_strokes
@@ -21,6 +21,7 @@ CUT: Key = ("cut",)
 _MOST_SIDEWAYS = 30
 _HEADROOM = 1.1
 _REACH_PIXELS = 6
+_MOST_ON_A_WAY = 140
 # What each transform is called in a sentence, and on the axis of heights.
 _TRANSFORMS = {
     "square": ("Squaring", "distance²"),
@@ -92,7 +93,7 @@ class Dendrogram:
     def _links(self, window: Window) -> list[Mark]:
         state, tree, width = self.state, self.state.tree, self._width(window)
         made = state.clusters.made
-        strokes, merges = self._strokes(range(made - (state.merge is not None)), window)
+        strokes, merges = self._strokes(range(made if state.merge is None else state.merge), window)
         marks: list[Mark] = [Lines(self._turned(strokes), state.colors(len(tree) + merges), width)]
         if state.at_cut:
             marks.insert(0, Lines(self._turned(self._strokes(range(made, state.grown), window)[0]), "faint", width))
@@ -143,16 +144,21 @@ class Dendrogram:
         if len(rows) > 1 and joined < state.grown and tree.size[node := len(tree) + joined] == len(rows):
             corners = np.array([[tree.start[node] - 0.4, 0], [tree.start[node] + len(rows) - 0.6, tree.height[node]]])
             return [Boxes(self._turned(corners).reshape(1, 4), ink, fill=0.14, width=1)]
-        shown = rows[:: len(rows) // 300 + 1]
+        shown = thinned(rows, 300)
         feet = self._turned(np.column_stack([tree.start[shown], np.zeros(len(shown))]))
-        marks: list[Mark] = [Markers(feet, ink, radius=6 if len(rows) <= 2 else 3, hollow=len(rows) <= 2)]
-        for row in rows if len(rows) <= 2 else ():
-            merges = tree.merges_of(row)
-            nodes = np.append(row, len(tree) + merges[merges <= min(joined, state.grown - 1)])
-            nodes = nodes[np.unique(np.linspace(0, len(nodes) - 1, 140).astype(np.intp))] if len(nodes) > 140 else nodes
-            corners = np.column_stack([tree.x[nodes].repeat(2)[:-1], tree.height[nodes].repeat(2)[1:]])
-            marks.append(Lines(self._turned(np.stack([corners[:-1], corners[1:]], axis=1)), ink, 2.5))
-        return marks
+        if len(rows) > 2:
+            return [Markers(feet, ink, radius=3)]
+        last = min(joined, state.grown - 1)
+        return [Markers(feet, ink, radius=6, hollow=True), *(Lines(self._way_up(row, last), ink, 2.5) for row in rows)]
+
+    def _way_up(self, row: int, last: int) -> Floats:
+        """The strokes from a leaf through its merges, up to the one numbered `last`."""
+        tree = self.state.tree
+        merges = tree.merges_of(row)
+        nodes = np.append(row, len(tree) + merges[merges <= last])
+        nodes = nodes[evenly_spaced(len(nodes), _MOST_ON_A_WAY)]
+        corners = np.column_stack([tree.x[nodes].repeat(2)[:-1], tree.height[nodes].repeat(2)[1:]])
+        return self._turned(np.stack([corners[:-1], corners[1:]], axis=1))
 
     def _cut(self, height: float, window: Window) -> list[Mark]:
         state = self.state

@@ -42,11 +42,12 @@ def agglomerative_method(state: LinkageState) -> Method:
         "  update the distances to the new cluster",
         f"cut the dendrogram at {settings.in_words(state.scene.record.largest)}",
     ]
+    lit = (0,) if state.merge is None else (2, 3, 4)
     height = [] if state.merge is None else [f" = {number(state.tree.heights[state.merge])}"]
     return Method(
         "Agglomerative clustering",
         lines,
-        (5,) if state.at_cut else (0,) if state.merge is None else (2, 3, 4),
+        (5,) if state.at_cut else lit,
         f"{METHOD_TITLES[settings.method]} linkage: each merge minimizes",
         [Formula([_BETWEEN_CLUSTERS, (" = ", DEFINITIONS[settings.method]), *height])],
         _SYMBOLS.get(settings.method, _PAIRS),

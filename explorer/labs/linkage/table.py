@@ -44,7 +44,9 @@ def _heading(state: LinkageState, rows: Ints, most: int) -> str:
     names = [state.name(row) for row in rows[:most]]
     if len(rows) <= most and all(len(name) == 1 and name.isalpha() for name in names):
         return "".join(names)
-    first = names[0] if names[0].startswith("#") else names[0][:most].strip() if most < 6 else shortened(names[0], most)
+    first = names[0]
+    if not first.startswith("#"):
+        first = first[:most].strip() if most < 6 else shortened(first, most)
     return first + (f"+{len(rows) - 1:,}" if len(rows) > 1 else "")
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Ints, thinned
 from explorer.labs.linkage.evidence import deciding_pair
 from explorer.labs.linkage.method import DEFINITIONS
 from explorer.labs.linkage.state import LinkageState
@@ -39,7 +39,7 @@ def _merge_row(state: LinkageState, row: int, merge: int) -> Row:
     rows = tree.rows(other)
     return [
         Cell(f"{merge + 1:,}", "accent", key=(GO_TO, merge + 1), tip="Go to this merge"),
-        Cell(state.listing(rows) or counted(len(rows), "point"), rows=rows[:: len(rows) // 1_000 + 1].tolist()),
+        Cell(state.listing(rows) or counted(len(rows), "point"), rows=thinned(rows, 1_000).tolist()),
         number(tree.heights[merge]),
     ]
 

@@ -25,9 +25,9 @@ def _k_span(data: Dataset) -> tuple[float, float]:
 def _distance_span(data: Dataset) -> tuple[float, float]:
     if data.matrix:
         return 0, float(np.nanmax(data.matrix.values)) or 1
-    return 0, data.memo(
-        "diagonal", lambda: float(np.hypot.reduce(np.ptp(data.points, axis=0))) if len(data) else 0
-    ) or 1
+    if not len(data):
+        return 0, 1
+    return 0, data.memo("diagonal", lambda: float(np.hypot.reduce(np.ptp(data.points, axis=0)))) or 1
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ S = TypeVar("S", bound=CenterSettings)
 class Algorithm(ABC, Generic[S, StepT]):
     """Only `solver` is required.
 
-    most_studied: the gallery and Choose k use a sample of more points than this.
+    sample_limit: the gallery and Choose k use a sample of more points than this.
     default_rule: the named start that the default is the best of.
     """
 

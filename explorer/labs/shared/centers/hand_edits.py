@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, count_distinct
+from explorer.core.arrays import Floats, Ints, count_distinct, thinned
 from explorer.core.center_checks import MOST_CLUSTERS
 from explorer.core.errors import InputError
 from explorer.core.nearest import squared_distances
@@ -103,7 +103,7 @@ def dropped_at(data: Dataset, gesture: Gesture, center: Floats) -> Floats:
 
 def loneliest_point(data: Dataset, centers: Floats) -> Floats:
     """Where a new center is most wanted: the point farthest from all the others."""
-    points = data.points[:: len(data) // _MOST_SEARCHED + 1]
+    points = thinned(data.points, _MOST_SEARCHED)
     point: Floats = points[squared_distances(points, centers).min(axis=0, initial=np.inf).argmax()]
     return point
 
@@ -135,12 +135,12 @@ def what_was_done(scene: Scene[Any, CenterRun[Any]], noun: str) -> str:
         return dict(zip(state.ids.tolist(), state.centers.tolist(), strict=True))
 
     old, new = positions(before(scene)), positions(now(scene))
-    deeds = {
+    changes = {
         "added": [center_id for center_id in new if center_id not in old],
         "removed": [center_id for center_id in old if center_id not in new],
         "moved": [center_id for center_id in new if old.get(center_id, new[center_id]) != new[center_id]],
     }
-    done = [f"{verb} {named(noun, ids)}" for verb, ids in deeds.items() if ids]
+    done = [f"{verb} {named(noun, ids)}" for verb, ids in changes.items() if ids]
     return f"You {listed(done) or f'changed the {noun}s'}"
 
 

@@ -60,14 +60,14 @@ class OtherRuns(Generic[S, StepT]):
         algorithm, data, settings, seed = self.algorithm, self.scene.data, self.scene.settings, self.scene.seed
         k, rule, count, score = settings.k, settings.rule, runs_wanted(settings), algorithm.score(settings)
 
-        def study() -> Restarts[StepT]:
+        def gallery() -> Restarts[StepT]:
             check_points(data.points, k)
             solver = algorithm.solver(data, settings).for_starts(k, rule, seed)
             # The starts are drawn from all the points, so that a click opens the very same one.
             outcomes = local_optima(self._on_sample(solver), solver.starts(k, rule, seed), count, score.agreement)
             return Restarts(data, outcomes, score, self.sampled, algorithm.sketch)
 
-        return self.scene.later(("restarts", settings.recipe(*_NOT_THE_ALGORITHM), k, rule, count, seed), study)
+        return self.scene.later(("restarts", settings.recipe(*_NOT_THE_ALGORITHM), k, rule, count, seed), gallery)
 
     def choices(self) -> tuple[KChart | None, bool]:
         """The chart as far as it has got, and whether its range is still growing."""

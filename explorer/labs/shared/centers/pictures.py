@@ -1,4 +1,4 @@
-"""Marks and charts that both labs draw."""
+"""Marks and charts of the labs that have centers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

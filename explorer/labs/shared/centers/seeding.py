@@ -97,7 +97,7 @@ def _on_points(scene: SeedScene) -> str:
 
 
 def start_in_words(scene: SeedScene, noun: str) -> str:
-    """Such as "The best of 20 starts: 3 centers placed by greedy k-means++."."""
+    """Such as "The best of 20 restarts: 3 centers placed by greedy k-means++."."""
     center_run, settings = scene.record, scene.settings
     centers = counted(len(center_run.log[center_run.opening].centers), noun)
     if center_run.attempt is None:

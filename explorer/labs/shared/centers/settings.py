@@ -1,4 +1,4 @@
-"""The settings that both labs have."""
+"""The settings of every lab that moves centers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields

@@ -98,7 +98,8 @@ class Expansion(Calculation):
 
     @property
     def cluster(self) -> int:
-        return int(self.labels.max()) + (self.kind == "start")
+        latest = int(self.labels.max())
+        return latest + 1 if self.kind == "start" else latest
 
     @cached_property
     def rows(self) -> Ints:

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.em.expectation import NOTHING, wholly
 from explorer.core.em.mixture import Mixture, normalized
-from explorer.labs.shared.worked.notation import coordinate, operand, place, point_cell, sum_terms
+from explorer.labs.shared.worked.notation import cluster_cell, coordinate, operand, place, point_cell, sum_terms
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
 from explorer.model.prose import Block, Cell, Formula, Fraction, Math, Root, Row, Sheet, Sub, Sup, Text, Var, note
@@ -27,10 +27,6 @@ SHAPING = {
 
 def _symbol(letter: str, cluster: int) -> str:
     return letter + str(cluster + 1).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
-
-
-def _heading(text: str, cluster: int) -> Cell:
-    return Cell(text, cluster, bold=True)
 
 
 def _from_log(value: float) -> str:
@@ -68,7 +64,7 @@ def mean_title(data: Dataset, axis: int) -> str:
 
 def mixture_sheet(data: Dataset, mixture: Mixture, ids: Ints) -> Sheet:
     rows: list[Row] = [
-        ["component", *(Cell(str(cluster + 1), cluster, bold=True) for cluster in ids.tolist())],
+        ["component", *(cluster_cell(str(cluster + 1), cluster) for cluster in ids.tolist())],
         ["mixing weight", *(number(weight, 5) for weight in mixture.weights)],
     ]
     for axis, means in enumerate(mixture.means.T):
@@ -81,7 +77,7 @@ def mixture_sheet(data: Dataset, mixture: Mixture, ids: Ints) -> Sheet:
 
 def responsibilities_sheet(data: Dataset, shares: Floats, ids: Ints) -> Sheet:
     clusters = ids.tolist()
-    rows: list[Row] = [["point", *(_heading(_symbol("r", cluster), cluster) for cluster in clusters)]]
+    rows: list[Row] = [["point", *(cluster_cell(_symbol("r", cluster), cluster) for cluster in clusters)]]
     for row, own in enumerate(shares):
         pairs = zip(clusters, own, strict=True)
         cells = (Cell(_share(share), tint=cluster, strength=0.3 * share, rows=[row]) for cluster, share in pairs)
@@ -158,11 +154,13 @@ class EStep(Calculation):
         return Sheet([["point", *heading], *rows])
 
     def _densities(self) -> Sheet:
-        heading: Row = [_heading(_symbol("N", cluster), cluster) for cluster in self.ids.tolist()]
+        heading: Row = [cluster_cell(_symbol("N", cluster), cluster) for cluster in self.ids.tolist()]
         return self._by_point(heading, self.log_densities)
 
     def _weighted(self) -> Sheet:
-        heading = (_heading(_symbol("w", cluster) + _symbol("N", cluster), cluster) for cluster in self.ids.tolist())
+        heading = (
+            cluster_cell(_symbol("w", cluster) + _symbol("N", cluster), cluster) for cluster in self.ids.tolist()
+        )
         return self._by_point([*heading, "sum"], np.vstack([self.log_joint, self.log_totals]))
 
 
@@ -193,10 +191,11 @@ class MStep(Calculation):
         count = float(shares.sum())
         if count < NOTHING:
             return [Text("It is responsible for no point, so its mean stays.")]
-        offsets, is_fixed = data.points - mean, self.after.model == "fixed"
+        offsets = data.points - mean
         names = data.coordinates if len(data.coordinates) > 1 else ("x",)
         columns = {(f"r × {name}", mean_title(data, axis)): data.points[:, axis] for axis, name in enumerate(names)}
-        for first, second in () if is_fixed else spread_pairs(self.after):
+        refitted = [] if self.after.model == "fixed" else spread_pairs(self.after)
+        for first, second in refitted:
             factors = [f"({names[axis]} − {operand(place(data, mean[[axis]]))})" for axis in (first, second)]
             heading = f"r × {factors[0]}{'²' if first == second else factors[1]}"
             columns[heading, spread_title(data, first, second)] = offsets[:, first] * offsets[:, second]

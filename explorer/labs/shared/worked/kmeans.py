@@ -8,7 +8,16 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.kmeans.plain import move_plainly
 from explorer.core.nearest import nearest_centers
-from explorer.labs.shared.worked.notation import added, coordinate, names_of, operand, place, point_cell, sum_terms
+from explorer.labs.shared.worked.notation import (
+    added,
+    cluster_cell,
+    coordinate,
+    names_of,
+    operand,
+    place,
+    point_cell,
+    sum_terms,
+)
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
 from explorer.model.prose import Block, Cell, Formula, Math, Row, Sheet, Sub, Sup, Text, Var, note
@@ -74,7 +83,7 @@ class Assignment(Calculation):
 
         def heading(cluster: int, center: Floats) -> Cell:
             where = f"\n{place(data, center)}" if len(center) <= 2 else ""
-            return Cell(f"c{cluster + 1}{where}", cluster, bold=True)
+            return cluster_cell(f"c{cluster + 1}{where}", cluster)
 
         def cell(row: int, index: int) -> Cell:
             is_least = index == self.labels[row]

@@ -95,6 +95,11 @@ def point_cell(data: Dataset, row: int) -> Cell:
     return Cell(f"{data.name_of(row)}{joint}{place(data, data.points[row])}", rows=[row])
 
 
+def cluster_cell(text: str, cluster: int) -> Cell:
+    """A heading in its cluster's color."""
+    return Cell(text, cluster, bold=True)
+
+
 def marked(text: str, rows: Sequence[int] | Ints = ()) -> Cell:
     return Cell(text, "accent", bold=True, tint="accent", rows=list(rows))
 
