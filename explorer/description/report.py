@@ -11,7 +11,7 @@ from explorer.description.figures.checks import scores, silhouette_plot, verdict
 from explorer.description.figures.confusion import confusion_table
 from explorer.description.figures.heat_map import heat_map
 from explorer.description.figures.profile import profile_table
-from explorer.description.figures.subject import Subject, note
+from explorer.description.figures.subject import Subject
 from explorer.description.figures.summary import summary
 from explorer.description.lab_clustering import LabClustering
 from explorer.description.names import names_of
@@ -24,7 +24,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.frame import Frame
 from explorer.model.illustration import Illustration
 from explorer.model.preparation_words import preparation_steps
-from explorer.model.prose import Block, Text
+from explorer.model.prose import Block, Text, note
 from explorer.model.words import counted, listed
 
 _MOST_CLUSTERS = 40
@@ -57,13 +57,6 @@ def scene_to_report(lab: str, scene: Scene[Any, Any]) -> Scene[Any, Any]:
     raise InputError("No point is in a cluster, so there is nothing to report.")
 
 
-def settings_of(lab: str, scene: Scene[Any, Any], frame: Frame) -> Iterator[str]:
-    """Enough to get the same result again."""
-    yield from settings_in_words(lab_named(lab), scene.settings, frame.values)
-    if lab_named(lab).uses_seed(scene.settings):
-        yield f"Seed: {scene.seed}"
-
-
 def _data(data: Dataset) -> Iterator[Text]:
     if data.is_matrix:
         yield Text(f"The distances between {counted(len(data), 'object')}.")
@@ -89,7 +82,8 @@ def _checks(subject: Subject) -> Iterator[Content]:
 def _sections(lab: str, subject: Subject, frame: Frame, against: str | None) -> Iterator[tuple[str, Sequence[Content]]]:
     clustering = subject.clustering
     data, scene = clustering.data, clustering.scene
-    method = [Text(" · ".join([LAB_TITLES[lab], *settings_of(lab, scene, frame)]))]
+    settings = settings_in_words(clustering.lab, scene.settings, frame.values, scene.seed)
+    method = [Text(" · ".join([LAB_TITLES[lab], *settings]))]
     if not clustering.is_final:
         method.append(Text(f"These are the clusters at step {scene.step:,}, before the end of the run.", "warn"))
     yield "Data and method", [*_data(data), *method, *([note(data.table.credit)] if data.table.credit else [])]

@@ -10,7 +10,6 @@ import numpy as np
 from explorer.core.errors import InputError
 from explorer.core.progress import checkpoint
 from explorer.description.annotating import annotated_frame
-from explorer.description.report import settings_of
 from explorer.export.alt_text import alt_text
 from explorer.export.formats import Look
 from explorer.export.html_blocks import block_html
@@ -18,6 +17,7 @@ from explorer.export.picture import Picture, pdf_of, whole_figure
 from explorer.export.report import describe_data, full_report
 from explorer.export.web_page import picture_html, web_page
 from explorer.labs.base.scene import Scene
+from explorer.labs.base.setting_words import settings_in_words
 from explorer.labs.base.titles import LAB_TITLES
 from explorer.labs.registry import lab_named
 from explorer.model.frame import Frame, side_of
@@ -104,7 +104,8 @@ class RunPictures:
         yield from preparation_steps(self.scene.data)
         if self.scene.data.sample is not None:
             yield f"A sample of {len(self.scene.data):,} rows"
-        yield from settings_of(self.lab, self.scene, self._frame(self.scene.step))
+        automatic = self._frame(self.scene.step).values
+        yield from settings_in_words(lab_named(self.lab), self.scene.settings, automatic, self.scene.seed)
 
     @property
     def title(self) -> str:

@@ -15,13 +15,13 @@ from typing import Any
 
 from explorer.core.errors import InputError
 from explorer.labs.base.setting_words import settings_in_words
-from explorer.labs.shared.worked.notation import Start, distance_sheet, is_small, note, points_sheet, singletons
+from explorer.labs.shared.worked.notation import Start, distance_sheet, is_small, points_sheet, singletons
 from explorer.model.calculation import MOST_POINTS
 from explorer.model.frame import Figure, Page, Plot, Split, plots_in, with_plots_changed
 from explorer.model.geometry import Bounds
 from explorer.model.illustration import Illustration
 from explorer.model.marks import Points
-from explorer.model.prose import Block, Formula, Markdown, Sheet, Text
+from explorer.model.prose import Block, Formula, Markdown, Sheet, Text, note
 from explorer.model.words import counted
 from explorer.teaching.paper import BLANK, NAME_LINE, Paper, Section
 from explorer.teaching.point_names import name_marks

@@ -7,7 +7,7 @@ from functools import cached_property
 from explorer.core.arrays import blocks
 from explorer.description.lab_clustering import Group, LabClustering
 from explorer.model.marks import Key
-from explorer.model.prose import Cell, Sheet, Text
+from explorer.model.prose import Cell, Sheet, Text, note
 
 # A printed table that is wider or longer than this goes on in another.
 _MOST_ACROSS_ON_PAPER = 7
@@ -46,10 +46,6 @@ class Subject:
         parts = 1 if self.live else -(-width // across)
         for some in blocks(width, -(-width // parts)):
             yield Sheet([[row[0], *row[1:][some]] for row in rows], align)
-
-
-def note(text: str) -> Text:
-    return Text(text, "muted", "small")
 
 
 def link(text: str, key: Key) -> Sheet:

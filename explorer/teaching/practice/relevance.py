@@ -1,6 +1,5 @@
 """Problems on strong and weak relevance, in a truth table."""
 
-from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -17,6 +16,7 @@ from explorer.teaching.practice.points import letters
 from explorer.teaching.practice.problem import Choice, Number, Problem, Question, Slip, Statement, Task, task_of
 
 _GRADES = ("strong", "weak", "irrelevant")
+_STRONG, _WEAK, _IRRELEVANT = range(3)
 # For each size: the independent features, and how many of all the features have each grade.
 _SHAPES = ((3, (1, 2, 1)), (3, (1, 3, 1)), (4, (2, 3, 1)))
 _RULES = (
@@ -83,12 +83,12 @@ def _grades_task(best: BestPossible, found: list[RelevanceVerdict]) -> Task:
         if verdict.grade == "irrelevant":
             reason = f"the same with and without {name}, on every set"
         rows.append([Cell(name, bold=True), reason, Cell(verdict.grade, bold=True)])
-    alone = [2 if best((feature,)) <= best(()) else grade for feature, grade in enumerate(grades)]
+    none_weak = [_IRRELEVANT if grade == _WEAK else grade for grade in grades]
+    weak_as_strong = [_STRONG if grade == _WEAK else grade for grade in grades]
+    alone = [_IRRELEVANT if best((feature,)) <= best(()) else grade for feature, grade in enumerate(grades)]
     slips = [
-        Slip(
-            "A feature that the others can stand in for may still help a smaller set.", [2 if g else 0 for g in grades]
-        ),
-        Slip("A feature is not strong if the others can stand in for it.", [0 if g < 2 else 2 for g in grades]),
+        Slip("A feature that the others can stand in for may still help a smaller set.", none_weak),
+        Slip("A feature is not strong if the others can stand in for it.", weak_as_strong),
         Slip("You judged each feature alone. One may matter only together with others.", alone),
     ]
     return task_of(_grades_question(names), grades, [Sheet(rows, "llr")], slips)
@@ -110,8 +110,8 @@ def _suits(selection: Selection, grades: tuple[int, ...]) -> bool:
     best = BestPossible(selection)
     if any(best((feature,)) == 1 for feature in range(selection.width)):
         return False
-    found = Counter(verdict.grade for verdict in verdicts(selection))
-    return (found["strong"], found["weak"], found["irrelevant"]) == grades
+    found: list[str] = [verdict.grade for verdict in verdicts(selection)]
+    return tuple(map(found.count, _GRADES)) == grades
 
 
 def relevance_problem(rng: np.random.Generator, size: int) -> Problem:

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.calculation import MOST_CLUSTERS, MOST_COLUMNS, MOST_POINTS, Calculation
 from explorer.model.dataset import Dataset
-from explorer.model.prose import Block, Cell, Math, Row, Sheet, Text
+from explorer.model.prose import Block, Cell, Math, Row, Sheet
 from explorer.model.words import number
 
 _MOST_ACROSS = 8
@@ -77,10 +77,6 @@ def sum_terms(values: Iterable[float]) -> list[Math]:
 
 def names_of(data: Dataset, rows: Iterable[int]) -> str:
     return ", ".join(data.name_of(int(row)) for row in rows)
-
-
-def note(text: str) -> Text:
-    return Text(text, "muted", "small")
 
 
 def name_cell(data: Dataset, row: int) -> Cell:
