@@ -1,7 +1,7 @@
 """Running a lab again with the same settings: on resampled rows, and on data that has no structure."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -89,6 +89,12 @@ class Reruns:
         chosen = {setting.name for setting, value in deciding(self.lab, self.scene.settings) if value is not None}
         return seeded_rows(count, self._sample_size if "k" in chosen or not chosen else count)
 
+    @cached_property
+    def _settings(self) -> Any:
+        """Without those that name rows of the data, such as initial medoids."""
+        of_rows = (setting for setting in self.lab.declared.values() if "points" in setting.lost_with)
+        return replace(self.scene.settings, **{setting.name: setting.default for setting in of_rows})
+
     def _generators(self, usual: int) -> Iterator[np.random.Generator]:
         """One for each run, with the progress reported in between."""
         count = usual if len(self._rows) <= self._sample_size else usual // _FEWER_IF_LARGE
@@ -97,7 +103,7 @@ class Reruns:
             yield np.random.default_rng([self.scene.seed, usual, index])
 
     def _labels(self, data: Dataset, rng: np.random.Generator) -> Ints:
-        settings, seed = self.scene.settings, int(rng.integers(2**32))
+        settings, seed = self._settings, int(rng.integers(2**32))
         with part_of_task(None):
             trace = last_of(self.lab.run(data, settings, seed))
         labels = self.lab.labels(Scene(data, settings, seed, trace, trace.length - 1, True, AtOnce()))

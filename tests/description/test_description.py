@@ -114,6 +114,14 @@ def test_slices_of_a_round_cloud_are_unstable():
     assert clustering_of(np.random.default_rng(0).normal(size=(150, 6)), "kmeans", k=4).stability.overlaps.max() < 0.8
 
 
+def test_initial_medoids_are_not_looked_for_in_a_sample(monkeypatch):
+    monkeypatch.setattr("explorer.description.reruns._MOST_SAMPLED", 40)
+    points = np.random.default_rng(0).normal(size=(60, 2)) + 9 * (np.arange(60) % 2)[:, None]
+    clustering = clustering_of(points, "kmedoids", k=2, initial_medoids=[0, 59])
+    assert clustering.stability.overlaps.tolist() == [1, 1]
+    assert "More structure" in verdict_of(clustering)
+
+
 def test_large_data_is_checked_on_a_sample_that_is_named():
     points = np.random.default_rng(0).normal(size=(21_000, 2)) + 9 * (np.arange(21_000) % 2)[:, None]
     words = verdict_of(clustering_of(points, "kmeans", k=2, init="kmeans++"))
