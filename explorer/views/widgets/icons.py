@@ -1,6 +1,6 @@
 """The icon set: outline drawings in assets/icons, inked in the theme's colors."""
 
-from functools import cache
+from functools import lru_cache
 
 from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -10,7 +10,7 @@ from explorer.asset_folder import ASSETS
 _SIDE = 20
 
 
-@cache
+@lru_cache(maxsize=256)
 def icon(name: str, color: str) -> QIcon:
     drawing = (ASSETS / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", color.encode())
     renderer, made = QSvgRenderer(drawing), QIcon()
@@ -21,5 +21,6 @@ def icon(name: str, color: str) -> QIcon:
             with QPainter(pixmap) as painter:
                 painter.setOpacity(opacity)
                 renderer.render(painter)
-            made.addPixmap(pixmap, mode)
+            # A pixmap that was painted on keeps its paint engine, which is larger than it is.
+            made.addPixmap(pixmap.copy(), mode)
     return made
