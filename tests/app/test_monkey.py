@@ -58,7 +58,8 @@ def check_picture(window):
 def check_against_a_fresh_run(window):
     controller = Driver(window).settle().controller
     run, lab = controller.run, controller.lab
-    if not (controller.closed or controller.runner.jobs or run.error or run.stopped):
+    assert controller.closed or controller.dragging or not run.is_held, "a start was kept after its drag"
+    if not (controller.closed or controller.runner.jobs or run.error or run.stopped or run.is_held):
         assert not run.stale
         fresh = lab.scene(controller.document, controller.timeline.place)
         assert (fresh.step, fresh.trace.length) == (run.scene.step, run.scene.trace.length)
