@@ -10,7 +10,7 @@ def _with_old_defaults(lab: str, values: Values) -> Values:
     if lab == "axioms":
         return {"demonstrate": False, "general": True, "show_matrices": True, **values}
     if lab == "dbscan":
-        return {"min_points": 5, **values}
+        return {"min_points": 5, "reach_from": "knee", **values}
     if lab == "features":
         compares_forward = values.get("activity") == "compare" and values.get("search") in (None, "filter")
         search = {"search": "forward"} if compares_forward else {}

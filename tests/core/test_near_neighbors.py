@@ -7,7 +7,7 @@ from sklearn.metrics import silhouette_samples
 from explorer.core import row_distances
 from explorer.core.arrays import first_copies
 from explorer.core.dbscan.growth import dbscan
-from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.neighbors import Sites
 from explorer.core.linkage.diameter import diameter
 from explorer.core.lower_bounds import ProductBounds, RoundedBounds
 from explorer.core.near_neighbors import nearest_neighbors
@@ -59,7 +59,7 @@ def test_dbscan_agrees_with_scikit_learn(points, share):
     distances = cdist(points, points)
     reach = 1.000001 * np.quantile(distances, share)
     expected = DBSCAN(reach, min_samples=20, metric="precomputed").fit(distances)
-    growth = dbscan(Neighbors.of(points, 20), reach)
+    growth = dbscan(Sites.of(points), reach, 20)
     assert np.array_equal(np.flatnonzero(growth.core), expected.core_sample_indices_)
     assert np.array_equal(growth.labels, expected.labels_)
 

@@ -53,7 +53,7 @@ def test_the_manuals_example_is_a_session(answer, tmp_path):
         ("kmeans", {"sse": pytest.approx(714.1424423752069), "iterations": 7}),
         ("em", {"log_likelihood": pytest.approx(-1412.2420951861359), "iterations": 85}),
         ("compare", {"disagreeing": 238}),
-        ("dbscan", {"min_points": 5}),
+        ("dbscan", {"min_points": 5, "reach": 1.2, "clusters": 1}),
     ],
 )
 def test_what_a_session_left_to_the_old_defaults_keeps_its_result_when_saved_again(answer, tmp_path, lab, expected):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
@@ -6,32 +7,36 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit
+from scipy.spatial import KDTree
 from sklearn.cluster import DBSCAN
 from sklearn.datasets import make_circles, make_moons
 
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.dbscan.growth import dbscan
-from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.neighbors import Sites
 from explorer.core.dbscan.reach import automatic_settings
 from explorer.core.shapes import generate
+from explorer.labs.dbscan.lab import LAB
+from explorer.model.frame import Page
 from explorer.model.marks import Points
+from tests.documents import scene_of
 from tests.mixtures import separate_blobs
 
 
 def grown(points, reach, min_points):
-    return dbscan(Neighbors.of(points, min_points), reach)
+    return dbscan(Sites.of(points), reach, min_points)
 
 
 def automatic_labels(points):
-    proposal = automatic_settings(points)
-    return dbscan(proposal.neighbors, proposal.reach).labels
+    proposal = automatic_settings(Sites.of(points))
+    return grown(points, proposal.reach, proposal.neighbors.min_points).labels
 
 
 @given(
     st.integers(0, 10**6),
-    st.integers(1, 120),
-    st.integers(1, 3),
-    st.floats(0.1, 2.2),
+    st.integers(1, 260),
+    st.integers(1, 4),
+    st.floats(0.1, 4.4),
     st.integers(1, 24),
     st.booleans(),
 )
@@ -100,7 +105,7 @@ def test_an_even_cloud_is_one_cluster(width):
 
 @pytest.mark.parametrize("points", [[[1, 1]], [[1, 1]] * 9, [[0], [1]], [[0, 0], [0, 0], [3, 4]]])
 def test_very_few_points_still_get_a_reach(points):
-    assert 0 < automatic_settings(np.array(points, dtype=float)).reach < np.inf
+    assert 0 < automatic_settings(Sites.of(np.array(points, dtype=float))).reach < np.inf
 
 
 @pytest.mark.parametrize("options", [[], ["--standardize"]])
@@ -116,7 +121,7 @@ def test_changing_the_reach_keeps_the_min_points_on_the_form(launch):
     app = launch("example:faithful", "dbscan")
     shown = app.widget("minPts", QLineEdit).text()
     app.type("Radius ε", "2.2")
-    assert app.widget("minPts", QLineEdit).text() == shown == "10"
+    assert app.widget("minPts", QLineEdit).text() == shown == "7"
 
 
 def test_border_points_are_hollow(launch):
@@ -170,6 +175,43 @@ def test_answers_on_a_short_scale_form_their_groups(spread):
 def test_sparse_rings_are_usually_parted_with_a_lower_min_points():
     rings = (generate("rings", 60, seed=seed) for seed in range(20))
     assert sum(adjusted_rand_index(automatic_labels(points), classes) == 1 for points, classes in rings) >= 14
+
+
+def unequal_pair(kind, count, rng):
+    classes = np.arange(count) % 2
+    points = rng.normal(size=(count, 2))
+    if kind == "side by side":
+        return points * [5, 1] + classes[:, None] * [2, 9], classes
+    return points * (1 + 3 * classes[:, None]) + classes[:, None] * [16, 0], classes
+
+
+@pytest.mark.parametrize("kind", ["side by side", "tight and wide"])
+def test_small_stretched_and_unequally_spread_groups_are_usually_found(kind):
+    rng = np.random.default_rng(0)
+    sets = [unequal_pair(kind, count, rng) for count in range(40, 240, 8)]
+    assert sum(adjusted_rand_index(automatic_labels(points), classes) > 0.8 for points, classes in sets) >= 22
+
+
+def test_a_small_cloud_is_seldom_cut_whatever_its_shape():
+    rng = np.random.default_rng(0)
+    clouds = [
+        draw(size=(count, 2)) * [1, count % 5 + 1] for draw in (rng.normal, rng.random) for count in range(30, 240, 7)
+    ]
+    assert sum(automatic_labels(points).max() > 0 for points in clouds) <= 2
+
+
+def test_a_slight_gap_parts_evenly_placed_points():
+    grid = np.indices((14, 14)).reshape(2, -1).T + np.random.default_rng(0).normal(0, 0.03, (196, 2))
+    right = grid[:, 0] > 6.5
+    grid[right, 0] += 0.6
+    assert adjusted_rand_index(automatic_labels(grid), right.astype(int)) == 1
+
+
+def test_the_chart_of_a_large_table_waits_until_it_is_asked_for():
+    scene = scene_of(np.random.default_rng(0).random((3_000, 2)), "dbscan", reach=0.03)
+    assert isinstance(LAB.frame(replace(scene, later=lambda *_: None)).chart, Page)
+    highest = KDTree(scene.data.points).query(scene.data.points, 5)[0].max()
+    assert LAB.frame(scene).chart.marks[0].xy[-1].tolist() == [3_000, pytest.approx(highest)]
 
 
 def test_a_cloud_in_one_column_is_seldom_split():

@@ -9,24 +9,25 @@ from sklearn.cluster import DBSCAN, HDBSCAN
 
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.dbscan.hdbscan import Hdbscan
-from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.neighbors import Neighbors, Sites
 from explorer.core.dbscan.reachability import ReachabilityTree
 from explorer.core.errors import TooManyPoints
 from explorer.core.shapes import generate
 from explorer.labs.hdbscan.lab import LAB
 from tests.clouds import AWKWARD, cloud
 from tests.documents import scene_of
+from tests.mixtures import separate_blobs
 
 
 def fitted(points, size, min_points):
-    return Hdbscan.of(ReachabilityTree.of(Neighbors.of(points, min_points)), size)
+    return Hdbscan.of(ReachabilityTree.of(Neighbors.of(Sites.of(points), min_points)), size)
 
 
 @pytest.mark.parametrize("kind", ["blobs", "uniform", "lattice", "outlier", "tight"])
 @pytest.mark.parametrize(("count", "width", "min_points"), [(60, 2, 4), (1_100, 2, 5), (1_050, 3, 30), (400, 12, 20)])
 def test_the_tree_is_the_minimum_spanning_tree_of_mutual_reachability(kind, count, width, min_points):
-    tree = ReachabilityTree.of(Neighbors.of(points := cloud(kind, count, width), min_points))
-    sites = tree.neighbors.sites
+    tree = ReachabilityTree.of(Neighbors.of(Sites.of(points := cloud(kind, count, width)), min_points))
+    sites = tree.neighbors.sites.points
     core = np.sort(cdist(sites, points))[:, min_points - 1]
     reachability = np.triu(np.maximum(cdist(sites, sites), np.maximum.outer(core, core)), 1)
     np.testing.assert_allclose(tree.lengths, np.sort(minimum_spanning_tree(reachability).data), rtol=1e-9)
@@ -145,3 +146,12 @@ def test_why_tells_noise_from_members():
     labels = LAB.labels(scene)
     for row, verdict in ((labels.argmin(), "it is noise"), (labels.argmax(), f"cluster {labels.max() + 1} splits off")):
         assert verdict in LAB.frame(replace(scene, selection=(int(row),))).why.blocks[-1].text
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_default_size_falls_for_tiny_clusters_that_lie_clearly_apart(seed):
+    points, classes = separate_blobs(4, 400, 2, seed)
+    kept = (classes < 2) | (np.arange(1_600) < 40)
+    scene = scene_of(points[kept], "hdbscan")
+    assert len(scene.record.fit.clusters) == 4
+    assert scene_of(points, "hdbscan").record.fit.min_cluster_size == 40

@@ -1,1 +1,1 @@
-"""DBSCAN and HDBSCAN. `neighbors` measures the points once, `growth` grows the clusters, and `reach` chooses ε."""
+"""DBSCAN and HDBSCAN. `growth` grows the clusters, `gaps` finds the data's own groups, and `reach` chooses ε."""

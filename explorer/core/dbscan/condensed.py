@@ -33,7 +33,7 @@ class CondensedTree:
 
         Whatever happens below `least_reach` counts as happening there.
         """
-        nodes, above, heights = np.arange(len(tree.sizes)), tree.parents(), np.maximum(tree.heights, least_reach)
+        nodes, above, heights = np.arange(len(tree.sizes)), tree.parents, np.maximum(tree.heights, least_reach)
         parts = tree.children[is_cluster[tree.children].all(axis=1)][::-1]
         firsts = np.append(nodes[-1], parts)
         branch = np.full(len(nodes), -1)

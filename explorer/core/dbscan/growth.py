@@ -1,11 +1,13 @@
 """Clusters grow outward, a wave at a time, from the points that have enough neighbors within reach."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Ints, frozen
-from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.neighbors import Neighbors, Sites
+from explorer.core.dbscan.pairs import pairs_within
 from explorer.core.dbscan.spreading import spreader_for
 from explorer.core.progress import checkpoint
 
@@ -30,30 +32,103 @@ class Growth:
         return (self.labels >= 0) & ~self.core
 
 
-def dbscan(neighbors: Neighbors, reach: float) -> Growth:
-    """A border point within reach of two clusters stays in the first that reaches it."""
-    reach, count = neighbors.with_rounding(reach), len(neighbors.sites)
-    core = (neighbors.core_distance <= reach) & (len(neighbors.site_of) >= neighbors.min_points)
+class _Spread(NamedTuple):
+    """As in `Growth`, but for each site, and with its wave counted from its own cluster's first."""
+
+    core: Bools
+    labels: Ints
+    depth: Ints
+    parent: Ints
+
+
+def _depths(parent: Ints) -> Ints:
+    """How many steps lead from each node to its root."""
+    depth: Ints = (parent != np.arange(len(parent))).astype(np.intp)
+    while (further := depth[parent]).any():
+        depth, parent = depth + further, parent[parent]
+    return depth
+
+
+def _through_core_points(first: Ints, second: Ints, core: Bools) -> tuple[Ints, Ints]:
+    """The labels and parents of the core sites, which these pairs link, by one breadth-first search."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order, connected_components
+
+    count = len(core)
+    ends = np.concatenate([first, second], dtype=np.int32), np.concatenate([second, first], dtype=np.int32)
+    links = csr_array((np.ones(2 * len(first)), ends), shape=(count, count))
+    checkpoint()
+    pieces = connected_components(links, connection="strong")[1]
+    lowest = np.full(count, count)
+    np.minimum.at(lowest, pieces, np.arange(count))
+    is_seed = core & (lowest[pieces] == np.arange(count))
+    # One more node, linked to every cluster's first site, starts them all.
+    targets = np.concatenate([links.indices, np.flatnonzero(is_seed)], dtype=np.int32)
+    starts = np.append(links.indptr, len(targets)).astype(np.int32)
+    started = csr_array((np.ones(len(targets)), targets, starts), shape=(count + 1, count + 1))
+    checkpoint()
+    reached_from = breadth_first_order(started, count)[1][:count]
+    labels = np.where(core, (is_seed.cumsum() - 1)[lowest[pieces]], -1)
+    return labels, np.where(core & ~is_seed, reached_from, np.arange(count))
+
+
+def _along_pairs(sites: Sites, first: Ints, second: Ints, min_points: int) -> _Spread:
+    """All the waves at once."""
+    count, copies = len(sites), sites.copies
+    core = copies + np.bincount(first, copies[second], count) + np.bincount(second, copies[first], count) >= min_points
+    is_first_core, is_second_core = core[first], core[second]
+    both, one = is_first_core & is_second_core, np.flatnonzero(is_first_core != is_second_core)
+    labels, parent = _through_core_points(first[both], second[both], core)
+    depth = _depths(parent)
+    inner, outer = np.where(is_first_core[one], [first[one], second[one]], [second[one], first[one]])
+    order = np.lexsort((inner, depth[inner], labels[inner]))
+    border, earliest = np.unique(outer[order], return_index=True)
+    parent[border] = sources = inner[order[earliest]]
+    labels[border], depth[border] = labels[sources], depth[sources] + 1
+    return _Spread(core, labels, depth, parent)
+
+
+def _wave_by_wave(neighbors: Neighbors, reach: float) -> _Spread:
+    """Each wave searches for the sites that it reaches, so that no list of pairs is needed."""
+    count = len(neighbors.sites)
+    core = (neighbors.core_distance <= reach) & (neighbors.sites.rows >= neighbors.min_points)
     spreader, free = spreader_for(neighbors, reach), np.ones(count, dtype=bool)
-    labels, wave, parent = np.full(count, -1), np.zeros(count, dtype=np.intp), np.arange(count)
-    cluster = waves = 0
+    labels, depth, parent = np.full(count, -1), np.zeros(count, dtype=np.intp), np.arange(count)
+    cluster = 0
     for seed in np.flatnonzero(core).tolist():
         if not free[seed]:
             continue
-        joined = np.array([seed])
+        joined, wave = np.array([seed]), 0
         while len(joined):
             checkpoint()
-            labels[joined], wave[joined], free[joined] = cluster, waves, False
-            waves += 1
+            labels[joined], depth[joined], free[joined] = cluster, wave, False
+            wave += 1
             joined, sources = spreader(joined[core[joined]], free)
             parent[joined] = sources
-        if neighbors.copies[seed] > 1:
-            # A cluster starts from one row, and that row's repeats join in the next wave.
-            waves = max(waves, int(wave[seed]) + 2)
         cluster += 1
-    wave[free] = waves
+    return _Spread(core, labels, depth, parent)
 
-    site, rows = neighbors.site_of, np.arange(len(neighbors.site_of))
-    parents = np.where(free[site], rows, neighbors.first_row[parent[site]])
-    repeats_a_seed = (parent[site] == site) & (parents != rows)
-    return Growth(frozen(core[site]), frozen(labels[site]), frozen(wave[site] + repeats_a_seed), frozen(parents), waves)
+
+def _by_rows(sites: Sites, spread: _Spread) -> Growth:
+    site, rows = sites.of_row, np.arange(sites.rows)
+    labels = spread.labels[site]
+    parents = np.where(labels < 0, rows, sites.first_row[spread.parent[site]])
+    # A cluster starts from one row, and that row's repeats join in the next wave.
+    depth = np.maximum(spread.depth[site], parents != rows)
+    # The extra last place is where noise looks.
+    lengths = np.zeros(labels.max() + 2, dtype=np.intp)
+    np.maximum.at(lengths, labels, depth + 1)
+    starts = lengths.cumsum() - lengths
+    wave = starts[labels] + depth
+    return Growth(frozen(spread.core[site]), frozen(labels), frozen(wave), frozen(parents), int(starts[-1]))
+
+
+def dbscan(sites: Sites, reach: float, min_points: int, neighbors: Neighbors | None = None) -> Growth:
+    """A border point within reach of two clusters stays in the first that reaches it.
+
+    neighbors: for this minPts, if they are already known.
+    """
+    reach = sites.with_rounding(reach)
+    if pairs := pairs_within(sites.points, reach):
+        return _by_rows(sites, _along_pairs(sites, *pairs, min_points))
+    return _by_rows(sites, _wave_by_wave(neighbors or Neighbors.of(sites, min_points), reach))

@@ -8,30 +8,26 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, frozen
 from explorer.core.dbscan.condensed import CondensedTree
-from explorer.core.dbscan.neighbors import MOST_MIN_POINTS, Neighbors
+from explorer.core.dbscan.gaps import separate_groups
+from explorer.core.dbscan.neighbors import MOST_MIN_POINTS, Neighbors, Sites
 from explorer.core.dbscan.reachability import ReachabilityTree
-from explorer.core.dbscan.repeats import rounding_step, stop_short_of
+from explorer.core.dbscan.repeats import MANY_COPIES, copies_per_site, rounding_step, stop_short_of
 
 # The usual minPts is 2, and one more from each of these numbers of points on.
 _MORE_MIN_POINTS_FROM = (10, 100, 2_000)
+_LEAST_CLUSTER = 4
+_APART = 1.5
 
 
-def usual_cluster_size(neighbors: Neighbors) -> int:
-    """Among more points, larger groups form by chance. Nor is a stack of rounded values a cluster."""
-    count = len(neighbors.site_of)
-    stack = int(neighbors.copies.max()) if rounding_step(neighbors) else 0
-    return max(2, round(count**0.5), min(stack + 1, count // 10))
-
-
-def usual_neighbors(points: Floats) -> Neighbors:
+def usual_neighbors(sites: Sites) -> Neighbors:
     """With a small minPts, which keeps thin shapes whole, unless the steps of rounded values would pass for gaps."""
-    count = len(points)
-    neighbors = Neighbors.of(points, 2 + bisect(_MORE_MIN_POINTS_FROM, count))
+    count = sites.rows
+    neighbors = Neighbors.of(sites, 2 + bisect(_MORE_MIN_POINTS_FROM, count))
     step = rounding_step(neighbors)
     while 2 * neighbors.min_points <= min(count / 10, MOST_MIN_POINTS):
-        if not stop_short_of(step, neighbors.core_distance[neighbors.site_of]):
+        if not stop_short_of(step, neighbors.core_distance[neighbors.sites.of_row]):
             break
-        neighbors = Neighbors.of(points, 2 * neighbors.min_points)
+        neighbors = neighbors.with_min_points(2 * neighbors.min_points)
     return neighbors
 
 
@@ -81,8 +77,40 @@ class Hdbscan:
         # The extra last place is where noise looks.
         number = np.full(len(condensed) + 1, -1)
         number[clusters] = np.arange(len(clusters))
-        labels = frozen(number[branch][tree.neighbors.site_of])
+        labels = frozen(number[branch][tree.neighbors.sites.of_row])
         return cls(tree, min_cluster_size, condensed, stability, below, clusters, labels)
+
+
+def with_usual_size(tree: ReachabilityTree) -> Hdbscan:
+    """√n, since among more points larger groups form by chance, unless a smaller group lies clearly apart."""
+    sites, step = tree.neighbors.sites, rounding_step(tree.neighbors)
+    # A stack of rounded values is no cluster.
+    least = max(2, min(int(sites.copies.max()) + 1, sites.rows // 10) if step else 0)
+    usual = Hdbscan.of(tree, max(least, round(sites.rows**0.5)))
+    if copies_per_site(sites) >= MANY_COPIES:
+        return usual
+    group_of = separate_groups(tree, step)
+    first, second = group_of[tree.edges.T]
+    lesser = tree.children[:, 1]
+    # Scattered outliers form groups too, but hardly tighter ones than the gaps around them.
+    stands_apart = (first != second) & (tree.lengths > _APART * tree.heights[lesser])
+    smallest = tree.sizes[lesser[stands_apart]].min(initial=usual.min_cluster_size)
+    if (size := max(least, _LEAST_CLUSTER, int(smallest))) >= usual.min_cluster_size:
+        return usual
+    # A lower size may also break up the large groups.
+    groups = group_of[sites.of_row]
+    return max(usual, Hdbscan.of(tree, size), key=lambda fit: _likeness(fit.labels, groups))
+
+
+def _likeness(labels: Ints, groups: Ints) -> float:
+    """The mean, over the groups, of the best Jaccard overlap with a cluster. A small group counts as a large one."""
+    width = labels.max() + 2
+    cells, shared = np.unique(groups * width + labels + 1, return_counts=True)
+    group, cluster = np.divmod(cells, width)
+    overlaps = shared / (np.bincount(groups)[group] + np.bincount(labels + 1)[cluster] - shared)
+    best = np.zeros(groups.max() + 1)
+    np.maximum.at(best, group[cluster > 0], overlaps[cluster > 0])
+    return float(best.mean())
 
 
 def _least_reach(neighbors: Neighbors) -> float:

@@ -1,4 +1,4 @@
-"""Finding the sites that one wave of DBSCAN reaches. All the pairs within ε are listed only if they are few."""
+"""Finding the sites that one wave of DBSCAN reaches, where the pairs within ε are too many to list."""
 
 from collections.abc import Callable
 
@@ -13,9 +13,6 @@ from explorer.core.row_distances import RowDistances
 
 # (frontier, free) → the free sites within ε of the frontier, and for each a frontier site that reaches it.
 Spreader = Callable[[Ints, Bools], tuple[Ints, Ints]]
-
-_MOST_LISTED = 5_000_000
-_MOST_PER_SITE = 100
 
 
 class _ByLists:
@@ -75,32 +72,10 @@ class _ByTree:
         return near[within], frontier[sources[within]]
 
 
-def _all_pairs(sites: Floats, reach: float) -> _ByLists | None:
-    """None if a sample shows them to be too many."""
-    from scipy.sparse import coo_array
-    from scipy.spatial import KDTree
-
-    tree, count = KDTree(sites, balanced_tree=False), len(sites)
-    per_site = np.mean(tree.query_ball_point(sites[:: count // 200 + 1], reach, return_length=True))
-    if per_site > min(_MOST_PER_SITE, _MOST_LISTED / count):
-        return None
-    checkpoint()
-    first, second = tree.query_pairs(reach, output_type="ndarray").T.astype(np.int32)
-    checkpoint()
-    one_way = coo_array((np.ones(len(first), dtype=bool), (first, second)), shape=(count, count)).tocsr()
-    both_ways = one_way + one_way.T
-    return _ByLists(both_ways.indptr.astype(np.intp), both_ways.indices.astype(np.intp))
-
-
 def spreader_for(neighbors: Neighbors, reach: float) -> Spreader:
-    sites, within = neighbors.sites, neighbors.distances <= reach
+    sites, within = neighbors.sites.points, neighbors.distances <= reach
     # The list of such a site's nearest neighbors ends before ε does.
     crowded = within[:, -1] & (neighbors.nearest.shape[1] < len(sites))
     by_lists = _ByLists(np.append(0, within.sum(axis=1).cumsum()), neighbors.nearest[within])
-    if not crowded.any():
-        return by_lists
-    by_tree = suits_a_tree(sites, "euclidean")
-    if by_tree and (pairs := _all_pairs(sites, reach)):
-        return pairs
-    search = _ByTree(sites, reach) if by_tree else _ByBounds(sites, reach)
+    search = _ByTree(sites, reach) if suits_a_tree(sites, "euclidean") else _ByBounds(sites, reach)
     return lambda frontier, free: (search if crowded[frontier].any() else by_lists)(frontier, free)

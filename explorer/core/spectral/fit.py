@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.agreement import adjusted_rand_index
 from explorer.core.arrays import Floats, Ints, frozen
 from explorer.core.center_checks import check_points
-from explorer.core.dbscan.neighbors import Neighbors
+from explorer.core.dbscan.neighbors import Neighbors, Sites
 from explorer.core.dbscan.repeats import rounding_step, stop_short_of
 from explorer.core.errors import TooManyPoints
 from explorer.core.kmeans.fit import kmeans
@@ -50,7 +50,7 @@ class Spectral:
     def of(cls, graph: Graph, k: int, seed: int) -> Self:
         eigenvalues, vectors = _embedded(graph, k)
         places = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-        rows = places[graph.neighbors.site_of]
+        rows = places[graph.neighbors.sites.of_row]
         # With k pieces there are only k different rows, which any start finds.
         fit = kmeans(rows, k, seed=seed, restarts=1 if graph.pieces >= k else _RESTARTS)
         order = np.array(list(dict.fromkeys([*fit.labels.tolist(), *range(k)])))
@@ -77,7 +77,7 @@ def _embedded(graph: Graph, k: int) -> tuple[Floats, Floats]:
 
 
 def _graph(points: Floats, count: int) -> Graph:
-    return Graph.of(Neighbors.of(points, 1, count + 1), count)
+    return Graph.of(Neighbors.of(Sites.of(points), 1, count + 1), count)
 
 
 def _parts_rounded_values(graph: Graph) -> bool:
@@ -91,13 +91,13 @@ def _has_loose_points(graph: Graph, labels: Ints, k: int) -> bool:
 
 def _best_of(points: Floats, k: int, seed: int) -> Spectral:
     """The most neighbors that leave exactly k pieces or, failing that, those whose clusters come out tightest."""
-    neighbors = Neighbors.of(points, 1, max(_TRIED) + 1)
+    neighbors = Neighbors.of(Sites.of(points), 1, max(_TRIED) + 1)
     # More than this would link the clusters to each other whatever their shape.
     most = max(min(_TRIED), len(neighbors.sites) // k)
     graphs = [Graph.of(neighbors, count) for count in reversed(_TRIED) if count <= most]
     graphs = [graph for graph in graphs if not _parts_rounded_values(graph)] or graphs[:1]
     for graph in graphs:
-        if graph.pieces == k and not _has_loose_points(graph, graph.piece_of[neighbors.site_of], k):
+        if graph.pieces == k and not _has_loose_points(graph, graph.piece_of[neighbors.sites.of_row], k):
             return Spectral.of(graph, k, seed)
     linked, fits = [graph for graph in graphs if graph.pieces <= k] or graphs[:1], []
     for done, graph in enumerate(in_parts(linked)):

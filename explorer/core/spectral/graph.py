@@ -32,7 +32,7 @@ class Graph:
     def of(cls, neighbors: Neighbors, count: int) -> Self:
         from scipy.sparse import csr_array
 
-        copies, others = neighbors.copies, neighbors.nearest[:, 1 : count + 1]
+        copies, others = neighbors.sites.copies, neighbors.nearest[:, 1 : count + 1]
         nodes, count = others.shape
         lengths, radii = neighbors.distances[:, 1 : count + 1], neighbors.distances[:, count]
         scales = np.sqrt(radii) * np.sqrt(np.median(radii))
@@ -84,7 +84,7 @@ class Graph:
             return self.piece_of
         from scipy.cluster.hierarchy import DisjointSet
 
-        links = self.piece_of[join_points(self.neighbors.sites, "single", "euclidean")[0]]
+        links = self.piece_of[join_points(self.neighbors.sites.points, "single", "euclidean")[0]]
         groups = DisjointSet(range(self.pieces))
         for first, second in links[links[:, 0] != links[:, 1]].tolist():
             if groups.n_subsets > most:

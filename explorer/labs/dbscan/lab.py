@@ -8,17 +8,17 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.dbscan.growth import Growth, dbscan
-from explorer.core.dbscan.neighbors import MOST_MIN_POINTS, Neighbors
-from explorer.core.dbscan.reach import USUAL_MIN_POINTS, automatic_reach, automatic_settings
+from explorer.core.dbscan.neighbors import MOST_MIN_POINTS, Neighbors, Sites
+from explorer.core.dbscan.reach import USUAL_MIN_POINTS, automatic_reach, automatic_settings, knee_reach
 from explorer.core.rounding import rounded
-from explorer.labs.base.kinds import Real, Whole
+from explorer.labs.base.kinds import Choice, Real, Whole
 from explorer.labs.base.lab import Lab
 from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import setting
 from explorer.labs.dbscan.method import Phase, dbscan_method
 from explorer.labs.dbscan.worked import calculation_of
-from explorer.labs.shared.neighborhoods import k_distance_plot, noise_marks
-from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points
+from explorer.labs.shared.neighborhoods import has_circles, k_distance_plot, noise_marks
+from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points, remark
 from explorer.labs.shared.stopping import LONGEST
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
@@ -34,6 +34,8 @@ from explorer.model.words import counted, number
 _MOST_CIRCLES = 60
 _MOST_OUTLINED = 6
 _MOST_LINKS = 2_000
+# The k-distance plot of up to this many numbers is measured while a frame is built, so that it follows a drag.
+_AT_ONCE = 4_000
 # The start and the core points come before the first wave.
 _FIRST_WAVE = 2
 _ACTIONS = {"core": "Find core points", "new": "Start a cluster", "expand": "Expand cluster", "noise": "Mark the noise"}
@@ -51,7 +53,8 @@ class Settings:
         None,
         Real(1 / LONGEST, LONGEST, span=_reach_span, log=True),
         "Radius ε",
-        "Points within ε of each other are neighbors. Left empty, it is chosen from the gaps in the data",
+        "Points within ε of each other are neighbors. Left empty, it is the radius that best shows the groups that "
+        "clear gaps set apart",
         lost_with=("source",),
         pins=("min_points",),
     )
@@ -62,20 +65,42 @@ class Settings:
         f"The fewest points within ε that make a core point, itself included. Left empty it is {USUAL_MIN_POINTS}, or "
         "what an automatic ε needs",
     )
+    reach_from: str = setting(
+        "gaps",
+        Choice({"gaps": "Gaps between groups", "knee": "Knee of the chart"}),
+        "Automatic ε",
+        "Where an empty ε comes from. The textbook's rule takes the knee of the k-distance plot, here times 1.5",
+        place="more",
+        shown=lambda settings: settings.reach is None,
+        lost_with=("source",),
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class DbscanRun:
-    """needed: (n,) sorted, the ε at which each point becomes a core point. examples: rows to show the rule on."""
+    """neighbors: if choosing ε needed them. Otherwise only the chart does."""
 
+    sites: Sites
     reach: float
-    neighbors: Neighbors
-    needed: Floats
+    min_points: int
+    neighbors: Neighbors | None
     growth: Growth
-    examples: tuple[int, ...]
 
 
 DbscanScene = Scene[Settings, DbscanRun]
+
+
+def _core_distances(scene: DbscanScene) -> Floats | None:
+    """(n,) the ε at which each point becomes a core point, once that is known."""
+    run, key = scene.record, ("DBSCAN's core distances", scene.record.min_points)
+
+    def measure() -> Floats:
+        neighbors = run.neighbors or Neighbors.of(run.sites, run.min_points, listed=1)
+        return neighbors.core_distance[run.sites.of_row]
+
+    if run.neighbors or scene.data.points.size <= _AT_ONCE:
+        return scene.data.memo(key, measure)
+    return scene.later(key, measure)
 
 
 def _labels(scene: DbscanScene, rows: Ints | slice = slice(None)) -> Ints:
@@ -100,7 +125,7 @@ def _phase(scene: DbscanScene, step: int) -> Phase:
 
 def _words(scene: DbscanScene) -> tuple[str, str]:
     """The caption, and the name of the next step."""
-    growth, reach, least = scene.record.growth, number(scene.record.reach), scene.record.neighbors.min_points
+    growth, reach, least = scene.record.growth, number(scene.record.reach), scene.record.min_points
     following = _ACTIONS[_phase(scene, scene.step + 1)]
     if scene.step == 0:
         rule = f"A core point has at least minPts = {least:,} points within the radius ε = {reach}, itself included."
@@ -125,8 +150,7 @@ def _words(scene: DbscanScene) -> tuple[str, str]:
 
 
 def _circles(scene: DbscanScene, rows: Ints, ink: Ink) -> list[Mark]:
-    """A neighborhood is a circle only on the plane in which the distances are measured."""
-    if len(scene.data.coordinates) != 2 or not 0 < len(rows) <= _MOST_CIRCLES:
+    if not has_circles(scene.data) or not 0 < len(rows) <= _MOST_CIRCLES:
         return []
     circle = ellipse(np.zeros(2), scene.record.reach * np.eye(2), 48)
     # Many outlines would hide the points, so they give way to a wash.
@@ -136,9 +160,11 @@ def _circles(scene: DbscanScene, rows: Ints, ink: Ink) -> list[Mark]:
 
 def _examples(scene: DbscanScene) -> list[Mark]:
     """The neighborhoods of a typical point and of the most isolated one, each with its count."""
+    if not has_circles(scene.data) or (needed := _core_distances(scene)) is None:
+        return []
     run, marks = scene.record, []
-    for row in run.examples if len(scene.data.coordinates) == 2 else ():
-        count, spot = run.neighbors.count_within(row, run.reach), scene.data.plane[[row]]
+    for row in dict.fromkeys(needed.argsort()[[len(needed) // 2, -1]].tolist()):
+        count, spot = run.sites.count_within(row, run.reach), scene.data.plane[[row]]
         ink: Ink = "accent" if run.growth.core[row] else "warn"
         text = f"{count:,} within ε: {'core' if run.growth.core[row] else 'not core'}"
         below = spot[0, 1] > np.mean(data_bounds(scene.data)[1::2])
@@ -172,14 +198,17 @@ def _stage(scene: DbscanScene) -> Plot:
     return data_plot(data, marks, legend)
 
 
-def _chart(run: DbscanRun) -> Plot:
+def _chart(scene: DbscanScene) -> Plot | Page:
+    run, needed = scene.record, _core_distances(scene)
+    if needed is None:
+        return remark("Measuring the k-distances…")
     rule = Rule("y", run.reach, f"ε = {number(run.reach, 3)}", key=("reach",), name="reach")
-    return k_distance_plot(run.needed, run.neighbors.min_points, "ε needed to be a core point", rule)
+    return k_distance_plot(np.sort(needed), run.min_points, "ε needed to be a core point", rule)
 
 
 def _why(scene: DbscanScene) -> Page:
-    row, growth, least = scene.selection[-1], scene.record.growth, scene.record.neighbors.min_points
-    count = scene.record.neighbors.count_within(row, scene.record.reach)
+    row, growth, least = scene.selection[-1], scene.record.growth, scene.record.min_points
+    count = scene.record.sites.count_within(row, scene.record.reach)
     cluster, parent = growth.labels[row] + 1, int(growth.parent[row])
     if growth.core[row]:
         verdict = f"It is a core point of cluster {cluster}."
@@ -192,15 +221,17 @@ def _why(scene: DbscanScene) -> Page:
     return Page([why_heading(scene.data.name_of(row)), test, Text(verdict)])
 
 
-def _resolved(data: Dataset, settings: Settings, neighbors: Neighbors | None) -> tuple[Neighbors, float]:
-    """The neighbors and the ε to run with, once whatever is left on automatic has been chosen."""
-    if settings.reach is None and settings.min_points is None:
-        proposal = data.memo("automatic DBSCAN", lambda: automatic_settings(data.points))
-        return proposal.neighbors, proposal.reach
+def _resolved(data: Dataset, sites: Sites, settings: Settings) -> tuple[float, int, Neighbors | None]:
+    """The ε and minPts to run with, and the neighbors if choosing them needed any."""
     min_points = settings.min_points or USUAL_MIN_POINTS
-    if neighbors is None or neighbors.min_points != min_points:
-        neighbors = Neighbors.of(data.points, min_points)
-    return neighbors, settings.reach or automatic_reach(neighbors).reach
+    if settings.reach:
+        return settings.reach, min_points, None
+    if settings.min_points is None and settings.reach_from == "gaps":
+        proposal = data.memo("automatic DBSCAN", lambda: automatic_settings(sites))
+        return proposal.reach, proposal.neighbors.min_points, proposal.neighbors
+    neighbors = Neighbors.of(sites, min_points)
+    reach = knee_reach(neighbors) if settings.reach_from == "knee" else automatic_reach(neighbors).reach
+    return reach, min_points, neighbors
 
 
 class DbscanLab(Lab[Settings, DbscanRun]):
@@ -213,22 +244,24 @@ class DbscanLab(Lab[Settings, DbscanRun]):
     def run_again(
         self, data: Dataset, settings: Settings, seed: int, earlier: DbscanRun | None
     ) -> Iterator[Trace[DbscanRun]]:
-        """The neighbors do not depend on ε, so they serve a whole drag of it."""
-        neighbors, reach = _resolved(data, settings, earlier.neighbors if earlier else None)
-        growth, needed = dbscan(neighbors, reach), neighbors.core_distance[neighbors.site_of]
-        order = np.argsort(needed)
-        examples = tuple(dict.fromkeys(order[[len(order) // 2, -1]].tolist()))
-        yield Trace(DbscanRun(reach, neighbors, needed[order], growth, examples), _FIRST_WAVE + growth.waves + 1)
+        """The sites and their neighbors do not depend on ε, so they serve a whole drag of it."""
+        sites = earlier.sites if earlier else Sites.of(data.points)
+        reach, min_points, neighbors = _resolved(data, sites, settings)
+        if neighbors is None and earlier and earlier.min_points == min_points:
+            neighbors = earlier.neighbors
+        growth = dbscan(sites, reach, min_points, neighbors)
+        yield Trace(DbscanRun(sites, reach, min_points, neighbors, growth), _FIRST_WAVE + growth.waves + 1)
 
     def frame(self, scene: DbscanScene) -> Frame:
         run, why = scene.record, _why(scene) if scene.selection else None
-        values = {"reach": run.reach, "min_points": run.neighbors.min_points}
+        values = {"reach": run.reach, "min_points": run.min_points}
         hint = "Drag the chart's dashed line to change ε." if scene.step == 0 or scene.at_end else ""
-        return Frame(_stage(scene), *_words(scene), _chart(run), why, values=values, hint=hint)
+        return Frame(_stage(scene), *_words(scene), _chart(scene), why, values=values, hint=hint)
 
     def calculation(self, scene: DbscanScene) -> Calculation | None:
         before = _labels(replace(scene, step=scene.step - 1))
-        return calculation_of(scene.data, scene.record.neighbors, scene.record.reach, scene.step, before)
+        run = scene.record
+        return calculation_of(scene.data, run.sites, run.reach, run.min_points, scene.step, before)
 
     def method(self, scene: DbscanScene) -> Method:
         return dbscan_method(_phase(scene, scene.step))
@@ -237,7 +270,7 @@ class DbscanLab(Lab[Settings, DbscanRun]):
         if gesture.kind == "drag" and gesture.key == ("reach",):
             run = scene.record
             reach = rounded(max(gesture.at[1], run.reach / 100))
-            return Edit("Change ε", {"reach": reach, "min_points": run.neighbors.min_points})
+            return Edit("Change ε", {"reach": reach, "min_points": run.min_points})
         return None
 
     def stride(self, scene: DbscanScene) -> int:
@@ -254,7 +287,7 @@ class DbscanLab(Lab[Settings, DbscanRun]):
             "clusters": int(growth.labels.max()) + 1,
             "noise": int((growth.labels < 0).sum()),
             "reach": scene.record.reach,
-            "min_points": scene.record.neighbors.min_points,
+            "min_points": scene.record.min_points,
         }
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Ints
-from explorer.core.dbscan.hdbscan import Hdbscan, usual_cluster_size, usual_neighbors
-from explorer.core.dbscan.neighbors import MOST_MIN_POINTS, MOST_POINTS, Neighbors
+from explorer.core.dbscan.hdbscan import Hdbscan, usual_neighbors, with_usual_size
+from explorer.core.dbscan.neighbors import MOST_MIN_POINTS, MOST_POINTS, Neighbors, Sites
 from explorer.core.dbscan.reachability import ReachabilityTree
 from explorer.core.errors import TooManyPoints
 from explorer.core.rounding import rounded
@@ -47,8 +47,10 @@ class HdbscanLab(Lab[Settings, HdbscanRun]):
         if earlier and earlier.neighbors.min_points == least:
             tree = earlier.fit.tree
         else:
-            tree = ReachabilityTree.of(Neighbors.of(data.points, least) if least else usual_neighbors(data.points))
-        run = HdbscanRun.of(Hdbscan.of(tree, settings.min_cluster_size or usual_cluster_size(tree.neighbors)))
+            sites = Sites.of(data.points)
+            tree = ReachabilityTree.of(Neighbors.of(sites, least) if least else usual_neighbors(sites))
+        size = settings.min_cluster_size
+        run = HdbscanRun.of(Hdbscan.of(tree, size) if size else with_usual_size(tree))
         yield Trace(run, len(run.phases))
 
     def frame(self, scene: HdbscanScene) -> Frame:
@@ -67,7 +69,7 @@ class HdbscanLab(Lab[Settings, HdbscanRun]):
             reach = rounded(1 / np.clip(gesture.at[1], 0.5 / leaves_at.max(), 1.02 / leaves_at.min()))
             return Edit("Change ε", {"reach": reach}, place=run.step_nearest(reach))
         if gesture.kind == "drag" and gesture.key[0] == RIM:
-            inside = int(run.neighbors.copies[sites_in_rim(scene.data, run.neighbors, gesture)].sum())
+            inside = int(run.neighbors.sites.copies[sites_in_rim(scene.data, run.neighbors, gesture)].sum())
             return Edit("Change minPts", {"min_points": min(max(inside, 2), MOST_MIN_POINTS)})
         return None
 

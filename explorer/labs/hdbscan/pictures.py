@@ -21,9 +21,9 @@ _LONGEST_NAMED = 3
 
 def _core_circle(scene: HdbscanScene, row: int, ink: Ink, tip: str = "") -> list[Mark]:
     neighbors = scene.record.neighbors
-    site = neighbors.site_of[row]
+    site = neighbors.sites.of_row[row]
     radius = float(neighbors.core_distance[site])
-    inside = neighbors.first_row[neighbors.nearest[site, neighbors.distances[site] <= radius]]
+    inside = neighbors.sites.first_row[neighbors.nearest[site, neighbors.distances[site] <= radius]]
     # The list of its neighbors may end before the circle does.
     is_complete = neighbors.min_points <= neighbors.nearest.shape[1]
     marks = neighborhood(scene.data, row, inside if is_complete else inside[:0], radius, ink, tip)
@@ -37,12 +37,12 @@ def _all_circles(scene: HdbscanScene) -> list[Mark]:
     neighbors = scene.record.neighbors
     if not has_circles(scene.data) or len(neighbors.sites) > _MOST_CIRCLES:
         return []
-    outlines = circles(scene.data.plane[neighbors.first_row], neighbors.core_distance)
+    outlines = circles(scene.data.plane[neighbors.sites.first_row], neighbors.core_distance)
     return [Path(outlines, "accent", 1, opacity=0.22, name="core distances")]
 
 
 def _edge_ends(scene: HdbscanScene, edges: Ints) -> tuple[Ints, Floats]:
-    rows = scene.record.neighbors.first_row[scene.record.fit.tree.edges[edges]]
+    rows = scene.record.neighbors.sites.first_row[scene.record.fit.tree.edges[edges]]
     return rows, scene.data.plane[rows]
 
 
@@ -65,7 +65,7 @@ def _links(scene: HdbscanScene, labels: Ints) -> list[Mark]:
 def _longest_edges(scene: HdbscanScene) -> list[Mark]:
     """The lengths of those whose cut first splits a cluster."""
     tree, condensed = scene.record.fit.tree, scene.record.fit.condensed
-    edges = tree.parents()[condensed.node[1::2][:_LONGEST_NAMED]] - len(tree.edges) - 1
+    edges = tree.parents[condensed.node[1::2][:_LONGEST_NAMED]] - len(tree.edges) - 1
     ends, texts = _edge_ends(scene, edges)[1], [number(length, 2) for length in tree.lengths[edges]]
     return [Lines(ends, "warn", 3), Labels(ends.mean(axis=1), texts, "warn", "right", bold=True, backed=True)]
 
@@ -120,7 +120,7 @@ def _stabilities(scene: HdbscanScene) -> Labels:
 
 def _condensed_tree(scene: HdbscanScene) -> Plot:
     run, outlines = scene.record, scene.record.outlines
-    condensed, site_of = run.fit.condensed, run.neighbors.site_of
+    condensed, site_of = run.fit.condensed, run.neighbors.sites.of_row
     middles = {outline.branch: outline.middle for outline in outlines}
     joints = np.array([[(each.parent_middle, each.bottom), (each.middle, each.bottom)] for each in outlines])
     marks: list[Mark] = [Lines(joints), *(_branch(scene, outline) for outline in outlines)]

@@ -26,7 +26,7 @@ class Settings:
         Whole(2, MOST_POINTS),
         "Min cluster size",
         "A smaller group that breaks away is points that a cluster loses, and no cluster of its own. Left empty, it "
-        "is about the square root of the number of points",
+        "is the square root of the number of points, or less if a smaller group lies clearly apart",
     )
     min_points: int | None = setting(
         None,
@@ -69,7 +69,7 @@ def _levels(fit: Hdbscan) -> Floats:
     lesser_worth = np.maximum(fit.stability, fit.below)[1:].reshape(-1, 2).min(axis=1)
     splits = np.unique(condensed.top[1::2][lesser_worth.argsort()[-_MOST_SPLITS_SHOWN:]])
     levels = np.maximum(0.9 * splits, np.sqrt(splits) * np.sqrt(np.append(0, splits[:-1])))[::-1]
-    half = float(np.median(condensed.leaves_at[fit.tree.neighbors.site_of]))
+    half = float(np.median(condensed.leaves_at[fit.tree.neighbors.sites.of_row]))
     return np.append(levels, half) if half < 0.9 * levels.min(initial=np.inf) else levels
 
 
@@ -90,9 +90,9 @@ class HdbscanRun:
         # By a measure that does not depend on minPts, so that they stay the same while it changes.
         by_density = neighbors.distances[:, -1].argsort()
         sparse, dense = by_density[len(by_density) * 19 // 20], by_density[: len(by_density) // 3 + 1]
-        farthest = dense[np.square(neighbors.sites[dense] - neighbors.sites[sparse]).sum(axis=1).argmax()]
-        examples = int(neighbors.first_row[sparse]), int(neighbors.first_row[farthest])
-        core_distances = np.sort(neighbors.core_distance[neighbors.site_of])
+        farthest = dense[np.square(neighbors.sites.points[dense] - neighbors.sites.points[sparse]).sum(axis=1).argmax()]
+        examples = int(neighbors.sites.first_row[sparse]), int(neighbors.sites.first_row[farthest])
+        core_distances = np.sort(neighbors.core_distance[neighbors.sites.of_row])
         return cls(fit, _inks(fit), _levels(fit), outlines_of(fit.condensed), core_distances, examples)
 
     @property
@@ -134,4 +134,4 @@ def labels_of(scene: HdbscanScene) -> Ints:
             branches = condensed.within(condensed.first_child == 0)
         case "select":
             return run.fit.labels
-    return np.where(branches < 0, -1, run.inks[branches])[run.neighbors.site_of]
+    return np.where(branches < 0, -1, run.inks[branches])[run.neighbors.sites.of_row]

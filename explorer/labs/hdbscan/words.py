@@ -65,7 +65,7 @@ def caption(scene: HdbscanScene) -> str:
 
 def why(scene: HdbscanScene) -> Page:
     fit, row = scene.record.fit, scene.selection[-1]
-    site, label = fit.tree.neighbors.site_of[row], int(fit.labels[row])
+    site, label = fit.tree.neighbors.sites.of_row[row], int(fit.labels[row])
     leaves = float(fit.condensed.leaves_at[site])
     falls = f"It falls out of the tree at ε = {number(leaves, 3)}"
     if label >= 0:

@@ -42,7 +42,7 @@ def neighborhood(data: Dataset, row: int, others: Ints, radius: float, ink: Ink,
 def sites_in_rim(data: Dataset, neighbors: Neighbors, gesture: Gesture) -> Ints:
     """Those inside the circle whose rim was dragged."""
     center = data.plane[gesture.key[1]]
-    lengths = np.linalg.norm(data.plane[neighbors.first_row] - center, axis=1)
+    lengths = np.linalg.norm(data.plane[neighbors.sites.first_row] - center, axis=1)
     return np.flatnonzero(lengths <= np.linalg.norm(gesture.at - center))
 
 

@@ -32,7 +32,7 @@ class Matrix:
         counts = counts + counts.T
         # A single edge must show, however many share another cell.
         cells = np.where(counts > 0, 0.45 + 0.55 * counts / max(1, counts.max()), 0)
-        return cls(place[graph.neighbors.site_of], cells[::-1], blocks)
+        return cls(place[graph.neighbors.sites.of_row], cells[::-1], blocks)
 
     @classmethod
     def shuffled(cls, graph: Graph) -> Self:

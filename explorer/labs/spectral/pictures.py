@@ -27,7 +27,7 @@ def _edges(scene: SpectralScene, xy: Floats) -> list[Mark]:
     fit = scene.record.fit
     if len(fit.graph.edges) > _MOST_EDGES:
         return []
-    rows = fit.graph.neighbors.first_row[fit.graph.edges]
+    rows = fit.graph.neighbors.sites.first_row[fit.graph.edges]
     marks: list[Mark] = [Lines(xy[rows], "muted", opacity=0.45, name="edges")]
     if phase_of(scene) in ("matrix", "back"):
         marks.append(Lines(xy[rows[np.diff(fit.labels[rows])[:, 0] != 0]], "warn", 2, name="cut"))
@@ -36,14 +36,14 @@ def _edges(scene: SpectralScene, xy: Floats) -> list[Mark]:
 
 def _neighbors(scene: SpectralScene, row: int, tip: str = "") -> list[Mark]:
     graph = scene.record.fit.graph
-    neighbors, site = graph.neighbors, graph.neighbors.site_of[row]
-    nearest = neighbors.first_row[neighbors.nearest[site, 1 : graph.count + 1]]
+    neighbors, site = graph.neighbors, graph.neighbors.sites.of_row[row]
+    nearest = neighbors.sites.first_row[neighbors.nearest[site, 1 : graph.count + 1]]
     return neighborhood(scene.data, row, nearest, float(graph.radii[site]), "accent", tip)
 
 
 def _by_eigenvector(scene: SpectralScene, points: Points) -> tuple[Points, list[LegendEntry]]:
     fit, across = scene.record.fit, scene.record.shown[0]
-    values = fit.vectors[fit.graph.neighbors.site_of, across]
+    values = fit.vectors[fit.graph.neighbors.sites.of_row, across]
     low, high = values.min(), values.max()
     shades = np.rint((len(_RAMP) - 1) * (values - low) / max(high - low, 1e-6)).astype(np.intp)
     legend = [LegendEntry(f"eigenvector {across + 1}: {number(low, 2)}", _RAMP[0], "box")]

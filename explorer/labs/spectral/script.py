@@ -41,7 +41,7 @@ def script(scene: SpectralScene) -> Code:
             "labels = pd.factorize(model.fit_predict(rows[node]))[0]  # In the order of their first rows.",
             imports=_IMPORTS,
         )
-    cluster_of = dict(zip(graph.piece_of[graph.neighbors.site_of].tolist(), fit.labels.tolist(), strict=True))
+    cluster_of = dict(zip(graph.piece_of[graph.neighbors.sites.of_row].tolist(), fit.labels.tolist(), strict=True))
     return _graph(graph.count) + Code.of(
         "# With k or more connected components, each cluster of spectral clustering is made of whole components.",
         assignment("cluster_of", list(cluster_of.values())),

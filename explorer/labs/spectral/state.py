@@ -49,7 +49,7 @@ class SpectralRun:
     @classmethod
     def of(cls, data: Dataset, fit: Spectral) -> Self:
         graph = fit.graph
-        labels = fit.labels[graph.neighbors.first_row]
+        labels = fit.labels[graph.neighbors.sites.first_row]
         # It does not depend on the settings, so that it stays the same while they change.
         example = int(np.square(data.plane - np.quantile(data.plane, 0.8, axis=0)).sum(axis=1).argmin())
         cut = int(np.count_nonzero(np.diff(labels[graph.edges])))
@@ -73,7 +73,7 @@ class SpectralRun:
     @property
     def places(self) -> Floats:
         """(n, k) each row's eigenvector coordinates."""
-        return self.fit.places[self.fit.graph.neighbors.site_of]
+        return self.fit.places[self.fit.graph.neighbors.sites.of_row]
 
 
 SpectralScene = Scene[Settings, SpectralRun]

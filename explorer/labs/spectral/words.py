@@ -54,8 +54,8 @@ def caption(scene: SpectralScene) -> str:
 def why(scene: SpectralScene) -> Page:
     fit, row = scene.record.fit, scene.selection[-1]
     neighbors, label = fit.graph.neighbors, int(fit.labels[row])
-    site = int(neighbors.site_of[row])
-    linked = fit.labels[neighbors.first_row[fit.graph.linked_to(site)]]
+    site = int(neighbors.sites.of_row[row])
+    linked = fit.labels[neighbors.sites.first_row[fit.graph.linked_to(site)]]
     distances = np.linalg.norm(fit.centers - fit.places[site], axis=1).round(6)
     rows: list[list[Cell | str]] = [
         [Cell(str(cluster + 1), swatch=cluster), number(distances[cluster], 3), f"{np.sum(linked == cluster):,}"]
