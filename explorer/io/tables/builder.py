@@ -129,7 +129,7 @@ class Builder:
             measures = measures and (numbers_before < 2 or 20 * gathered.strays < numbers)
             axis = (usable and numbers_before < 2) or (measures and measurements_before < 2)
             line, cell = gathered.first_stray
-            stray = f"{quoted(cell)} on line {line}, in column {quoted(name)}, is not a number"
+            stray = f"{quoted(cell)} on {self.layout.line_word} {line}, in column {quoted(name)}, is not a number"
             if gathered.strays and self._reading.kinds.get(name) == "number":
                 self._notes.append(f"{stray}. {counted(gathered.strays, 'such cell')} counted as missing.")
             elif gathered.strays and axis and numbers > gathered.strays:
@@ -174,8 +174,17 @@ class Builder:
         column = next((column for column in columns if column.name == name), None)
         return name if column and (column.levels or axis_rank(column) != MEASUREMENT) else None
 
+    def _is_sum_of_the_rest(self, row: Row) -> bool:
+        """A row of totals may have any label, or none. One column, or two alike, could add up by chance."""
+        pairs = zip(self.columns, row.cells, strict=False)
+        sums = {cell for column, cell in pairs if isinstance(column, Numbers) and column.adds_up_to(cell)}
+        return len(sums) >= 2 and not self.layout.only_data
+
     def finish(self) -> Contents:
         self._held = self._row_filter.without_footer(self._held)
+        self._release(len(self._held) - 1)
+        if self._held and self._is_sum_of_the_rest(self._held[0]):
+            self._row_filter.leave_out_summary(self._held.pop())
         self._release(len(self._held))
         self._row_filter.check_fit()
         if not self.columns[0].values:

@@ -1,5 +1,6 @@
 """Gathering cells into columns, a block of rows at a time."""
 
+import math
 import re
 from array import array
 from collections import defaultdict
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from explorer.core.arrays import Floats, blocks
 from explorer.core.progress import checkpoint
-from explorer.io.tables.numbers import MISSING, read_numbers, unabbreviated
+from explorer.io.tables.numbers import MISSING, read_number, read_numbers, unabbreviated
 from explorer.model.reading import ColumnKind
 from explorer.model.table import Column
 
@@ -22,6 +23,7 @@ from explorer.model.table import Column
 _CODE = re.compile(r"^ *(?:0\d[\d.]*|\+\d+|\+\d[\d ]{8,}|-?\d{16,}|\d+[eE]\d+) *$", re.MULTILINE)
 _NOT_PLAIN = re.compile(r"^(?!(?:0|[1-9]\d{0,14})$).+", re.MULTILINE | re.ASCII)
 _SHORT_CODE = re.compile(r"[A-Z][A-Z\d]")
+_FEWEST_SUMMED = 10
 
 
 def _picked(values: Floats, codes: Floats) -> Floats:
@@ -77,6 +79,14 @@ class Numbers:
     def add(self, cells: Sequence[str] | Floats, lines: Sequence[int]) -> None:
         values = cells if isinstance(cells, np.ndarray) else self._read(cells, lines)
         self.values.frombytes(values.tobytes())
+
+    def adds_up_to(self, cell: str) -> bool:
+        """Give or take rounding. A few numbers, such as 1, 2 and 3, can do that by chance."""
+        total, values = read_number(cell, self.decimal), np.frombuffer(self.values)
+        if not total or len(values) < _FEWEST_SUMMED or abs(total) <= 2 * np.fmax.reduce(np.abs(values)):
+            return False
+        with np.errstate(all="ignore"):
+            return math.isclose(total, np.nansum(values), rel_tol=1e-3)
 
     def _read(self, cells: Sequence[str], lines: Sequence[int]) -> Floats:
         values, words = read_numbers(list(map(unabbreviated, cells)) if self._abbreviated else cells, self.decimal)

@@ -29,6 +29,7 @@ class TableLayout:
     declared: the kinds that the file itself gives its columns, by their place. classes: the place of its class.
     only_data: the format leaves no room for comments, totals or notes among the rows.
     diagonal: in a matrix of distances whose diagonal is crossed out, its place in the row of each name.
+    line_word: what messages call a line.
     """
 
     header: list[str] | None
@@ -40,6 +41,7 @@ class TableLayout:
     classes: int | None = None
     only_data: bool = False
     diagonal: Mapping[str, int] = field(default_factory=dict)
+    line_word: str = "line"
 
     def names(self) -> list[str]:
         """Distinct, and never empty."""

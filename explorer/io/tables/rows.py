@@ -16,12 +16,22 @@ FOOTER_ROWS = 32
 
 _MISFITS = "cells that do not fit the columns"
 
+_FOOTNOTE_MARKS = ("*", "†", "‡", "©", "¹", "²", "³", "(")
 _TOTALS = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|mean|average):?( \(.*\))?")
 _STATISTICS = re.compile(r"(?i)(median|min(imum)?|max(imum)?|count|n|sd|std?\.? ?(dev)?|var(iance)?)\.?:?")
 
 
 def not_a_table(line: str) -> InputError:
     return InputError(f"It is not a table: it holds lines of text, such as {quoted(line, 60)}.")
+
+
+def _is_totals(row: Row) -> bool:
+    return bool(_TOTALS.fullmatch(next(filter(None, row.cells))))
+
+
+def _ends_in_totals(rows: Sequence[Row]) -> bool:
+    """Apart from lines that hold a single cell."""
+    return next((_is_totals(row) for row in reversed(rows) if filled(row.cells) > 1), False)
 
 
 class RowFilter:
@@ -51,19 +61,23 @@ class RowFilter:
             line, cells = rows[end - 1]
             label = next(filter(None, cells))
             apart = len(cells) == 1 or cells.index(label) in numeric or line > rows[end - 2].line + 1
-            lone = filled(cells) == 1 < width and (apart or ":" in label or label.count(" ") > 2)
+            reads_as_note = ":" in label or label.count(" ") > 2 or label.startswith(_FOOTNOTE_MARKS)
+            lone = filled(cells) == 1 < width and (apart or reads_as_note or _ends_in_totals(rows[: end - 1]))
             prose = self._spaced and len(cells) != width and 2 * sum(map(is_number, cells)) < len(numeric) + 2
             # Max and SD are also a name and a state, so they count only below a total or a mean.
             near = rows[max(0, end - 6) : end] if _STATISTICS.fullmatch(label) else rows[end - 1 : end]
-            summary = any(_TOTALS.fullmatch(next(filter(None, row.cells))) for row in near)
+            summary = any(map(_is_totals, near))
             if summary and not any(label in row.cells for row in rows[: end - 1]):
-                self._left_out["a summary row"].append(line)
+                self.leave_out_summary(rows[end - 1])
             elif is_word(label) and (lone or prose):
                 self._left_out["a note below the table"].append(line)
             else:
                 break
             end -= 1
         return rows[:end]
+
+    def leave_out_summary(self, row: Row) -> None:
+        self._left_out["a summary row"].append(row.line)
 
     def fitted(self, row: Row) -> list[str] | None:
         """One cell for each column, if it is safe to tell which is which. None for a row to leave out."""
@@ -113,7 +127,8 @@ class RowFilter:
         raise Ambiguity(fault, advice, {f"Skip {lines}": {"skip_bad_lines": True}})
 
     def notes(self) -> list[str]:
+        word = self._layout.line_word
         return [
-            f"Left out {'line' if len(lines) == 1 else 'lines'} {listed([str(n) for n in sorted(lines)], 4)}: {what}."
+            f"Left out {word if len(lines) == 1 else f'{word}s'} {listed([str(n) for n in sorted(lines)], 4)}: {what}."
             for what, lines in self._left_out.items()
         ]

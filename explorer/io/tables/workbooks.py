@@ -167,7 +167,8 @@ def _chosen(book: "CalamineWorkbook", names: list[str], *, load_merged_cells: bo
 
 def _read_sheet(sheet: "CalamineSheet", merges: Merges, reading: Reading, words: set[int]) -> Contents:
     head = _head(sheet, merges)
-    builder = Builder(find_layout(head, reading.header), head, replace(reading, separator=None), words, sheet.height)
+    layout = replace(find_layout(head, reading.header), line_word="sheet row")
+    builder = Builder(layout, head, replace(reading, separator=None), words, sheet.height)
     for rows in _blocks(sheet, merges):
         builder.add_rows(rows)
     return builder.finish()

@@ -50,7 +50,7 @@ def test_a_truncated_workbook(workbook):
 
 def test_a_message_gives_the_row_of_the_sheet(tmp_path):
     rows = [[], [], [None, "x", "y"], [None, 1, 2], [None, "one", 3], [None, 4, 5]]
-    with pytest.raises(InputError, match='"one" on line 5'):
+    with pytest.raises(InputError, match='"one" on sheet row 5'):
         read_table(write_xlsx(tmp_path / "a.xlsx", {"S": rows}))
 
 
