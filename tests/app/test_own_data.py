@@ -127,7 +127,7 @@ def test_a_slip_is_located_when_there_is_another_and_a_tie_is_explained():
     answer[4] = 1
     assert mark(task, answer).message == "1 of 14 is wrong. In a tie, the lowest-numbered centroid gets the point."
     answer[9] = 2.5
-    assert mark(task, answer).message.startswith("2 of 14 are wrong. For e: That is the plain distance.")
+    assert mark(task, answer).message.startswith("2 of 14 are wrong.\nFor e: That is the plain distance.")
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,9 @@ def assignment_task(step: Assignment) -> Task:
     highest = len(step.centers) - 1 - step.squared[:, ::-1].argmin(axis=1)
     if (highest != step.labels).any():
         slips.append(Slip("In a tie, the lowest-numbered centroid gets the point.", row_by_row(highest, step.least)))
+    for center, squared in enumerate(step.squared.T):
+        values = row_by_row(np.where(squared > step.least, center, step.labels), squared)
+        slips.append(Slip("That is the squared distance to that centroid, but another is nearer.", values))
     if step.earlier is not None:
         stale = ((points[:, None] - step.earlier) ** 2).sum(axis=2)
         slips.insert(0, slip("You measured to the old centroids. They have moved since.", stale))

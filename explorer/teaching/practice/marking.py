@@ -1,8 +1,9 @@
 """Judging a student's answer, and finding the slip behind a wrong one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 
 from explorer.core.errors import InputError
 from explorer.core.typed_numbers import parse_number
@@ -10,8 +11,10 @@ from explorer.model.words import listed, shortened
 from explorer.teaching.practice.problem import Number, Slip, Task, Value
 
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*")
+_JOINERS = re.compile(r"[-–/+&∪()\[\]]")
 # A number that is this many tolerances off, or fewer, was probably rounded too early.
 _NEAR = 4
+_MOST_SLIPS_TOLD = 3
 
 # A value for each blank, or None where it is empty.
 Response = Sequence[Value | None]
@@ -46,10 +49,13 @@ def read_names(text: str, names: Sequence[str]) -> frozenset[int]:
         for same in (str, str.casefold):
             if found := [index for index, name in enumerate(names) if same(name) == same(word)]:
                 return found[:1]
-        pieces = word.split() if " " in word else list(word)
-        if len(pieces) == 1 or (" " not in word and max(map(len, names)) > 1):
+        # Books join the names in many ways, and a name may hold a space or a dash itself.
+        pieces = word.split() if " " in word else _JOINERS.split(word)
+        if pieces == [word] and max(map(len, names)) == 1:
+            pieces = list(word)
+        if pieces == [word]:
             raise InputError(f'There is no point "{shortened(word)}".')
-        return [index for piece in pieces for index in named(piece)]
+        return [index for piece in pieces if piece for index in named(piece)]
 
     if text.strip().casefold() == "none":
         return frozenset()
@@ -68,31 +74,59 @@ def agree(given: Response, values: Sequence[Value], tolerances: Sequence[float])
     return tuple(same(*each) for each in zip(given, values, tolerances, strict=True))
 
 
-def _slip_behind(task: Task, given: Response, right: Sequence[bool | None]) -> Slip | None:
-    """A wrong number is evidence by itself. A wrong choice could be chance, so then the whole answer must fit."""
-    blanks = task.question.blanks
-    wrong = [index for index, ok in enumerate(right) if ok is False and isinstance(blanks[index].field, Number)]
-
-    def evidence(slip: Slip) -> tuple[bool, int]:
+def _whole_slip(task: Task, given: Response, has_wrong_number: bool) -> Slip | None:
+    """One that gives the whole answer. Without a wrong number, a part of an answer could fit by chance."""
+    for slip in task.solution.slips:
         fits = agree(given, slip.values, task.solution.tolerances)
-        explained = sum(bool(fits[index]) for index in wrong)
-        is_whole = False not in fits and (bool(wrong) or None not in fits)
-        # One match among many wrong numbers is chance too.
-        return is_whole, explained if 2 * explained >= len(wrong) else 0
-
-    best = max(task.solution.slips, key=evidence, default=None)
-    return best if best and any(evidence(best)) else None
+        if False not in fits and (has_wrong_number or None not in fits):
+            return slip
+    return None
 
 
-def _whereabouts(task: Task, given: Response, right: Sequence[bool | None], slip: Slip) -> str:
-    """Names the rows that the advice is about, if other rows are wrong for another reason."""
-    question, fits = task.question, agree(given, slip.values, task.solution.tolerances)
+def _explained(task: Task, given: Response, slip: Slip, wrong: Sequence[int]) -> list[int]:
+    """Those of the wrong numbers that the slip gives, along with the choices in their rows."""
+    fields, fits = task.question.fields, agree(given, slip.values, task.solution.tolerances)
+
+    def choices_fit(row: int) -> bool:
+        pairs = zip(fields, fits[row * len(fields) :], strict=False)
+        return all(fit is not False for field, fit in pairs if not isinstance(field, Number))
+
+    return [index for index in wrong if fits[index] and choices_fit(index // len(fields))]
+
+
+def _slips_behind(task: Task, given: Response, wrong: Sequence[int]) -> dict[str, list[int]]:
+    """The advice of each slip and the wrong numbers that it explains, the one that explains most first."""
+    found: dict[str, list[int]] = {}
+    left = list(wrong)
+    while explaining := [(s, cells) for s in task.solution.slips if (cells := _explained(task, given, s, left))]:
+        slip, cells = max(explaining, key=lambda pair: len(pair[1]))
+        found.setdefault(slip.advice, []).extend(cells)
+        left = [index for index in left if index not in cells]
+    # One match among many wrong numbers is chance.
+    return found if 2 * len(left) <= len(wrong) else {}
+
+
+def _advice(task: Task, given: Response, right: Sequence[bool | None]) -> list[str]:
+    """A line for each slip. It names its rows, unless it is the only thing wrong."""
+    question, blanks = task.question, task.question.blanks
     wrong = [index for index, ok in enumerate(right) if ok is False]
-    explained = [index for index in wrong if fits[index]]
-    if explained == wrong:
-        return ""
-    places = (question.rows[index // len(question.fields)] or question.blanks[index].label for index in explained)
-    return f"For {listed(list(dict.fromkeys(places)), 3)}: "
+    numbers = [index for index in wrong if isinstance(blanks[index].field, Number)]
+    if slip := _whole_slip(task, given, bool(numbers)):
+        return [slip.advice]
+    if not (slips := _slips_behind(task, given, numbers)):
+        return []
+
+    def places(cells: Iterable[int]) -> list[str]:
+        names = (question.rows[index // len(question.fields)] or blanks[index].label for index in sorted(cells))
+        return list(dict.fromkeys(names))
+
+    told = dict(islice(slips.items(), _MOST_SLIPS_TOLD))
+    named = places(chain(*told.values()))
+    others = [place for place in places(wrong) if place not in named]
+    if len(told) == 1 and not others:
+        return list(told)
+    lines = [f"For {listed(places(cells), 3)}: {advice}" for advice, cells in told.items()]
+    return [*lines, f"Work out {listed(others, 3)} again."] if others else lines
 
 
 def mark(task: Task, given: Response) -> Verdict:
@@ -103,8 +137,8 @@ def mark(task: Task, given: Response) -> Verdict:
     if not wrong:
         return Verdict(right, "Right." if all(right) else "Right so far. Fill in the rest.")
     count = "Not right." if filled == 1 else f"{wrong} of {filled} {'is' if wrong == 1 else 'are'} wrong."
-    if slip := _slip_behind(task, given, right):
-        return Verdict(right, f"{count} {_whereabouts(task, given, right, slip)}{slip.advice}")
+    if lines := _advice(task, given, right):
+        return Verdict(right, ("\n" if len(lines) > 1 else " ").join([count, *lines]))
     if False not in agree(given, solution.values, [_NEAR * tolerance for tolerance in solution.tolerances]):
         return Verdict(right, f"{count} It is close: keep more digits while you work.")
     return Verdict(right, count)

@@ -94,7 +94,7 @@ class Question:
         if not units:
             return self.ask
         if (unit := min(units)) >= 1:
-            return f"{self.ask} Round to the nearest {number(unit)}."
+            return f"{self.ask} Round to the nearest {'whole number' if unit == 1 else number(unit)}."
         return f"{self.ask} Round to {counted(-round(math.log10(unit)), 'decimal')}."
 
 
