@@ -7,6 +7,7 @@ from pathlib import Path
 
 from explorer.cli.options import Parser
 from explorer.cli.run_command import print_json
+from explorer.cli.streams import print_note
 from explorer.export.formats import Look, check_suffix
 from explorer.export.writing import write_lesson_page
 from explorer.labs.base.settings import SEED
@@ -27,7 +28,7 @@ def _write_worksheet(lesson: Lesson, options: Namespace) -> None:
     from explorer.export.worksheet import write_worksheet
 
     painting_application()
-    write_worksheet(options.export, lesson, options.answers)
+    print_note(write_worksheet(options.export, lesson, options.answers))
 
 
 def _write_exercise(paper: Paper, path: Path) -> None:

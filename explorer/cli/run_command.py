@@ -15,6 +15,7 @@ from explorer.cli.options import Parser, add_data_options, add_lab_options, docu
 from explorer.cli.reading_options import reading_from
 from explorer.cli.run_description import Description
 from explorer.cli.run_summary import agreement, measurements, notes, summary
+from explorer.cli.streams import print_note
 from explorer.core.errors import InputError
 from explorer.description.report import check_makes_clusters
 from explorer.export.formats import FORMATS, NAMED_FORMATS, PARTS, REPORT_FORMATS, Look, check_suffix, size_for
@@ -131,21 +132,19 @@ def _write_files(
     scene = replace(last, step=last.trace.step_at(place), selection=selection)
     # First, since another file may be meant for the folder of the frames, which must be empty.
     for name, path in reversed(_named_exports(options).items()):
-        if note := export_named(name, path, document.lab, scene, look):
-            print(note, file=sys.stderr)
+        print_note(export_named(name, path, document.lab, scene, look))
     if options.save:
         write_session(options.save, Session(document, {**opened.places, document.lab: place}, selection, opened.zooms))
     if options.worked:
         from explorer.export.papers import write_paper
         from explorer.teaching.worked_solution import worked_solution
 
-        write_paper(options.worked, worked_solution(document.lab, last))
+        print_note(write_paper(options.worked, worked_solution(document.lab, last)))
     for path in options.report:
-        write_report(path, document.lab, scene, document.annotations, None)
+        print_note(write_report(path, document.lab, scene, document.annotations, None))
     for path in options.export:
         try:
-            if note := export(path, document.lab, scene, look):
-                print(note, file=sys.stderr)
+            print_note(export(path, document.lab, scene, look))
         except NoClustersYet as error:
             raise InputError(f"{error} Use --step {last.trace.length - 1} for the last step.") from None
 

@@ -60,3 +60,8 @@ def guarded_output() -> Iterator[None]:
         output.flush()
         if output.error and output.error.errno not in _CLOSED_PIPE:
             raise cannot_write("the output", output.error)
+
+
+def print_note(note: str) -> None:
+    if note:
+        print(note, file=sys.stderr)

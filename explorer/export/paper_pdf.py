@@ -47,7 +47,7 @@ class _PrintedPage(Picture):
     def paint(self, painter: QPainter, left: float = 0, top: float = 0) -> None:
         super().paint(painter, left, top)
         painter.save()
-        painter.translate(left + _MARGIN, top + _MARGIN)
+        painter.translate(left + _MARGIN + (1 - self.shrink) * _WIDTH / 2, top + _MARGIN)
         painter.scale(self.shrink, self.shrink)
         for index, piece in enumerate(self.pieces):
             piece.draw(painter, 0, _height(self.pieces[:index]))

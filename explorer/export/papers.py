@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from explorer.core.errors import InputError
+from explorer.export.missing_letters import write_and_check_letters
 from explorer.export.paper_html import paper_html
 from explorer.export.paper_latex import papers_latex
 from explorer.export.paper_pdf import papers_pdf
-from explorer.io.atomic import write_atomically
 from explorer.model.words import listed
 from explorer.teaching.paper import Paper
 
@@ -18,8 +18,8 @@ PAPER_FORMATS: dict[str, Callable[[Paper], bytes]] = {
 }
 
 
-def write_paper(path: Path, paper: Paper, suffixes: Sequence[str] = tuple(PAPER_FORMATS)) -> None:
-    """In the format that the suffix names. There must be a QGuiApplication."""
+def write_paper(path: Path, paper: Paper, suffixes: Sequence[str] = tuple(PAPER_FORMATS)) -> str:
+    """In the format that the suffix names. Returns a note if one is due. There must be a QGuiApplication."""
     if (suffix := path.suffix.lower()) not in suffixes:
         raise InputError(f"Cannot write {path.name}: the name must end in one of {listed(suffixes)}.")
-    write_atomically(path, PAPER_FORMATS[suffix](paper))
+    return write_and_check_letters(path, PAPER_FORMATS[suffix](paper))

@@ -10,6 +10,6 @@ from explorer.teaching.worksheet import worksheet
 WORKSHEET_SUFFIXES = ".html", ".pdf"
 
 
-def write_worksheet(path: Path, lesson: Lesson, answers: bool) -> None:
+def write_worksheet(path: Path, lesson: Lesson, answers: bool) -> str:
     check_not_a_source(path, filter(None, [lesson.script.path]))
-    write_paper(path, worksheet(lesson, answers), WORKSHEET_SUFFIXES)
+    return write_paper(path, worksheet(lesson, answers), WORKSHEET_SUFFIXES)

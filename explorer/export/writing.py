@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from explorer.core.errors import InputError
 from explorer.description.names import names_of
 from explorer.export.formats import Look, size_for
+from explorer.export.missing_letters import write_and_check_letters
 from explorer.io.atomic import atomic_file, check_not_a_source, write_atomically
 from explorer.io.labeled_rows import write_columns, write_labeled_rows
 from explorer.labs.base.scene import Scene
@@ -30,8 +31,7 @@ def export(path: Path, lab: str, scene: Scene[Any, Any], look: Look, *, decimal_
     if size := size_for(path.suffix, look):
         from explorer.export.run_pictures import RunPictures
 
-        write_atomically(path, RunPictures(lab, scene, look, size).content(path.suffix.lower()))
-        return ""
+        return write_and_check_letters(path, RunPictures(lab, scene, look, size).content(path.suffix.lower()))
     if path.suffix.lower() == ".py":
         from explorer.export.python.script import python_script
 
@@ -71,10 +71,9 @@ def export_named(name: str, path: Path, lab: str, scene: Scene[Any, Any], look: 
     steps, skipping = run.steps(MOST_PAGES)
     pictures = run.sequence(steps, skipping, numbered=look.caption)
     if name == "slides":
-        write_atomically(path, pdf_of(pictures))
-    else:
-        check_new_or_empty(path)
-        write_together(path, ((f"frame-{number:03}.png", picture.png()) for number, picture in enumerate(pictures)))
+        return f"{skipping} {write_and_check_letters(path, pdf_of(pictures))}".strip()
+    check_new_or_empty(path)
+    write_together(path, ((f"frame-{number:03}.png", picture.png()) for number, picture in enumerate(pictures)))
     return skipping
 
 
@@ -94,8 +93,8 @@ def write_report(
     against: str | None,
     *,
     decimal_comma: bool = False,
-) -> None:
-    """The suffix is one of REPORT_FORMATS. See `report_of`."""
+) -> str:
+    """The suffix is one of REPORT_FORMATS. Returns a note if one is due. See `report_of`."""
     from explorer.description.lab_clustering import LabClustering
     from explorer.description.plain_data import MOST_DESCRIBED, profile_columns
     from explorer.description.report import report_of, scene_to_report
@@ -105,9 +104,9 @@ def write_report(
         from explorer.teaching.paper import Paper, Section
 
         report = report_of(lab, scene, annotations, against)
-        write_paper(path, Paper(report.title, "", [Section(*section) for section in report.sections]))
-        return
+        return write_paper(path, Paper(report.title, "", [Section(*section) for section in report.sections]))
     clustering = LabClustering(lab_named(lab), scene_to_report(lab, scene), MOST_DESCRIBED)
     columns = profile_columns(clustering, names_of(annotations.names, scene.data, clustering.labels))
     with atomic_file(path) as file:
         write_columns(file, columns, decimal_comma=decimal_comma)
+    return ""

@@ -117,8 +117,9 @@ class Exporting:
     def _write_report(self, path: Path, against: str | None) -> None:
         document, scene = self.controller.document, self._scene(whole_run=True)
 
-        def write() -> None:
-            write_report(path, document.lab, scene(), document.annotations, against, decimal_comma=uses_decimal_comma())
+        def write() -> str:
+            comma = uses_decimal_comma()
+            return write_report(path, document.lab, scene(), document.annotations, against, decimal_comma=comma)
 
         self._workspace.export(path, write, partial(self.ask_for_report, against))
 

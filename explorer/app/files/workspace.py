@@ -82,7 +82,7 @@ class Workspace:
             path, write, partial(self.exported, path), lambda error: self.failed(error, "Export…", ask_again)
         )
 
-    def ask_to_export(self, kinds: Mapping[str, str], name: str, write: Callable[[Path], None]) -> None:
+    def ask_to_export(self, kinds: Mapping[str, str], name: str, write: Callable[[Path], str | None]) -> None:
         """See `ask_for_file`."""
 
         def export(path: Path) -> None:

@@ -98,7 +98,7 @@ class WorkedStep(Part):
 
         document, lab = self._controller.document, self._controller.lab
 
-        def write(path: Path) -> None:
-            write_paper(path, worked_solution(document.lab, lab.scene(document)))
+        def write(path: Path) -> str:
+            return write_paper(path, worked_solution(document.lab, lab.scene(document)))
 
         self._workspace.ask_to_export(PAPER_KINDS, f"{file_stem(document.dataset.table.title)} worked", write)

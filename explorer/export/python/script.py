@@ -5,6 +5,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
 from explorer.description.names import names_of
 from explorer.export.python.preparing import table_and_points
@@ -29,9 +30,11 @@ def check_has_script(lab: str) -> None:
         raise InputError(f"A script repeats one clustering, so it is offered in {listed(labs)}, not {LAB_TITLES[lab]}.")
 
 
-def _ending(names: dict[int, str]) -> Code:
+def _ending(names: dict[int, str], labels: Ints) -> Code:
     if not names:
         return Code.of("print(pd.Series(labels, name='cluster').value_counts().sort_index())")
+    # Beside the names, a bare label would be taken for the window's number, which is one higher.
+    names = {label: f"Cluster {label + 1}" for label in range(labels.max() + 1)} | names
     counts = "print(pd.Series(labels, name='cluster').value_counts().sort_index().rename(names))"
     return Code.of(assignment("names", dict(sorted(names.items()))), counts)
 
@@ -44,6 +47,6 @@ def python_script(lab: str, scene: Scene[Any, Any], names: Sequence[ClusterName]
     if labels is None or (labels.max() < 0 and last.trace.length == 1):
         raise InputError("There are no clusters yet for a script to repeat.")
     clustering: Code = import_module(_module_of(lab)).script(last)
-    sections = [*table_and_points(last.data), clustering, _ending(names_of(names, last.data, labels))]
+    sections = [*table_and_points(last.data), clustering, _ending(names_of(names, last.data, labels), labels)]
     imports = sorted(sum(sections, _LIBRARIES).imports, key=lambda line: (line.startswith("from"), line))
     return "\n".join([_DOCSTRING + "\n", "\n".join(imports) + "\n", *(section.lines for section in sections)])
