@@ -33,7 +33,7 @@ class Pictures:
         self._chart = ScrollingCanvas(self.chart)
         self._explained = controller.selection
         self.views = SideViews(controller, self._chart)
-        self.area = StageArea([further, self.side.modes], banner)
+        self.area = StageArea([further, self.side.modes], banner, self._header_height)
         self.views.add(self.side.form_view)
         tip = "Pseudocode with this step's line lit, the objective and the cost"
         self.views.add(SideView("Algorithm", tip, self._algorithm_canvas, lambda: self._method() is not None))
@@ -47,6 +47,10 @@ class Pictures:
             Action("enlarge", "Chart on the Stage", "View", views.toggle_enlarged, ("Ctrl+K",),
                    lambda: "shrink" if views.enlarged else "enlarge", checked=lambda: views.enlarged),
         ]  # fmt: skip
+
+    def _header_height(self) -> float:
+        panes = [] if self.views.enlarged else self.stage.panes
+        return min((pane.viewport.rect.top() for pane in panes), default=0)
 
     def _method(self) -> Method | None:
         scene = self._controller.run.scene

@@ -13,7 +13,7 @@ from explorer.controller.runner import Job, Runner
 from explorer.controller.timeline import Timeline
 from explorer.core.errors import InputError
 from explorer.io.provenance import file_of, files_behind
-from explorer.io.sources import Opened, open_source
+from explorer.io.sources import Opened, open_source, opened_table
 from explorer.labs.base.lab import Lab
 from explorer.labs.base.scene import Scene
 from explorer.labs.base.titles import LAB_TITLES
@@ -285,7 +285,7 @@ class Controller(Pointing, Problems):
         self.task("open", "Opening", lambda: open_source(source), self.adopt)
 
     def open_table(self, read: Callable[[], Table]) -> None:
-        self.task("open", "Opening", lambda: Opened(Dataset.of(read())), self.adopt)
+        self.task("open", "Opening", lambda: opened_table(read()), self.adopt)
 
     def adopt(self, opened: Opened) -> None:
         """Work on newly opened data, unless the lab cannot use it: then the points on screen stay."""

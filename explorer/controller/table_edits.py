@@ -51,6 +51,16 @@ def _with_kind(dataset: Dataset, name: str, kind: ColumnKind) -> Dataset:
     return _carried_over(dataset, replace(table.with_column(column), origin=origin))
 
 
+def _prepared(dataset: Dataset) -> Dataset:
+    choices = suggested_choices(dataset)
+    if all(getattr(dataset, name) == value for name, value in choices.items()):
+        raise InputError(
+            "Nothing is left to prepare: the columns are standardized, no gap is unfilled, "
+            "and no further logarithm would help."
+        )
+    return dataset.choose(**choices)
+
+
 class TableEdits:
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
@@ -66,9 +76,7 @@ class TableEdits:
         self.choose("Standardize", standardize=not self.dataset.standardize)
 
     def prepare(self) -> None:
-        self._controller.change_data_slowly(
-            "Prepare Columns", "Preparing", lambda dataset: dataset.choose(**suggested_choices(dataset))
-        )
+        self._controller.change_data_slowly("Prepare Columns", "Preparing", _prepared)
 
     def _in_table_order(self, names: set[str]) -> tuple[str, ...]:
         return tuple(name for name in self.dataset.table.names() if name in names)

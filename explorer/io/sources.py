@@ -13,6 +13,7 @@ from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
 from explorer.model.document import Document, Edit, Values
 from explorer.model.reading import AUTOMATIC, Reading
+from explorer.model.table import Table
 
 FIRST_EXAMPLE = "example:opening"
 # An example, a lesson or an old session may have pinned these, and they would spoil the answer on other data.
@@ -72,4 +73,9 @@ def open_source(source: str, reading: Reading = AUTOMATIC) -> Opened:
         session = read_session(path)
         whole = session.document
         return Opened(whole.dataset, whole.lab, {}, session.places, session.selection, whole, path, zooms=session.zooms)
-    return Opened(Dataset.of(read_table(path, reading)), path=path)
+    return opened_table(read_table(path, reading))
+
+
+def opened_table(table: Table) -> Opened:
+    source = table.origin.source if table.origin else None
+    return Opened(Dataset.of(table), path=source if isinstance(source, Path) else None)

@@ -57,7 +57,7 @@ def stylesheet(theme: Theme) -> str:
     [look="strip"] {{ border-right: 1px solid {theme.line}; }}
     [look="paper"] {{ background: {theme.paper}; border-top: 1px solid {theme.line}; }}
     [look="canvas"], [look="canvas"] QScrollBar {{ background: {theme.paper}; }}
-    [look="banner"] {{ background: {alarm}; border-bottom: 1px solid {theme.line}; }}
+    [look="banner"] {{ background: {alarm}; border: solid {theme.line}; border-width: 1px 0; }}
     QLabel[look="muted"] {{ color: {theme.muted}; }}
     QLabel[look="credit"] {{ color: {theme.muted}; font-size: {TYPE_SIZES["small"] - 1}px; }}
     QLabel[look="heading"] {{ font-size: {TYPE_SIZES["title"]}px; font-weight: 600; }}

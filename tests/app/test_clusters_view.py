@@ -125,7 +125,7 @@ def test_names_are_undone_saved_and_never_left_on_another_cluster(launch, tmp_pa
     members = user.controller.lab.labels(user.scene) == 0
     user.key("Ctrl+Shift+N")
     type_name(user, "Mine", "Return")
-    user.key("Ctrl+Z")
+    user.key("Esc", "Ctrl+Z")
     assert "Mine" not in str(legend(user))
     user.key("Ctrl+Shift+Z")
     numbers = set()

@@ -86,7 +86,7 @@ class StepViews:
         if theme is not self._theme:
             self._theme = theme
             ink_icons(self.editor, theme)
-        self.preview.setVisible(not self.editor.isHidden() and self._lessons.player is None)
+        self.preview.setVisible(not self.editor.isHidden())
         self.preview.preview(self._words, theme)
         self._make_room()
 

@@ -18,6 +18,7 @@ from explorer.model.words import number, percent, shortened
 _MOST_COLUMNS = 30
 _MOST_BINS = 40
 _EXPLAINED = "η²: the share of the column's variance that lies between the clusters"
+_MOST_WRITTEN_OUT = 1e12
 
 
 def _strength(score: float) -> float:
@@ -32,7 +33,10 @@ def _mean_text(column: NumberProfile, mean: float) -> str:
         return number(mean, 6)
     decimals = max(0, 2 - math.floor(math.log10(statistics.spread)))
     alike = abs(statistics.mean) / statistics.spread
-    return number(round(float(mean), decimals), min(15, 3 + int(math.log10(max(1, alike / 3)))))
+    digits = min(15, 3 + int(math.log10(max(1, alike / 3))))
+    # Or one row would mix 1,128,898 with 1.1×10⁷.
+    is_written_out = not decimals and abs(mean) < _MOST_WRITTEN_OUT
+    return number(round(float(mean), decimals), 15 if is_written_out else digits)
 
 
 def _level_text(level: str, share: float) -> str:

@@ -10,12 +10,12 @@ from explorer.labs.shared.mds_map import mds_notices
 from explorer.labs.shared.plots import data_plot, data_points
 from explorer.model.frame import LegendEntry, Plot
 from explorer.model.marks import Lines, Mark
-from explorer.model.words import counted
+from explorer.model.words import counted, listed
 
 # Among more points than this, only the latest links are long enough to see.
 _MOST_FULLY_LINKED = 3_000
 _LATEST_LINKS = 500
-_MOST_IN_LEGEND = 100
+_FEW, _MOST_IN_LEGEND = 4, 100
 
 
 def _links(state: LinkageState) -> Lines:
@@ -31,22 +31,32 @@ def _links(state: LinkageState) -> Lines:
 
 def _legend(state: LinkageState) -> list[LegendEntry]:
     clusters = state.clusters
-    grown = np.flatnonzero(clusters.sizes > 1)
-    alone = len(clusters) - len(grown)
-    entries = [LegendEntry(f"{counted(alone, 'point')} alone", -1)] if alone else []
-    if len(grown) > _MOST_IN_LEGEND:
-        return [*entries, LegendEntry(f"{len(grown):,} clusters of two or more", 0)]
-    numbers = state.tree.number_at(clusters.edges[grown])
-    order = np.argsort(numbers) if len(grown) <= 4 else np.lexsort((numbers, -clusters.sizes[grown]))
-    # Numbers would only distract until the cut, where they name the clusters of the result.
+    is_listed = clusters.sizes > 1
+    # Numbers would only distract until the cut, where they name the clusters of the result, lone points too.
+    if state.at_cut and np.count_nonzero(~is_listed) <= _FEW:
+        is_listed[:] = True
+    runs = np.flatnonzero(is_listed)
+    entries = [] if is_listed.all() else [LegendEntry(_lone_points(state, np.flatnonzero(~is_listed)), -1)]
+    if len(runs) > _MOST_IN_LEGEND:
+        return [*entries, LegendEntry(f"{counted(len(runs), 'cluster')}{' of two or more' if entries else ''}", 0)]
+    numbers, are_few = state.tree.number_at(clusters.edges[runs]), np.count_nonzero(clusters.sizes > 1) <= _FEW
+    order = np.argsort(numbers) if are_few else np.lexsort((numbers, -clusters.sizes[runs]))
     named = [
         LegendEntry(
             (f"{label + 1:,}: " if state.at_cut else "") + counted(clusters.sizes[run], "point"),
             int(state.run_colors[run]),
         )
-        for run, label in zip(grown[order], numbers[order], strict=True)
+        for run, label in zip(runs[order], numbers[order], strict=True)
     ]
-    return named + entries if len(grown) <= 4 else entries + named
+    return named + entries if are_few else entries + named
+
+
+def _lone_points(state: LinkageState, runs: Ints) -> str:
+    words = f"{counted(len(runs), 'point')} alone"
+    if not state.at_cut or len(runs) > _MOST_IN_LEGEND:
+        return words
+    numbers = np.sort(state.tree.number_at(state.clusters.edges[runs])) + 1
+    return f"{words} (clusters {listed([f'{number:,}' for number in numbers], _FEW)})"
 
 
 def stage(state: LinkageState, pair: Ints | None) -> Plot:

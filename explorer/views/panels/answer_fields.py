@@ -35,7 +35,6 @@ def _chips(blank: Blank, options: Sequence[str], on_click: Callable[[int], None]
 
 def _line(blank: Blank) -> QLineEdit:
     line = named(QLineEdit(), blank.label)
-    line.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     line.setMinimumWidth(56)
     return line
 

@@ -96,7 +96,6 @@ def _short(value: float) -> str:
 def _line_edit(setting: Setting, controller: Controller, change: Callable[[Any], None]) -> QLineEdit:
     """A list that is refused stays, to be corrected."""
     edit = named(QLineEdit(), setting.label, setting.help)
-    edit.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def commit() -> None:
         if not edit.isModified():

@@ -14,7 +14,7 @@ from explorer.teaching.draft import Draft, value_at
 from explorer.teaching.previews import Preview
 from explorer.teaching.script import Script, TomlTable
 from explorer.teaching.templates import request_for
-from explorer.views.panels.lesson_step_form import StepCommands, StepForm, TextField, typed_into
+from explorer.views.panels.lesson_step_form import StepCommands, StepForm, TextField
 from explorer.views.widgets.controls import (
     Growing,
     Spacer,
@@ -102,19 +102,20 @@ class LessonEditor(QFrame):
 
     def _heading(self) -> QWidget:
         self._title = QLineEdit(placeholderText="The lesson’s title")
-        typed_into(self._title, "Lesson title")
+        named(self._title, "Lesson title")
         self._title.textEdited.connect(lambda text: self._describe("title", replace(self.script, title=text)))
         self._undo = icon_button("undo", "Undo in the lesson", partial(self._do, Draft.undo))
         self._redo = icon_button("redo", "Redo in the lesson", partial(self._do, Draft.redo))
         close = icon_button("close", "Close the editor", self._commands.close)
         self._about = QLineEdit(placeholderText="What it is about, for its web page (optional)")
-        typed_into(self._about, "About")
+        named(self._about, "About")
         self._about.textEdited.connect(lambda text: self._describe("about", replace(self.script, about=text)))
         return box(box(Growing(self._title), self._undo, self._redo, close, gap=2), self._about, upright=True, gap=4)
 
     def _list(self) -> QWidget:
         self._steps = DraggedList()
-        typed_into(self._steps, "Steps", "Drag a step to move it, or press Alt+↑ or Alt+↓")
+        named(self._steps, "Steps", "Drag a step to move it, or press Alt+↑ or Alt+↓")
+        self._steps.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._steps.setFixedHeight(124)
         self._steps.currentRowChanged.connect(self._select)
         self._steps.dragged_to.connect(lambda row: self._do(Draft.move_step, row, "drag"))

@@ -7,7 +7,7 @@ from itertools import chain
 from string import ascii_uppercase
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
 
 from explorer.model.words import shortened
@@ -54,10 +54,6 @@ class StepCommands:
     change: Callable[[TomlTable, Hashable], None]
     show_view: Callable[[bool], None]
     replace_view: Callable[[bool], None]
-
-
-def typed_into(widget: QWidget, name: str, tip: str = "") -> None:
-    named(widget, name, tip).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
 
 def _form_in(page: QWidget) -> QFormLayout:
@@ -111,7 +107,7 @@ class StepForm:
 
     def _line(self, path: KeyPath, name: str, hint: str = "", *, required: bool = False) -> QLineEdit:
         line = QLineEdit(placeholderText=hint)
-        typed_into(line, name)
+        named(line, name)
         line.textEdited.connect(lambda text: self._set(path, text if text or required else None, typed=True))
         self.texts[line] = False
 
@@ -125,7 +121,7 @@ class StepForm:
 
     def _paragraphs(self, path: KeyPath, name: str, lines: int, hint: str) -> QPlainTextEdit:
         edit = QPlainTextEdit(tabChangesFocus=True, placeholderText=hint)
-        typed_into(edit, name)
+        named(edit, name)
         edit.setFixedHeight(12 + 16 * lines)
         edit.textChanged.connect(lambda: self._set(path, edit.toPlainText() or None, typed=True))
         self.texts[edit] = path[0] == "reveal"
@@ -140,7 +136,7 @@ class StepForm:
 
     def _limit(self, path: KeyPath, name: str) -> QLineEdit:
         line = QLineEdit()
-        typed_into(line, name, _LIMIT_TIP)
+        named(line, name, _LIMIT_TIP)
         line.textEdited.connect(lambda text: self._set(path, limit_from_text(text), typed=True))
         self.texts[line] = True
 
@@ -156,7 +152,7 @@ class StepForm:
 
     def _motion(self, within: KeyPath, name: str) -> QWidget:
         walk, play = QSpinBox(maximum=9_999), QCheckBox("Play the run")
-        typed_into(walk, f"{name} steps", "How many presses step along the run before the next slide comes")
+        named(walk, f"{name} steps", "How many presses step along the run before the next slide comes")
         named(play, f"{name} plays")
         walk.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         walk.valueChanged.connect(lambda steps: self._set((*within, "walk"), steps or None, typed=True))

@@ -20,12 +20,12 @@ class NameEditor(QLineEdit):
         named(self, "Cluster name")
         self._canvas, self._describing = canvas, describing
         self._editing: tuple[Subject, int] | None = None
-        self._waiting = False
+        self._waiting = self._names_all = False
         self.hide()
 
     def begin_with_first(self) -> None:
-        """As soon as the summary is there."""
-        self._waiting = True
+        """As soon as the summary is there. Enter then goes on too, or the next name would be typed as shortcuts."""
+        self._waiting = self._names_all = True
 
     def begin(self, cluster: int) -> None:
         self._keep()
@@ -48,8 +48,10 @@ class NameEditor(QLineEdit):
             self._waiting = False
             if subject.clustering.has_clusters:
                 self.begin(subject.clusters[0].cluster)
-        elif self._editing:
+        elif self._editing and subject and subject.clustering.lab is self._editing[0].clustering.lab:
             self._place(self._editing[1])
+        elif self._editing:
+            self._close()
 
     def _place(self, cluster: int) -> None:
         """Over the cluster's cell. If that is scrolled out of sight, wide enough to say which cluster is meant."""
@@ -68,6 +70,7 @@ class NameEditor(QLineEdit):
 
     def _close(self) -> None:
         self._keep()
+        self._names_all = False
         # Or hiding would pass the focus to the next control, which would keep the arrow keys from the timeline.
         self.clearFocus()
         self.hide()
@@ -92,6 +95,8 @@ class NameEditor(QLineEdit):
             case Qt.Key.Key_Escape if is_press:
                 self._editing = None
                 self._close()
+            case Qt.Key.Key_Return | Qt.Key.Key_Enter if is_press and self._names_all:
+                self._go_on(1)
             case Qt.Key.Key_Return | Qt.Key.Key_Enter if is_press:
                 self._close()
             case Qt.Key.Key_Tab | Qt.Key.Key_Backtab if is_press:

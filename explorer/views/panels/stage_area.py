@@ -1,5 +1,7 @@
 """The large part of the window: rows of choices, and under them the plot or whatever has taken its place."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
@@ -8,11 +10,14 @@ from explorer.views.widgets.controls import column_in
 
 
 class StageArea(QWidget):
-    """banner: lies over the top of the picture, which must not move when a message comes or goes."""
+    """banner: lies over the picture, which must not move when a message comes or goes.
 
-    def __init__(self, rows: list[QWidget], banner: Banner) -> None:
+    header_height: of the titles, legend and notices at the top of the picture, which the banner leaves in sight.
+    """
+
+    def __init__(self, rows: list[QWidget], banner: Banner, header_height: Callable[[], float]) -> None:
         super().__init__()
-        self._banner = banner
+        self._banner, self._header_height = banner, header_height
         self._slot = QWidget()
         self._in_slot = column_in(self._slot)
         layout = column_in(self)
@@ -28,7 +33,8 @@ class StageArea(QWidget):
 
     def place_banner(self) -> None:
         if not self._banner.widget.isHidden():
-            self._banner.place(self._slot.width())
+            top = min(round(self._header_height()), self._slot.height() // 3)
+            self._banner.place(top, self._slot.width())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

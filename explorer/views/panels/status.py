@@ -27,21 +27,21 @@ class Banner:
         self.widget = box(Growing(self._words_and_cures), close, look="banner", margins=(12, 6))
         self.widget.hide()
 
-    def place(self, width: int) -> None:
-        """At the top of its parent. The buttons go under the words where they would leave those too little room."""
+    def place(self, top: int, width: int) -> None:
+        """Across its parent. The buttons go under the words where they would leave those too little room."""
         taken = sum(made.sizeHint().width() for made in self._buttons if not made.isHidden())
         layout, directions = self._words_and_cures.layout(), QBoxLayout.Direction
         assert isinstance(layout, QBoxLayout)
         layout.setDirection(directions.LeftToRight if width - taken > _LEAST_MESSAGE_WIDTH else directions.TopToBottom)
         self._words_and_cures.updateGeometry()
-        self.widget.setGeometry(0, 0, width, self.widget.heightForWidth(width))
+        self.widget.setGeometry(0, top, width, self.widget.heightForWidth(width))
         self.widget.raise_()
 
     def _apply_cure(self, index: int) -> None:
         self._cures[index][1]()
 
     def refresh(self) -> None:
-        # The banner moves the plot, which must not happen under the pointer.
+        # It must not appear under the pointer.
         if self._controller.dragging:
             return
         problem = self._controller.problem

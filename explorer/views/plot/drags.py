@@ -78,13 +78,13 @@ def _shift_held() -> bool:
 
 
 class ToolDrag(Drag):
-    """The data follows the pointer. If that would be slow, or would redraw a sample, a preview follows it instead."""
+    """The data follows the pointer. If that would be slow, a preview follows it instead."""
 
     def __init__(self, viewport: Viewport, origin: QPointF, controller: Controller, stroke: Stroke) -> None:
         super().__init__(viewport, origin)
         self._controller, self._stroke = controller, stroke.meant(_shift_held())
         data = stroke.press.data
-        self._live = len(data.table) * len(data.table.columns) <= _MOST_LIVE_CELLS and data.sample is None
+        self._live = len(data.table) * len(data.table.columns) <= _MOST_LIVE_CELLS
         self._applied = False
         controller.begin_drag()
 

@@ -16,9 +16,12 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLayoutItem,
+    QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSlider,
+    QSpinBox,
     QStyledItemDelegate,
     QToolButton,
     QVBoxLayout,
@@ -37,7 +40,9 @@ _CHECKABLE_LOOKS = "tab", "small tab", "mode", "chip"
 def named(widget: W, name: str, tip: str = "", look: str = "") -> W:
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
-    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    # A click on anything else must leave the arrow keys with the timeline.
+    takes_typing = isinstance(widget, QLineEdit | QPlainTextEdit | QSpinBox)
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus if takes_typing else Qt.FocusPolicy.TabFocus)
     if look:
         widget.setProperty("look", look)
     return widget
