@@ -201,7 +201,7 @@ def test_users_text_stays_text():
     scene = scene_of(data, k=2)
     names = renamed((), data, lab_named("kmeans").labels(scene), 1, words[0])
     tree = ast.parse(python_script("kmeans", scene, names).encode())
-    assert ast.literal_eval(tree.body[-2].value) == {1: words[0]}
+    assert ast.literal_eval(tree.body[-2].value) == {0: "Cluster 1", 1: words[0]}
 
 
 def test_there_is_nothing_to_repeat_before_a_center_is_placed():
