@@ -17,15 +17,22 @@ from explorer.labs.base.scene import Scene
 from explorer.labs.base.settings import setting
 from explorer.labs.dbscan.method import Phase, dbscan_method
 from explorer.labs.dbscan.worked import calculation_of
-from explorer.labs.shared.neighborhoods import has_circles, k_distance_plot, noise_marks
-from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points, remark
+from explorer.labs.shared.neighborhoods import (
+    density_legend,
+    has_circles,
+    k_distance_plot,
+    noise_marks,
+    rim_label,
+    tally,
+)
+from explorer.labs.shared.plots import data_bounds, data_plot, data_points, remark
 from explorer.labs.shared.stopping import LONGEST
 from explorer.model.calculation import Calculation
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Frame, Gesture, LegendEntry, Page, Plot
 from explorer.model.geometry import ellipse
-from explorer.model.marks import Ink, Labels, Lines, Mark, Markers, Path, Rule
+from explorer.model.marks import Ink, Lines, Mark, Markers, Path, Rule
 from explorer.model.method import Method
 from explorer.model.prose import Formula, Text, Var, why_heading
 from explorer.model.trace import Trace
@@ -103,9 +110,9 @@ def _core_distances(scene: DbscanScene) -> Floats | None:
     return scene.later(key, measure)
 
 
-def _labels(scene: DbscanScene, rows: Ints | slice = slice(None)) -> Ints:
+def _labels(scene: DbscanScene) -> Ints:
     growth = scene.record.growth
-    return np.where(growth.wave[rows] <= scene.step - _FIRST_WAVE, growth.labels[rows], -1)
+    return np.where(growth.wave <= scene.step - _FIRST_WAVE, growth.labels, -1)
 
 
 def _joining(scene: DbscanScene) -> Ints:
@@ -123,30 +130,28 @@ def _phase(scene: DbscanScene, step: int) -> Phase:
     return "new" if growth.parent[first] == first else "expand"
 
 
-def _words(scene: DbscanScene) -> tuple[str, str]:
-    """The caption, and the name of the next step."""
+def _caption(scene: DbscanScene) -> str:
     growth, reach, least = scene.record.growth, number(scene.record.reach), scene.record.min_points
-    following = _ACTIONS[_phase(scene, scene.step + 1)]
     if scene.step == 0:
         rule = f"A core point has at least minPts = {least:,} points within the radius ε = {reach}, itself included."
-        return f"Density-based clustering · {rule}", following
+        return f"Density-based clustering · {rule}"
     if scene.step == 1:
         found = counted(int(growth.core.sum()), "core point")
-        return f"{found} of {len(scene.data):,}, shown ringed. A cluster expands only from core points.", following
+        return f"{found} of {len(scene.data):,}, shown ringed. A cluster expands only from core points."
     if scene.at_end:
         clusters, noise = counted(int(growth.labels.max()) + 1, "cluster"), int((growth.labels < 0).sum())
         rest = f"{counted(noise, 'point')} within ε of no core point {'is' if noise == 1 else 'are'} noise."
-        return f"Finished · {clusters}. {rest if noise else 'No point is left as noise.'}", following
+        return f"Finished · {clusters}. {rest if noise else 'No point is left as noise.'}"
     joining = _joining(scene)
     heading = f"Cluster {growth.labels[joining[0]] + 1}"
     if _phase(scene, scene.step) == "new":
         first = scene.data.name_of(int(joining[0]))
-        return f"{heading} starts from core point {first}, which is in no cluster yet.", following
+        return f"{heading} starts from core point {first}, which is in no cluster yet."
     cores = int(growth.core[joining].sum())
     joined = f"{counted(len(joining), 'point')} within ε of its core points joined it (density-reachable)."
     if not cores:
-        return f"{heading} · {joined} No core point is among them, so the cluster is complete.", following
-    return f"{heading} · {joined} Next it expands from the {counted(cores, 'core point')} among them.", following
+        return f"{heading} · {joined} No core point is among them, so the cluster is complete."
+    return f"{heading} · {joined} Next it expands from the {counted(cores, 'core point')} among them."
 
 
 def _circles(scene: DbscanScene, rows: Ints, ink: Ink) -> list[Mark]:
@@ -167,10 +172,8 @@ def _examples(scene: DbscanScene) -> list[Mark]:
         count, spot = run.sites.count_within(row, run.reach), scene.data.plane[[row]]
         ink: Ink = "accent" if run.growth.core[row] else "warn"
         text = f"{count:,} within ε: {'core' if run.growth.core[row] else 'not core'}"
-        below = spot[0, 1] > np.mean(data_bounds(scene.data)[1::2])
-        edge = spot + np.array([0, -run.reach if below else run.reach])
         marks += [*_circles(scene, np.array([row]), ink), Markers(spot, ink, radius=5)]
-        marks.append(Labels(edge, [text], ink, "below" if below else "above", 3, bold=True, backed=True))
+        marks.append(rim_label(scene.data, row, run.reach, text, ink))
     return marks
 
 
@@ -181,20 +184,24 @@ def _stage(scene: DbscanScene) -> Plot:
         for rows, grows in ((np.setdiff1d(np.flatnonzero(labels >= 0), joining), False), (joining, True)):
             ends = np.stack([data.plane[growth.parent[rows]], data.plane[rows]], axis=1)
             marks.append(Lines(ends, labels[rows], grows=grows, opacity=0.5, name="new links" if grows else ""))
-    marks += _circles(scene, joining[growth.core[joining]], int(labels[joining[0]])) if len(joining) else []
+    if len(joining):
+        marks += _circles(scene, joining[growth.core[joining]], int(labels[joining[0]]))
     marks += _circles(scene, np.array(scene.selection[-1:], dtype=np.intp), -1)
     points = data_points(data, lambda rows: labels[rows], growth.core.__getitem__ if scene.step == 1 else None)
     # While clusters grow, the points at which they will stop stay marked.
     is_growing = scene.step > 1 and not scene.at_end
     hollow = ~growth.core & (is_growing | (labels >= 0))
     marks.append(replace(points, hollow=hollow.__getitem__))
-    marks += [] if scene.step or scene.selection else _examples(scene)
-    legend = cluster_legend(np.bincount(labels[labels >= 0])[:100])
-    if count := int(hollow.sum()):
-        legend.insert(0, LegendEntry(f"{'not core' if is_growing else 'border'}: {count:,}", "muted", "hollow"))
-    if scene.at_end and (noise := int((labels < 0).sum())) > 0:
-        legend.insert(0, LegendEntry(f"noise: {noise:,}", -1))
+    if not (scene.step or scene.selection):
+        marks += _examples(scene)
+    if scene.at_end:
         marks += noise_marks(data, labels)
+    legend = density_legend(labels, with_noise=scene.at_end)
+    if count := int(hollow.sum()):
+        after_noise = sum(entry.ink == -1 for entry in legend)
+        legend.insert(
+            after_noise, LegendEntry(f"{'not core' if is_growing else 'border'}: {count:,}", "muted", "hollow")
+        )
     return data_plot(data, marks, legend)
 
 
@@ -256,7 +263,8 @@ class DbscanLab(Lab[Settings, DbscanRun]):
         run, why = scene.record, _why(scene) if scene.selection else None
         values = {"reach": run.reach, "min_points": run.min_points}
         hint = "Drag the chart's dashed line to change ε." if scene.step == 0 or scene.at_end else ""
-        return Frame(_stage(scene), *_words(scene), _chart(scene), why, values=values, hint=hint)
+        next_step = _ACTIONS[_phase(scene, scene.step + 1)]
+        return Frame(_stage(scene), _caption(scene), next_step, _chart(scene), why, values=values, hint=hint)
 
     def calculation(self, scene: DbscanScene) -> Calculation | None:
         before = _labels(replace(scene, step=scene.step - 1))
@@ -284,8 +292,7 @@ class DbscanLab(Lab[Settings, DbscanRun]):
         return {
             "labels": growth.labels,
             "core": growth.core,
-            "clusters": int(growth.labels.max()) + 1,
-            "noise": int((growth.labels < 0).sum()),
+            **tally(growth.labels),
             "reach": scene.record.reach,
             "min_points": scene.record.min_points,
         }

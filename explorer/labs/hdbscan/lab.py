@@ -16,7 +16,7 @@ from explorer.labs.hdbscan.method import hdbscan_method
 from explorer.labs.hdbscan.pictures import LEVEL, chart, stage
 from explorer.labs.hdbscan.state import HdbscanRun, HdbscanScene, Settings, labels_of, phase_of, reach_of
 from explorer.labs.hdbscan.words import caption, next_step, why
-from explorer.labs.shared.neighborhoods import RIM, has_circles, sites_in_rim
+from explorer.labs.shared.neighborhoods import RIM, has_circles, sites_in_rim, tally
 from explorer.model.dataset import Dataset
 from explorer.model.document import Edit
 from explorer.model.frame import Frame, Gesture
@@ -80,8 +80,7 @@ class HdbscanLab(Lab[Settings, HdbscanRun]):
         fit = scene.record.fit
         return {
             "labels": fit.labels,
-            "clusters": len(fit.clusters),
-            "noise": int((fit.labels < 0).sum()),
+            **tally(fit.labels),
             "stabilities": fit.stability[fit.clusters],
             "min_cluster_size": fit.min_cluster_size,
             "min_points": scene.record.neighbors.min_points,
@@ -90,8 +89,7 @@ class HdbscanLab(Lab[Settings, HdbscanRun]):
     def facts(self, scene: HdbscanScene) -> dict[str, Any]:
         if phase_of(scene) != "sweep":
             return {}
-        noise, *sizes = np.bincount(labels_of(scene) + 1).tolist()
-        return {"level": {"reach": reach_of(scene), "clusters": int(np.count_nonzero(sizes)), "noise": noise}}
+        return {"level": {"reach": reach_of(scene), **tally(labels_of(scene))}}
 
 
 LAB = HdbscanLab()

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, evenly_spaced
 from explorer.core.dbscan.condensed import CondensedTree
 
 _MOST_BRANCHES = 120
@@ -30,7 +30,7 @@ class Outline(NamedTuple):
 
 def _corners(condensed: CondensedTree, branch: int, middle: float) -> Floats:
     reaches, sizes = (each[::-1] for each in condensed.growth(branch))
-    stairs = np.unique(np.linspace(0, len(sizes) - 1, _MOST_STAIRS).round().astype(int))
+    stairs = evenly_spaced(len(sizes), _MOST_STAIRS)
     heights = np.append(1 / condensed.top[branch], 1 / reaches[stairs]).repeat(2)[1:-1]
     half = sizes[stairs].repeat(2) / 2
     side = np.column_stack([half, heights])

@@ -5,9 +5,17 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.labs.hdbscan.outlines import Outline
 from explorer.labs.hdbscan.state import HdbscanScene, labels_of, phase_of, reach_of
-from explorer.labs.shared.neighborhoods import circles, has_circles, k_distance_plot, neighborhood, noise_marks
+from explorer.labs.shared.neighborhoods import (
+    circles,
+    density_legend,
+    has_circles,
+    k_distance_plot,
+    neighborhood,
+    noise_marks,
+    rim_label,
+)
 from explorer.labs.shared.plots import data_plot, data_points
-from explorer.model.frame import Axis, LegendEntry, Notice, Plot
+from explorer.model.frame import Axis, Notice, Plot
 from explorer.model.geometry import Bounds, Window
 from explorer.model.marks import Ink, Labels, Lines, Mark, Markers, Path, Rule
 from explorer.model.words import counted, number
@@ -15,7 +23,6 @@ from explorer.model.words import counted, number
 LEVEL = ("level",)
 _MOST_CIRCLES = 500
 _MOST_LINKS = 5_000
-_MOST_IN_LEGEND = 100
 _LONGEST_NAMED = 3
 
 
@@ -27,10 +34,7 @@ def _core_circle(scene: HdbscanScene, row: int, ink: Ink, tip: str = "") -> list
     # The list of its neighbors may end before the circle does.
     is_complete = neighbors.min_points <= neighbors.nearest.shape[1]
     marks = neighborhood(scene.data, row, inside if is_complete else inside[:0], radius, ink, tip)
-    spot, rise = scene.data.plane[[row]], radius if has_circles(scene.data) else 0
-    below = spot[0, 1] > scene.data.plane[:, 1].mean()
-    edge, text = spot + np.array([0, -rise if below else rise]), f"core distance {number(radius, 2)}"
-    return [*marks, Labels(edge, [text], ink, "below" if below else "above", 8, bold=True, backed=True)]
+    return [*marks, rim_label(scene.data, row, radius, f"core distance {number(radius, 2)}", ink)]
 
 
 def _all_circles(scene: HdbscanScene) -> list[Mark]:
@@ -70,31 +74,22 @@ def _longest_edges(scene: HdbscanScene) -> list[Mark]:
     return [Lines(ends, "warn", 3), Labels(ends.mean(axis=1), texts, "warn", "right", bold=True, backed=True)]
 
 
-def _legend(labels: Ints) -> list[LegendEntry]:
-    noise, *sizes = np.bincount(labels + 1).tolist()
-    entries = [LegendEntry(f"noise: {noise:,}", -1)] if noise else []
-    entries += [LegendEntry(f"{ink + 1}: {counted(size, 'point')}", ink) for ink, size in enumerate(sizes) if size]
-    return entries[:_MOST_IN_LEGEND]
-
-
 def stage(scene: HdbscanScene) -> Plot:
     data, phase, labels = scene.data, phase_of(scene), labels_of(scene)
     marks = _all_circles(scene) if phase == "core" else _links(scene, labels)
     marks.append(data_points(data, labels.__getitem__))
-    legend: list[LegendEntry] = []
+    shows_noise = phase in ("sweep", "select")
     if phase == "tree":
         marks += _longest_edges(scene)
-    elif phase == "stability":
-        legend = _legend(labels[labels >= 0]) if labels.max() >= 0 else []
-    elif phase != "core":
-        marks, legend = marks + noise_marks(data, labels), _legend(labels)
+    if shows_noise:
+        marks += noise_marks(data, labels)
     if phase == "core":
         sparse, dense = scene.record.examples
         marks += _core_circle(scene, dense, "accent") if dense != sparse and not scene.selection else []
         marks += _core_circle(scene, (sparse, *scene.selection)[-1], "warn", "Drag to change minPts")
     elif scene.selection:
         marks += _core_circle(scene, scene.selection[-1], "accent")
-    return data_plot(data, marks, legend)
+    return data_plot(data, marks, density_legend(labels, with_noise=shows_noise))
 
 
 def _branch(scene: HdbscanScene, outline: Outline) -> Path:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.labs.hdbscan.state import HdbscanScene, labels_of, phase_of, reach_of
-from explorer.labs.shared.neighborhoods import has_circles
+from explorer.labs.shared.neighborhoods import has_circles, tally
 from explorer.model.frame import Page
 from explorer.model.prose import Formula, Text, Var, why_heading
 from explorer.model.words import counted, number
@@ -17,8 +17,8 @@ def next_step(scene: HdbscanScene) -> str:
 
 
 def _tally(scene: HdbscanScene) -> str:
-    noise, *sizes = np.bincount(labels_of(scene) + 1).tolist()
-    return f"{counted(int(np.count_nonzero(sizes)), 'cluster')} and {counted(noise, 'noise point')}"
+    counts = tally(labels_of(scene))
+    return f"{counted(counts['clusters'], 'cluster')} and {counted(counts['noise'], 'noise point')}"
 
 
 def _stability(scene: HdbscanScene) -> str:

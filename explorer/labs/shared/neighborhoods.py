@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, evenly_spaced
 from explorer.core.dbscan.neighbors import Neighbors
+from explorer.labs.shared.plots import cluster_legend, data_bounds
 from explorer.model.dataset import Dataset
-from explorer.model.frame import Axis, Gesture, Plot
+from explorer.model.frame import Axis, Gesture, LegendEntry, Plot
 from explorer.model.geometry import Bounds, ellipse
-from explorer.model.marks import Ink, Lines, Mark, Markers, Path, Rule
+from explorer.model.marks import Ink, Labels, Lines, Mark, Markers, Path, Rule
 
 RIM = "rim"
 _MOST_CROSSES = 300
+_MOST_IN_LEGEND = 100
 
 
 def has_circles(data: Dataset) -> bool:
@@ -39,11 +41,33 @@ def neighborhood(data: Dataset, row: int, others: Ints, radius: float, ink: Ink,
     return marks
 
 
+def rim_label(data: Dataset, row: int, radius: float, text: str, ink: Ink) -> Labels:
+    """Outside a point's circle, on the side that faces the middle of the plot."""
+    spot, bounds, rise = data.plane[[row]], data_bounds(data), radius if has_circles(data) else 0
+    below = spot[0, 1] > (bounds.bottom + bounds.top) / 2
+    edge = spot + np.array([0, -rise if below else rise])
+    return Labels(edge, [text], ink, "below" if below else "above", bold=True, backed=True)
+
+
 def sites_in_rim(data: Dataset, neighbors: Neighbors, gesture: Gesture) -> Ints:
     """Those inside the circle whose rim was dragged."""
     center = data.plane[gesture.key[1]]
     lengths = np.linalg.norm(data.plane[neighbors.sites.first_row] - center, axis=1)
     return np.flatnonzero(lengths <= np.linalg.norm(gesture.at - center))
+
+
+def tally(labels: Ints) -> dict[str, int]:
+    """How many clusters and noise points there are, under their keys in a report."""
+    noise, *sizes = np.bincount(labels + 1).tolist()
+    return {"clusters": int(np.count_nonzero(sizes)), "noise": noise}
+
+
+def density_legend(labels: Ints, *, with_noise: bool) -> list[LegendEntry]:
+    counts = np.bincount(labels + 1)
+    noise, sizes = counts[0], counts[1:]
+    clusters = np.flatnonzero(sizes)[:_MOST_IN_LEGEND]
+    entries = cluster_legend(sizes[clusters], clusters)
+    return [LegendEntry(f"noise: {noise:,}", -1), *entries] if with_noise and noise else entries
 
 
 def noise_marks(data: Dataset, labels: Ints) -> list[Mark]:
@@ -53,7 +77,7 @@ def noise_marks(data: Dataset, labels: Ints) -> list[Mark]:
 
 def k_distance_plot(core_distances: Floats, min_points: int, called: str, rule: Rule | None = None) -> Plot:
     """core_distances: (n,), sorted."""
-    ranks = np.unique(np.linspace(0, len(core_distances) - 1, 400).round().astype(int))
+    ranks = evenly_spaced(len(core_distances), 400)
     curve = Path(np.column_stack([ranks + 1, core_distances[ranks]]), "muted")
     top = max(core_distances[-1], rule.value if rule else 0) or 1
     bounds, axes = Bounds(0, 0, len(core_distances) + 1, 1.15 * top), (Axis("points, sorted", whole=True), Axis(called))

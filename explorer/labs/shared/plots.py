@@ -164,6 +164,10 @@ def _footnotes(data: Dataset) -> list[Notice]:
     return notices or _skew_notice(data)
 
 
+def has_equal_axes(data: Dataset) -> bool:
+    return not (data.projection.stretched or data.projection.is_line)
+
+
 def data_plot(
     data: Dataset, marks: Sequence[Mark], legend: Sequence[LegendEntry] = (), notices: Sequence[Notice] = ()
 ) -> Plot:
@@ -180,7 +184,7 @@ def data_plot(
         view=(data.space, data.axes),
         zooms="x" if projection.is_line else "xy",
         holds_still=True,
-        equal=not (projection.stretched or projection.is_line),
+        equal=has_equal_axes(data),
         editable=bool(data.columns) and not data.is_matrix,
         footnotes=data.memo("footnotes", lambda: _footnotes(data)),
     )

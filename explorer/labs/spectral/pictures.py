@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.labs.shared.neighborhoods import neighborhood
-from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points
+from explorer.labs.shared.plots import cluster_legend, data_bounds, data_plot, data_points, has_equal_axes
 from explorer.labs.spectral.state import SpectralScene, phase_of
 from explorer.model.frame import Axis, LegendEntry, Plot, Units
 from explorer.model.geometry import Bounds, Window
@@ -56,7 +56,7 @@ def _units(scene: SpectralScene) -> tuple[Floats, Floats]:
     shown, bounds = scene.record.fit.places[:, scene.record.shown], data_bounds(scene.data)
     spans = np.ptp(shown, axis=0)
     factors = np.where(spans > 1e-6, spans, 2) / (_FILLED * np.array([bounds.width, bounds.height]))
-    if data_plot(scene.data, []).equal:
+    if has_equal_axes(scene.data):
         factors[:] = factors[spans > 1e-6].max(initial=factors.min())
     return shown.min(axis=0) + spans / 2 - factors * bounds.corners().mean(axis=0), factors
 

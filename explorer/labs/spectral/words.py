@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.labs.spectral.state import SpectralRun, SpectralScene, phase_of
 from explorer.model.frame import Page
-from explorer.model.prose import Cell, Sheet, Text, why_heading
+from explorer.model.prose import Cell, Row, Sheet, Text, why_heading
 from explorer.model.words import counted, number, position
 
 NEXT_STEPS = ("Order the matrix", "Find eigenvalues", "Embed the points", "Run k-means", "Map back", "Map back")
@@ -57,7 +57,7 @@ def why(scene: SpectralScene) -> Page:
     site = int(neighbors.sites.of_row[row])
     linked = fit.labels[neighbors.sites.first_row[fit.graph.linked_to(site)]]
     distances = np.linalg.norm(fit.centers - fit.places[site], axis=1).round(6)
-    rows: list[list[Cell | str]] = [
+    rows: list[Row] = [
         [Cell(str(cluster + 1), swatch=cluster), number(distances[cluster], 3), f"{np.sum(linked == cluster):,}"]
         for cluster in distances.argsort()[:_MOST_CENTERS_LISTED].tolist()
     ]

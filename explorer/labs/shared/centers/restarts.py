@@ -8,7 +8,7 @@ from explorer.core.arrays import seeded_rows
 from explorer.core.local_optima import LocalOptimum
 from explorer.core.restarts import StepT
 from explorer.labs.shared.centers.settings import CenterSettings
-from explorer.labs.shared.plots import data_bounds
+from explorer.labs.shared.plots import data_bounds, has_equal_axes
 from explorer.model.dataset import Dataset
 from explorer.model.frame import Gallery, Page, Split, Tile
 from explorer.model.marks import Mark, Points
@@ -90,5 +90,5 @@ class Restarts(Generic[StepT]):
             ("attempt", attempt),
             f"{counted(count, 'restart')} ended here, with {self.score.name} {score}.{warning}",
             "accent" if attempt == current else None,
-            equal=not (data.projection.stretched or data.projection.is_line),
+            equal=has_equal_axes(data),
         )
