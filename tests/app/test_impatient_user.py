@@ -12,6 +12,7 @@ from explorer.teaching.practice.marking import read_names
 from tests.app.test_practice import EIGHT, START, fill, verdict
 from tests.clouds import cloud
 from tests.dialogs import choose_file, open_dialog
+from tests.typist import new_table
 
 # No font has letters in this part of Unicode.
 UNPRINTABLE = "\U00050000"
@@ -147,3 +148,18 @@ def test_a_step_is_previewed_while_another_lesson_is_open(launch):
     user.key("Ctrl+L")
     QTest.keyClicks(QApplication.focusWidget(), "Mine")
     assert user.widget("Preview").isVisible() and user.window.lessons.player
+
+
+@pytest.mark.parametrize(
+    ("keys", "points"),
+    [
+        ("1\n2\n4\n", [[1], [2], [4]]),
+        ("\t1\n2\n4\n", [[1], [2], [4]]),
+        ("\t2\t10\n2\t5\n", [[2, 10], [2, 5]]),
+        ("1\t2\t10\n2\t2\t5\n", [[2, 10], [2, 5]]),
+    ],
+)
+def test_numbers_typed_without_names_are_coordinates(launch, keys, points):
+    user = launch()
+    new_table(user).type(keys)
+    assert user.data.points.tolist() == points

@@ -115,7 +115,6 @@ def test_one_column_for_em(launch):
     user = launch("example:blobs", "em")
     typist = new_table(user)
     assert not typist.type("\t1\n")
-    user.key("Up", "Right", "Down")
     assert not typist.type("2\n2 1/2\n8\n9\n10,5\n20\n21\n")
     assert user.data.points.tolist() == [[1], [2], [2.5], [8], [9], [10.5], [20], [21]]
     user.key("Escape", "End")

@@ -142,6 +142,11 @@ class PointSheet(Sheet):
             columns[first + offset] = with_typed_cells(column, rows[reached], cells)
         return self._with_columns(_without_blank_end(columns))
 
+    def with_name_moved_over(self, number: str) -> Dataset:
+        """For a table of one row, whose name was meant as its first coordinate."""
+        unnamed = PointSheet(self._with_columns(self.columns[1:]), offers_names=True)
+        return unnamed.typed(np.array([0]), 1, [[number]])
+
     def cleared(self, rows: Ints, places: range) -> Dataset:
         columns = list(self.columns)
         for place in places:

@@ -17,6 +17,7 @@ from explorer.controller.sheet.sheet_edits import SheetEdits
 from explorer.controller.sheet.sheet_state import SheetState
 from explorer.core.arrays import Ints
 from explorer.io.tables.textbook import textbook_points
+from explorer.io.tables.typed import is_typed_number
 from explorer.views.decimal_mark import uses_decimal_comma
 from explorer.views.panels.table.editor import Editor, is_typing
 from explorer.views.panels.table.row_view import RowView
@@ -219,6 +220,16 @@ class TableGrid(RowView):
             start = self.cursor_cell[1]
         self._tabbed_from = min(start, self.cursor_cell[1])
 
+    def _skips_names(self) -> bool:
+        """Whether the first row of a new table was typed with no name. A number alone in it moves over to x."""
+        sheet = self.content.sheet
+        if not (isinstance(sheet, PointSheet) and sheet.names_place == 0 and len(self.content) == 1):
+            return False
+        name, *coordinates = (self.cells.text(0, place) for place in range(self.cells.width))
+        if is_typed_number(name) and coordinates and not any(coordinates):
+            return self.edits.change("Move to the Next Column", partial(sheet.with_name_moved_over, name))
+        return not name
+
     def _move(self, event: QKeyEvent) -> None:
         key, (row, place) = event.key(), self.cursor_cell
         shift, control = bool(event.modifiers() & _SHIFT), bool(event.modifiers() & _CONTROL)
@@ -231,6 +242,9 @@ class TableGrid(RowView):
             self._tab(backward=shift or key == Key.Key_Backtab)
             return
         tabbed_from, self._tabbed_from = self._tabbed_from, None
+        if key in _ENTER and not shift and (place if tabbed_from is None else tabbed_from) == 0 and self._skips_names():
+            self.go_to(row + 1, 1)
+            return
         if key in _ENTER and tabbed_from is None and not shift and self.content.order is None:
             self.go_to(*self.content.sheet.below(row, place))
             return
