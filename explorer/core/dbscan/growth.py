@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.core.arrays import Bools, Ints, frozen
 from explorer.core.dbscan.neighbors import Neighbors, Sites
@@ -49,14 +50,18 @@ def _depths(parent: Ints) -> Ints:
     return depth
 
 
-def _through_core_points(first: Ints, second: Ints, core: Bools) -> tuple[Ints, Ints]:
+def _through_core_points(first: NDArray[np.int32], second: NDArray[np.int32], core: Bools) -> tuple[Ints, Ints]:
     """The labels and parents of the core sites, which these pairs link, by one breadth-first search."""
-    from scipy.sparse import csr_array
+    from scipy.sparse import coo_array, csr_array
     from scipy.sparse.csgraph import breadth_first_order, connected_components
 
     count = len(core)
-    ends = np.concatenate([first, second], dtype=np.int32), np.concatenate([second, first], dtype=np.int32)
-    links = csr_array((np.ones(2 * len(first)), ends), shape=(count, count))
+    ends = np.concatenate([first, second]), np.concatenate([second, first])
+    cells = coo_array((np.ones(2 * len(first), dtype=bool), ends), shape=(count, count))
+    # No pair comes twice, so the rows need no sorting.
+    cells.has_canonical_format = True
+    rows = cells.tocsr()
+    links = csr_array((np.broadcast_to(1.0, rows.nnz), rows.indices, rows.indptr), shape=(count, count))
     checkpoint()
     pieces = connected_components(links, connection="strong")[1]
     lowest = np.full(count, count)
@@ -65,7 +70,7 @@ def _through_core_points(first: Ints, second: Ints, core: Bools) -> tuple[Ints, 
     # One more node, linked to every cluster's first site, starts them all.
     targets = np.concatenate([links.indices, np.flatnonzero(is_seed)], dtype=np.int32)
     starts = np.append(links.indptr, len(targets)).astype(np.int32)
-    started = csr_array((np.ones(len(targets)), targets, starts), shape=(count + 1, count + 1))
+    started = csr_array((np.broadcast_to(1.0, len(targets)), targets, starts), shape=(count + 1, count + 1))
     checkpoint()
     reached_from = breadth_first_order(started, count)[1][:count]
     labels = np.where(core, (is_seed.cumsum() - 1)[lowest[pieces]], -1)
@@ -75,10 +80,15 @@ def _through_core_points(first: Ints, second: Ints, core: Bools) -> tuple[Ints, 
 def _along_pairs(sites: Sites, first: Ints, second: Ints, min_points: int) -> _Spread:
     """All the waves at once."""
     count, copies = len(sites), sites.copies
-    core = copies + np.bincount(first, copies[second], count) + np.bincount(second, copies[first], count) >= min_points
-    is_first_core, is_second_core = core[first], core[second]
+    if count == sites.rows:
+        core = 1 + np.bincount(first, minlength=count) + np.bincount(second, minlength=count) >= min_points
+    else:
+        core = (
+            copies + np.bincount(first, copies[second], count) + np.bincount(second, copies[first], count) >= min_points
+        )
+    is_first_core, is_second_core = core.take(first), core.take(second)
     both, one = is_first_core & is_second_core, np.flatnonzero(is_first_core != is_second_core)
-    labels, parent = _through_core_points(first[both], second[both], core)
+    labels, parent = _through_core_points(first.astype(np.int32)[both], second.astype(np.int32)[both], core)
     depth = _depths(parent)
     inner, outer = np.where(is_first_core[one], [first[one], second[one]], [second[one], first[one]])
     order = np.lexsort((inner, depth[inner], labels[inner]))
