@@ -29,9 +29,8 @@ def test_the_weights_are_as_defined():
     distances = cdist(points := cloud("blobs", 50), points)
     radii = np.sort(distances)[:, 6]
     chosen = (distances > 0) & (distances <= radii[:, None])
-    wanted = np.exp(-2 * distances**2 / np.sqrt(np.outer(radii, radii)) / np.median(radii)).clip(1e-3) * (
-        chosen / 2 + chosen.T / 2
-    )
+    local = np.exp(-2 * distances**2 / np.outer(radii, radii)).clip(1e-3)
+    wanted = np.maximum(np.exp(-2 * (distances / np.median(radii)) ** 2), local / 100) * (chosen / 2 + chosen.T / 2)
     np.testing.assert_allclose(spectral(points, 2, 6).graph.weights.toarray(), wanted)
 
 
@@ -67,6 +66,12 @@ def test_the_defaults_beat_scikit_learns_over_shapes_and_sizes():
             ours.append(adjusted_rand_index(spectral(points * 1e4**seed, k).labels, classes))
             peer.append(adjusted_rand_index(SpectralClustering(k, random_state=0).fit_predict(points), classes))
     assert np.mean(ours) > max(0.8, np.mean(peer))
+
+
+@pytest.mark.parametrize(("shape", "noise"), [("rings", 2.3), ("stretched", 1.3)])
+def test_shapes_that_touch_are_cut_where_they_are_sparse(shape, noise):
+    points, classes = generate(shape, 8_000, noise)
+    assert adjusted_rand_index(spectral(points, classes.max() + 1).labels, classes) > 0.9
 
 
 def test_the_stripes_of_a_rounded_column_are_no_clusters():

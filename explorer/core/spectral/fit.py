@@ -22,6 +22,8 @@ _FURTHER = 3
 _RESTARTS = 5
 # Among up to so many points, these numbers of neighbors are compared.
 _FEW_POINTS, _TRIED = 1_000, (3, 5, 7, 10, 15, 25)
+# Only these are compared by their clusters, each with a factor on its error: with 3, chance gaps make tight ones too.
+_FITTED = {3: 5, 5: 1, 10: 1}
 # Among more, the usual number will do, unless it leaves more pieces than k, or parts rounded values.
 _USUAL = 10
 _MOST_EDGES = 2_000_000
@@ -89,8 +91,12 @@ def _has_loose_points(graph: Graph, labels: Ints, k: int) -> bool:
     return graph.count < _USUAL and np.bincount(labels, minlength=k).min() < _LOOSE * len(labels) / k
 
 
+def _error(fit: Spectral) -> float:
+    return fit.sse * _FITTED.get(fit.graph.count, 1)
+
+
 def _best_of(points: Floats, k: int, seed: int) -> Spectral:
-    """The most neighbors that leave exactly k pieces or, failing that, those whose clusters come out tightest."""
+    """The most neighbors that leave exactly k pieces or, failing that, the number whose clusters come out tightest."""
     neighbors = Neighbors.of(Sites.of(points), 1, max(_TRIED) + 1)
     # More than this would link the clusters to each other whatever their shape.
     most = max(min(_TRIED), len(neighbors.sites) // k)
@@ -99,11 +105,12 @@ def _best_of(points: Floats, k: int, seed: int) -> Spectral:
     for graph in graphs:
         if graph.pieces == k and not _has_loose_points(graph, graph.piece_of[neighbors.sites.of_row], k):
             return Spectral.of(graph, k, seed)
-    linked, fits = [graph for graph in graphs if graph.pieces <= k] or graphs[:1], []
-    for done, graph in enumerate(in_parts(linked)):
-        with part_of_task(done / len(linked)):
+    linked = [graph for graph in graphs if graph.pieces <= k] or graphs[:1]
+    compared, fits = [graph for graph in linked if graph.count in _FITTED] or linked[-1:], []
+    for done, graph in enumerate(in_parts(compared)):
+        with part_of_task(done / len(compared)):
             fits.append(Spectral.of(graph, k, seed))
-    best = min(fits, key=lambda fit: (_has_loose_points(fit.graph, fit.labels, k), fit.sse))
+    best = min(fits, key=lambda fit: (_has_loose_points(fit.graph, fit.labels, k), _error(fit)))
     # Where the number hardly matters, a threadbare graph would only be harder to read.
     sturdier = (fit for fit in fits if best.graph.count < fit.graph.count <= _USUAL)
     return next((fit for fit in sturdier if adjusted_rand_index(fit.labels, best.labels) >= _ALIKE), best)

@@ -13,15 +13,17 @@ from explorer.core.progress import checkpoint
 
 # An outlier keeps a hold on its neighbors, however far they are.
 LEAST_WEIGHT = 1e-3
+# What an edge in a sparse place keeps of the weight that it has at that place's own scale.
+LOCAL_SHARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class Graph:
     """weights: (m, m) sparse. Each node is linked to its `count` nearest, of which the farthest is at its radius r.
 
-    An edge of length d weighs exp(−2d² / (σᵢ·σⱼ)), and half of that if only one end chose the other. It counts once for
-    each pair of the two ends' copies. σ is the geometric mean of r and the median r: a local scale would hide the
-    sparse places where cuts belong, and a global one would take sparse clusters apart.
+    An edge of length d weighs exp(−2d² / σ²), where σ is the median r, and half of that if only one end chose the
+    other. One scale for all weakens the sparse places, where cuts belong. It would also take sparse clusters apart, so
+    an edge keeps at least a share of exp(−2d² / (rᵢ·rⱼ)). It counts once for each pair of the two ends' copies.
     """
 
     neighbors: Neighbors
@@ -35,8 +37,10 @@ class Graph:
         copies, others = neighbors.sites.copies, neighbors.nearest[:, 1 : count + 1]
         nodes, count = others.shape
         lengths, radii = neighbors.distances[:, 1 : count + 1], neighbors.distances[:, count]
-        scales = np.sqrt(radii) * np.sqrt(np.median(radii))
-        closeness = np.exp(-2 * (lengths / scales[:, None]) * (lengths / scales[others])).clip(LEAST_WEIGHT)
+        local = np.exp(-2 * (lengths / radii[:, None]) * (lengths / radii[others])).clip(LEAST_WEIGHT)
+        # Farther out the weight is nothing anyway, and the square might overflow.
+        scaled = np.minimum(lengths / np.median(radii), 10)
+        closeness = np.maximum(np.exp(-2 * scaled**2), LOCAL_SHARE * local)
         halves = (closeness * copies[:, None] * copies[others] / 2).ravel()
         starts = np.arange(nodes + 1, dtype=np.int32) * count
         one_way = csr_array((halves, others.ravel().astype(np.int32), starts), shape=(nodes, nodes))

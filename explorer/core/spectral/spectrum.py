@@ -22,6 +22,8 @@ _MOST_UNINTERRUPTED = 10_000
 _SHIFT = 1e-10
 _TOLERANCE = 1e-7
 _THIN = 12
+_DEGREE = 7
+_SMOOTHING = 12
 
 
 def zero_vectors(graph: Graph, group_of: Ints) -> Floats:
@@ -82,6 +84,35 @@ def _by_factors(laplacian: Any, graph: Graph, count: int) -> Floats:
     return _greatest(factors.solve, graph, count)
 
 
+def _upper_bound(laplacian: Any, place: int) -> float:
+    """The eigenvalue at this place, counted from 1, is no greater: so many smoothed vectors have none above it."""
+    vectors = np.random.default_rng(0).normal(size=(laplacian.shape[0], place))
+    for _ in range(_SMOOTHING):
+        checkpoint()
+        vectors -= laplacian @ vectors / 1.5
+    basis = np.linalg.qr(vectors).Q
+    return float(np.linalg.eigvalsh(basis.T @ (laplacian @ basis))[-1])
+
+
+def _by_polynomial(laplacian: Any, graph: Graph, count: int) -> Floats:
+    """A Chebyshev polynomial of L has the same eigenvectors, with the wanted eigenvalues much farther apart."""
+    from scipy.sparse import eye_array
+
+    # All the unwanted eigenvalues, from `low` to 2, go to where the polynomial stays between −1 and 1.
+    low = min(1.05 * _upper_bound(laplacian, graph.pieces + count), 1.99)
+    doubled = (((2 + low) * eye_array(len(graph)) - 2 * laplacian) * (2 / (2 - low))).tocsr()
+    # A high degree would spread the wanted ones over more digits than there are.
+    degree = _DEGREE if low < 0.6 else 1
+
+    def polynomial(vector: Floats) -> Floats:
+        before, now = vector, doubled @ vector / 2
+        for _ in range(degree - 1):
+            before, now = now, doubled @ now - before
+        return np.asarray(now)
+
+    return _greatest(polynomial, graph, count)
+
+
 def _on_own_thread(search: Callable[[], Floats]) -> Floats:
     """A factorization cannot be interrupted, so a cancelled search is left behind, to end at its next checkpoint."""
     pool = ThreadPoolExecutor(1)
@@ -109,6 +140,6 @@ def positive_spectrum(graph: Graph, count: int) -> tuple[Floats, Floats]:
         search = partial(_by_factors, laplacian, graph, count)
         vectors = search() if len(graph) <= _MOST_UNINTERRUPTED else _on_own_thread(search)
     else:
-        vectors = _greatest(lambda vector: 2 * vector - laplacian @ vector, graph, count)
+        vectors = _by_polynomial(laplacian, graph, count)
     values = np.einsum("ij,ij->j", vectors, laplacian @ vectors)
     return np.sort(values), scale @ vectors[:, values.argsort()]

@@ -1,6 +1,6 @@
 """Spectral clustering in an exported script."""
 
-from explorer.core.spectral.graph import LEAST_WEIGHT
+from explorer.core.spectral.graph import LEAST_WEIGHT, LOCAL_SHARE
 from explorer.labs.shared.code import Code, assignment, call
 from explorer.labs.spectral.state import SpectralScene
 
@@ -19,8 +19,8 @@ def _graph(count: int) -> Code:
         node = pd.DataFrame(X).groupby(list(range(X.shape[1])), sort=False).ngroup().to_numpy()
         W = kneighbors_graph(X[np.unique(node, return_index=True)[1]], {count}, mode="distance").tocoo()
         radius, copies = W.max(axis=1).toarray().ravel(), np.bincount(node)
-        scale = np.sqrt(radius * np.median(radius))
-        closeness = np.exp(-2 * W.data**2 / (scale[W.row] * scale[W.col])).clip({LEAST_WEIGHT})
+        local = np.exp(-2 * W.data**2 / (radius[W.row] * radius[W.col])).clip({LEAST_WEIGHT})
+        closeness = np.maximum(np.exp(-2 * (W.data / np.median(radius)) ** 2), {LOCAL_SHARE} * local)
         W.data = closeness * copies[W.row] * copies[W.col]
         W = (W + W.T) / 2
         """,
