@@ -50,7 +50,8 @@ class Pictures:
 
     def _header_height(self) -> float:
         panes = [] if self.views.enlarged else self.stage.panes
-        return min((pane.viewport.rect.top() for pane in panes), default=0)
+        plot = panes[0].content.plot if panes else None
+        return panes[0].viewport.rect.top() if plot and (plot.title or plot.legend or plot.notices) else 0
 
     def _method(self) -> Method | None:
         scene = self._controller.run.scene

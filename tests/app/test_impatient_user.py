@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox
 
@@ -46,13 +46,20 @@ def test_a_file_that_needed_an_answer_is_remembered_and_its_banner_spares_the_le
     (path := tmp_path / "shops.csv").write_text(shops(["New,tbc,4,2"]))
     user, opened = launch(), []
     user.controller.on_open.append(opened.append)
-    user.key("End", "Ctrl+O")
+    user.key("Ctrl+O")
     choose_file(user, path)
-    stage, banner = user.window.stage, user.window.banner.widget
-    header = QRect(stage.mapToGlobal(QPoint()), stage.mapToGlobal(stage.panes[0].viewport.rect.topRight().toPoint()))
-    assert header.height() > 15 and banner.mapToGlobal(QPoint()).y() >= header.bottom()
     user.press("Count it as missing")
     assert [each.path for each in opened] == [path]
+
+    user.key("End", "Ctrl+O")
+    choose_file(user, path)
+    stage, banner, headers = user.window.stage, user.window.banner.widget, set()
+    for width in (1366, 700):
+        user.window.resize(width, 768)
+        user.settle()
+        headers.add(header := round(stage.panes[0].viewport.rect.top()))
+        assert banner.mapToGlobal(QPoint()).y() == stage.mapToGlobal(QPoint(0, header)).y()
+    assert len(headers) == 2
 
 
 def test_preparing_twice_says_that_nothing_is_left(launch):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from explorer.views.panels.status import Banner
@@ -38,5 +38,6 @@ class StageArea(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self.place_banner()
+            # Once the picture has its new size, at which its notices may take another line.
+            QTimer.singleShot(0, self, self.place_banner)
         return False
