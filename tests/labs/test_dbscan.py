@@ -200,6 +200,17 @@ def test_a_small_cloud_is_seldom_cut_whatever_its_shape():
     assert sum(automatic_labels(points).max() > 0 for points in clouds) <= 2
 
 
+def test_groups_far_from_the_others_are_judged_alike():
+    points, classes = generate("blobs", 400, 0.7)
+    assert (
+        adjusted_rand_index(automatic_labels(np.vstack([points, points + 1e9])), np.append(classes, classes + 3)) > 0.97
+    )
+
+
+def test_a_grid_is_one_cluster_with_its_corners():
+    assert not automatic_labels(np.indices((20, 20), dtype=float).reshape(2, -1).T).any()
+
+
 def test_a_slight_gap_parts_evenly_placed_points():
     grid = np.indices((14, 14)).reshape(2, -1).T + np.random.default_rng(0).normal(0, 0.03, (196, 2))
     right = grid[:, 0] > 6.5

@@ -5,7 +5,7 @@ could have left. A gap stays if it is clearly emptier than the groups on both si
 """
 
 from math import log
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -16,10 +16,12 @@ from explorer.core.dbscan.reachability import ReachabilityTree
 from explorer.core.dbscan.repeats import least_meaningful
 from explorer.core.linkage.cuts import roots
 from explorer.core.progress import checkpoint
+from explorer.core.row_distances import RowDistances
 
 _LEAST_PIECE, _LEAST_GROUP = 3, 5
 # Spreads are measured along no more than this many principal components.
 _MOST_COLUMNS = 8
+_FARTHEST = 1e100
 # A point's radius covers at most this many times the area that its core distance does.
 _WIDEST = 25
 # A point's spacing is the radius that holds this many sites. Even on a grid, its logarithm is taken to vary a little.
@@ -29,7 +31,7 @@ _SPACED_BY, _LEAST_DEVIATION = 4, 0.07
 class _Gaps(NamedTuple):
     """Each is (g,), or (2, g) for the two sides.
 
-    depths: the logarithm of the gap's width over the side's usual radius.
+    depths: the logarithm of the ε that bridges the gap, over the side's usual radius.
     standing_out: by how many standard deviations the width exceeds the spacing of the side's points, in logarithms.
     apart: the logarithm of the distance between the sides' means, over the sum of their spreads in the direction that
         parts them best (Fisher's). end_to_end: the same along the line between the means. It is low for groups that
@@ -66,35 +68,58 @@ def _pieces(edges: Ints, count: int) -> Ints:
     return pieces
 
 
-def _summed(columns: Floats, group_of: Ints, count: int) -> Floats:
-    """(c, count) from (c, m)."""
-    return np.array([np.bincount(group_of, column, count) for column in columns])
+def _summed(rows: Floats, group_of: Ints, count: int) -> Floats:
+    """(count, c) from (m, c)."""
+    width = rows.shape[1]
+    cells = group_of[:, None] * width + np.arange(width)
+    return np.asarray(np.bincount(cells.ravel(), rows.ravel(), count * width), dtype=float).reshape(count, width)
 
 
-def _terms(places: Floats, copies: Ints, radii: Floats, spacings: Floats) -> Floats:
-    """(c, m) whose sums describe a group: its size and weight, and the moments of its radii, spacings and places."""
-    # Weighing by density keeps outliers, and a neighbor's stray points, out of a group's spread.
-    weights, columns, spacings = copies / radii**2, places.T, np.log(spacings)
-    products = (columns[:, None] * columns).reshape(-1, len(places))
-    return np.vstack([copies, weights, weights * np.vstack([np.log(radii), spacings, spacings**2, columns, products])])
+class _Groups(NamedTuple):
+    """sizes, weights: (g,). means: (g, c) of the logarithms of the radii and spacings, and of the coordinates.
+
+    covariances: (g, c, c) of the same. They are kept about each group's own mean, so that a far group keeps its digits.
+    """
+
+    sizes: Floats
+    weights: Floats
+    means: Floats
+    covariances: Floats
+
+    @classmethod
+    def of_sites(cls, places: Floats, copies: Ints, radii: Floats, spacings: Floats) -> Self:
+        # Weighing by density keeps outliers, and a neighbor's stray points, out of a group's spread.
+        values = np.column_stack([np.log(radii), np.log(spacings), places])
+        return cls(copies.astype(float), copies / radii**2, values, np.zeros((1, 1, 1)))
+
+    def pooled(self, group_of: Ints, count: int) -> "_Groups":
+        sizes, weights = _summed(np.column_stack([self.sizes, self.weights]), group_of, count).T
+        shares, width = (self.weights / weights[group_of])[:, None], self.means.shape[1]
+        means = _summed(shares * self.means, group_of, count)
+        offsets = self.means - means[group_of]
+        about_new_mean = (offsets[:, :, None] * offsets[:, None] + self.covariances).reshape(-1, width**2)
+        covariances = _summed(shares * about_new_mean, group_of, count).reshape(count, width, width)
+        return _Groups(sizes, weights, means, covariances)
 
 
-def _measured(sums: Floats, widths: Floats, columns: int, step: float) -> _Gaps:
-    """sums: (2, g, c) of `_terms`, on the two sides of each gap."""
-    sizes, averages = sums[..., 0], sums[..., 2:] / sums[..., 1:2]
-    radius, spacing, squared_spacing = averages[..., 0], averages[..., 1], averages[..., 2]
-    standing_out = (np.log(widths) - spacing) / np.sqrt(squared_spacing - spacing**2 + _LEAST_DEVIATION**2)
+def _measured(groups: _Groups, ends: Ints, lengths: Floats, step: float) -> _Gaps:
+    """ends, lengths: (g, 2) the groups on the two sides of each gap; the ε that bridges it, and its plain width."""
+    reaches, widths = lengths.T
+    sizes, means, covariances = groups.sizes[ends.T], groups.means[ends.T], groups.covariances[ends.T]
+    depths = np.log(reaches) - means[..., 0]
+    standing_out = (np.log(widths) - means[..., 1]) / np.sqrt(covariances[..., 1, 1] + _LEAST_DEVIATION**2)
 
-    means, products = averages[..., 3 : 3 + columns], averages[..., 3 + columns :].reshape(2, -1, columns, columns)
-    scatter = (products - means[..., None] * means[..., None, :]).sum(axis=0)
+    offsets, scatter = means[0, :, 2:] - means[1, :, 2:], covariances[..., 2:, 2:].sum(axis=0)
     # A few points, or rounded values, can look thinner than they are.
-    floor = 0.1 * np.abs(np.einsum("gii->g", scatter)) / sizes.sum(axis=0) + step**2 / 6 + 1e-6 * widths**2
-    scatter += np.eye(columns) * floor[:, None, None]
-    offsets = means[0] - means[1]
+    floor = 0.1 * np.einsum("gii->g", scatter) / sizes.sum(axis=0) + step**2 / 6 + 1e-6 * reaches**2
+    scatter += np.eye(offsets.shape[1]) * floor[:, None, None]
     best = np.einsum("gi,gi->g", offsets, np.linalg.solve(scatter, offsets[..., None])[..., 0])
-    along = np.square(offsets).sum(axis=1) ** 2 / np.einsum("gi,gij,gj->g", offsets, scatter, offsets).clip(1e-300)
+    distances = np.linalg.norm(offsets, axis=1)
+    # Two groups may share their mean, and then any direction will do.
+    directions = np.divide(offsets, distances[:, None], out=np.ones_like(offsets), where=distances[:, None] > 0)
+    along = distances**2 / np.einsum("gi,gij,gj->g", directions, scatter, directions)
     apart, end_to_end = np.log(np.maximum([best, along], 1e-9) / 2) / 2
-    return _Gaps(sizes, np.log(widths) - radius, standing_out, apart.clip(-1), end_to_end.clip(-0.5, 0.7))
+    return _Gaps(sizes, depths, standing_out, apart.clip(-1), end_to_end.clip(-0.5, 0.7))
 
 
 def _are_real(gaps: _Gaps, points: int, columns: int, dimension: float) -> Bools:
@@ -139,25 +164,26 @@ def separate_groups(tree: ReachabilityTree, step: float) -> Ints:
     if not is_gap.any():
         return np.zeros(len(sites), dtype=np.intp)
     least, dimension = least_meaningful(neighbors, step), _dimension(neighbors)
-    # In units of the least ε, no square overflows.
-    places = (sites.points - np.median(sites.points, axis=0)) / least
+    # In units of the least ε, and within bounds, no square overflows.
+    places = ((sites.points - sites.points[neighbors.core_distance.argmin()]) / least).clip(-_FARTHEST, _FARTHEST)
     if places.shape[1] > _MOST_COLUMNS:
         places = places @ principal_components(places, _MOST_COLUMNS).basis
     group_of, columns = _pieces(tree.edges[~is_gap], len(sites)), places.shape[1]
-    ends, widths = group_of[tree.edges[is_gap]], np.maximum(tree.lengths[is_gap] / least, 1)
-    radii = np.maximum(_radii(neighbors, dimension) / least, 1)
+    ends, widths = group_of[tree.edges[is_gap]], RowDistances(sites.points).pairs(*tree.edges[is_gap].T)
+    lengths = (np.column_stack([tree.lengths[is_gap], widths]) / least).clip(1, _FARTHEST)
+    radii = (_radii(neighbors, dimension) / least).clip(1, _FARTHEST)
     spacings = np.maximum(neighbors.distances[:, :_SPACED_BY].max(axis=1) / least, 1)
-    sums = _summed(_terms(places, sites.copies, radii, spacings), group_of, len(ends) + 1)
+    groups = _Groups.of_sites(places, sites.copies, radii, spacings).pooled(group_of, len(ends) + 1)
     while len(ends):
         checkpoint()
-        gaps = _measured(sums.T[ends.T], widths, columns, step / least)
+        gaps = _measured(groups, ends, lengths, step / least)
         is_too_small = gaps.sizes.min(axis=0) < min(_LEAST_GROUP, neighbors.min_points)
         by_chance = is_too_small | ~_are_real(gaps, sites.rows, columns, dimension)
         if not by_chance.any():
             break
-        numbers = _joined(ends[by_chance], sums[0])
+        numbers = _joined(ends[by_chance], groups.sizes)
         group_of, ends = numbers[group_of], numbers[ends]
         remains = ends[:, 0] != ends[:, 1]
-        ends, widths = ends[remains], widths[remains]
-        sums = _summed(sums, numbers, len(ends) + 1)
+        ends, lengths = ends[remains], lengths[remains]
+        groups = groups.pooled(numbers, len(ends) + 1)
     return group_of
