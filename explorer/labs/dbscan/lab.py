@@ -78,7 +78,6 @@ class Settings:
         "Automatic ε",
         "Where an empty ε comes from. The textbook's rule takes the knee of the k-distance plot, here times 1.5",
         place="more",
-        shown=lambda settings: settings.reach is None,
         lost_with=("source",),
     )
 
