@@ -31,6 +31,7 @@ CASES = (
             "average": ("euclidean", "manhattan", "cosine"),
             "complete": ("euclidean",),
             "ward": ("euclidean",),
+            "centroid": ("euclidean",),
         }.items()
         for metric in metrics
     ),
@@ -112,7 +113,7 @@ def _peers(lab, settings, columns):
     by_table = partial(_peer, by_table=True)
     if lab != "linkage":
         return [_peer]
-    if settings["method"] not in ("single", "ward"):
+    if settings["method"] not in ("single", "ward", "centroid"):
         return [by_table]
     return [_peer, by_table] if columns >= 64 or settings["metric"] == "cosine" else [_peer]
 
