@@ -23,7 +23,8 @@ from explorer.model.trace import Trace
 # A run this quick is waited for, so that on classroom-sized data the result follows a drag.
 _WAIT_SECONDS = 0.006
 # In a drag, waiting spares painting the move once without its result and once with it.
-_DRAG_WAIT_SECONDS = 0.016
+# Only a run that leaves half of a frame's time for painting is worth that.
+_DRAG_WAIT_SECONDS, _HALF_A_FRAME = 0.016, 0.008
 _SHORT_SECONDS = 0.25
 
 
@@ -213,8 +214,8 @@ class LiveRun:
             computation.seconds_of_work = time.thread_time() - began
 
         job = Job("Computing", work, deliver, refuse, reaches_place)
-        patience = _DRAG_WAIT_SECONDS if may_hold else _WAIT_SECONDS
-        self._runner.submit(self._channel, job, patience if before.seconds_of_work < patience else 0)
+        patience, worth = (_DRAG_WAIT_SECONDS, _HALF_A_FRAME) if may_hold else (_WAIT_SECONDS, _WAIT_SECONDS)
+        self._runner.submit(self._channel, job, patience if before.seconds_of_work < worth else 0)
         submitting = False
 
     def wait(self, seconds: float) -> None:

@@ -230,6 +230,10 @@ ACTIONS = (
         (f"results: {name}", lab, settings, keys, partial(followed, action), (200,) if lab == "axioms" else CLASS)
         for name, lab, settings, keys, action in FOLLOWED
     ),
+    *(
+        (f"frames: {name}", lab, settings, keys, action, (200,) if lab == "axioms" else CLASS)
+        for name, lab, settings, keys, action in FOLLOWED
+    ),
     ("save or autosave", "kmeans", K8, "End", save, SIZES),
     # A script cannot hold a million points that are in no file.
     *(

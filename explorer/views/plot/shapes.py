@@ -79,7 +79,10 @@ class LinesShape(Shape):
                 stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
                 if len(self._ends) > 2_000 and not style.vector:
                     stroke.setWidth(0)
-            if len(ends):
+            if len(ends) > 300 and not stroke.widthF():
+                # Making a QLineF for each would take twice as long as drawing them.
+                painter.strokePath(arrayToQPath(*ends.reshape(-1, 2).T, connect="pairs"), stroke)
+            elif len(ends):
                 painter.setPen(stroke)
                 painter.drawLines([QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
 
