@@ -116,12 +116,14 @@ class Quadratic(Expecter):
             if keeps:
                 kept[rows.start] = features
             terms = expansion.log_joint(features) if expansion else mixture.log_joint(block)
-            if expansion and len(own):
+            if is_screened and len(own):
                 # Most points are so far from a narrow component that no rounding could give it a share in them.
                 faintest = terms[~direct].max(axis=0) + _FAINTEST
                 near = np.flatnonzero((terms[own] + 1e-2 * np.abs(terms[own]) + rounding > faintest).any(axis=0))
                 if len(near):
                     terms[own[:, None], near] = mixture.log_joint(rows_of(block, near), own)
+            elif expansion and len(own):
+                terms[own] = mixture.log_joint(block, own)
             yield rows, features, terms
 
     def _sweep(self, mixture: Mixture, hard: bool, labelled: bool, direct: Bools, anchors: Floats) -> Expectation:
@@ -143,8 +145,11 @@ class Quadratic(Expecter):
             shares = wholly(labels[rows], k) if hard and labels is not None else np.multiply(terms, 1 / totals, terms)
             if expansion:
                 expansion.add(shares, features)
-            if len(own) and len(held := np.flatnonzero((shares[own] > _NO_SHARE).any(axis=0))):
-                offsets, own_shares = rows_of(block, held).T - anchors[own, :, None], shares[own[:, None], held]
+            if len(own) and len(held := np.flatnonzero(shares[own].max(axis=0) > _NO_SHARE)):
+                own_shares = shares[own]
+                if 2 * len(held) < len(block):
+                    block, own_shares = rows_of(block, held), own_shares.take(held, axis=1)
+                offsets = block.T - anchors[own, :, None]
                 weighted = offsets * own_shares[:, None, :]
                 counts[own] += own_shares.sum(axis=1)
                 sums[own] += weighted.sum(axis=2)
