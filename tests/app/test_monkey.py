@@ -117,7 +117,8 @@ class Ordeal:
             print(self.faults[where], flush=True)
 
     def hear_qt(self, _kind, _context, message):
-        if not message.startswith("This plugin does not support"):
+        # Qt drops a pan, and says so, when one finger is on a plot and the others are on the form.
+        if not message.startswith(("This plugin does not support", "QGestureManager::deliverEvents")):
             self.note(None, RuntimeWarning(message), None)
 
     def _attempt(self, check):
