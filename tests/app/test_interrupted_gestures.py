@@ -74,3 +74,26 @@ def test_the_tables_menu_ends_the_drag(launch):
     user.release(stage, farther)
     QApplication.activePopupWidget().close()
     assert not user.controller.dragging
+
+
+def test_a_press_ends_even_if_the_plot_has_shrunk_from_under_it(launch):
+    user = launch("example:blobs")
+    user.key("G")
+    stage = user.window.stage
+    corner = stage.rect().bottomRight() - QPoint(60, 90)
+    user.drag(stage, corner, release=False)
+    user.key("Ctrl+K")
+    assert user.controller.dragging
+    user.release(stage, stage.rect().center())
+    assert not user.controller.dragging
+
+
+def test_nothing_is_laid_out_while_qt_hands_out_a_press(launch):
+    user = launch("example:blobs")
+    user.key("P")
+    stage, grabbers = user.window.stage, []
+    user.controller.on_change.append(lambda: grabbers.append(stage.scene().mouseGrabberItem()))
+    count = len(user.data)
+    user.click(stage, stage.rect().center())
+    assert len(user.data) == count + 1
+    assert grabbers and not any(grabbers)

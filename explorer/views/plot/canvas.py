@@ -257,7 +257,15 @@ class Canvas(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._prepare_for_pointer()
-        super().mousePressEvent(event)
+        # A press may draw, and the item that it is being handed to must not be put away meanwhile.
+        with self.controller.one_announcement():
+            super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        # pyqtgraph reports a click only if some item still lies where the button went down.
+        if self._pointer.is_down and not (self.hasFocus() and self.keyboard.carries):
+            self._pointer.release(event.button())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Where nothing zooms or scrolls, the wheel is left to whatever the canvas itself scrolls in."""
@@ -271,7 +279,8 @@ class Canvas(pg.GraphicsView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._catch_up()
-        super().mouseDoubleClickEvent(event)
+        with self.controller.one_announcement():
+            super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.hasFocus() and self.keyboard.carries:
