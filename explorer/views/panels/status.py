@@ -70,12 +70,16 @@ class Progress:
         self.widget.hide()
         self._delay = QTimer(self.widget, singleShot=True, interval=300)
         self._delay.timeout.connect(self.widget.show)
+        self._job: object = None
 
     def refresh(self) -> None:
         job = next((job for job in reversed(self._controller.runner.jobs.values()) if job.title), None)
-        if job is None:
+        # A drag is a stream of short runs. Each change of a visible bar would also paint the window once more.
+        if job is None or (self._controller.dragging and job is not self._job):
             self._delay.stop()
             self.widget.hide()
+        self._job = job
+        if job is None:
             return
         self._title.setText(f"{job.title}…")
         self._bar.setMaximum(0 if job.fraction is None else 100)
