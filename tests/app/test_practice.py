@@ -116,9 +116,7 @@ def test_a_matrix_is_typed_and_checked_to_the_end(launch):
 def test_an_em_step_is_typed_and_checked(launch):
     user = launch("example:blobs", "em")
     typist = new_table(user)
-    typist.type("\t1\n")
-    user.key("Up", "Right", "Down")
-    typist.type("2\n4\n6\n9\n")
+    typist.type("1\n2\n4\n6\n9\n")
     user.key("Escape")
     user.choose("Initialization", "By hand")
     for name, text in (("Initial means", "3, 9"), ("Variances", "2, 5"), ("Weights", "0.3, 0.7")):
