@@ -168,7 +168,9 @@ class PointLayer:
         spots = self.spots[self.mark.ringed(self.rows)]
         if len(spots) <= _MOST_RINGS:
             radius = 1.4 * self.radius + 2 * self.style.scale
-            painter.setPen(pen(self.style.theme.color("text", 0.8), self.style.stroke(1)))
+            # Many dark rings would overlap into a blot that hides the points' colors.
+            opacity = float(np.interp(len(spots), (60, 300), (0.8, 0.22)))
+            painter.setPen(pen(self.style.theme.color("text", round(opacity, 2)), self.style.stroke(1)))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for x, y in spots.tolist():
                 painter.drawEllipse(QPointF(x, y), radius, radius)
