@@ -26,6 +26,8 @@ _WAIT_SECONDS = 0.006
 # Only a run that leaves half of a frame's time for painting is worth that.
 _DRAG_WAIT_SECONDS, _HALF_A_FRAME = 0.016, 0.008
 _SHORT_SECONDS = 0.25
+# A mouse may report far more often than a screen shows, and painting each move would starve the run of the interpreter.
+_FRAME_SECONDS = 0.014
 
 
 @dataclass(eq=False)
@@ -73,6 +75,8 @@ class LiveRun:
         self._later = BackgroundResults(runner, channel, on_result)
         self._computation = _Computation(seconds_of_work=0)
         self._shown: _Shown | None = None
+        self._latest: Document | None = None
+        self._frame_began, self._is_showing = 0.0, False
         self.error: InputError | None = None
 
     @property
@@ -102,6 +106,10 @@ class LiveRun:
         return self._computation.is_held
 
     @property
+    def points_are_moving(self) -> bool:
+        return self._later.points_are_moving
+
+    @property
     def running(self) -> bool:
         return self._channel in self._runner.jobs
 
@@ -118,13 +126,32 @@ class LiveRun:
         may_hold = dragging and place >= 0
         moved = document.data is not self._computation.data
         self._later.points_are_moving = dragging and (moved or self._later.points_are_moving)
-        outdated = _inputs_of(document) != self._computation.inputs or (self._computation.is_held and not may_hold)
-        self._computation.superseded = outdated and self._worth_finishing(document.data)
-        if outdated and not self._computation.superseded:
-            self._start(document, place, may_hold)
+        # A result that arrives meanwhile needs no news, since the frame is about to be built.
+        self._is_showing = True
+        try:
+            self._catch_up(document, place, dragging, may_hold)
+        finally:
+            self._is_showing = False
         self.error = self._computation.error
         frame = None if self._computation.superseded else self._build(document, place, selection)
         return frame or self._stand_in(document)
+
+    def _catch_up(self, document: Document, place: int, dragging: bool, may_hold: bool) -> None:
+        computation = self._computation
+        outdated = _inputs_of(document) != computation.inputs or (computation.is_held and not may_hold)
+        computation.superseded = outdated and self._worth_finishing(document.data)
+        if dragging and document is not self._latest:
+            if computation.superseded:
+                self._runner.give_way(self._channel, self._frame_began + _FRAME_SECONDS)
+                computation.superseded = self._worth_finishing(document.data)
+            self._frame_began = time.perf_counter()
+        self._latest = document
+        if outdated and not computation.superseded:
+            self._start(document, place, may_hold)
+
+    def _tell(self) -> None:
+        if not self._is_showing:
+            self._on_result()
 
     def stop(self) -> None:
         """Cancel at the user's wish, keeping the steps so far."""
@@ -179,8 +206,6 @@ class LiveRun:
         computation.seconds_to_show = before.seconds_to_show
         same_points = shown is not None and shown.scene.data is document.data
         earlier = held or (shown.scene.record if shown and same_points and not shown.is_held else None)
-        # A result that arrives during `submit` needs no news: the caller is about to build the frame.
-        submitting = True
 
         def reaches_place(trace: Trace[Any]) -> bool:
             return trace.opening + place < trace.length
@@ -195,13 +220,11 @@ class LiveRun:
             computation.trace, computation.finished = trace, last
             if computation.superseded:
                 self._build(document, place, self.scene.selection if self.scene and same_points else ())
-            if not submitting:
-                self._on_result()
+            self._tell()
 
         def refuse(error: InputError) -> None:
             computation.trace, computation.error = None, error
-            if not submitting:
-                self._on_result()
+            self._tell()
 
         def work() -> Iterator[Trace[Any]]:
             began = time.thread_time()
@@ -216,7 +239,6 @@ class LiveRun:
         job = Job("Computing", work, deliver, refuse, reaches_place)
         patience, worth = (_DRAG_WAIT_SECONDS, _HALF_A_FRAME) if may_hold else (_WAIT_SECONDS, _WAIT_SECONDS)
         self._runner.submit(self._channel, job, patience if before.seconds_of_work < worth else 0)
-        submitting = False
 
     def wait(self, seconds: float) -> None:
         self._runner.wait(self._channel, seconds)

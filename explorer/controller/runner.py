@@ -13,6 +13,7 @@ from explorer.core.progress import Cancelled, watcher
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_REPORTS = 0.1
+_NAP_SECONDS = 0.001
 
 
 @dataclass(eq=False)
@@ -63,6 +64,12 @@ class Runner:
         """Deliver the channel's job now, if it ends within this time."""
         if (job := self.jobs.get(channel)) and job.ended.wait(seconds):
             self._hand_over(channel, job)
+
+    def give_way(self, channel: Hashable, until: float) -> None:
+        """The same, until this `time.perf_counter`. It naps, since a wait's timeout on Windows may be 15 ms late."""
+        while (job := self.jobs.get(channel)) and not job.ended.is_set() and time.perf_counter() < until:
+            time.sleep(_NAP_SECONDS)
+        self.wait(channel, 0)
 
     def cancel(self, channel: Hashable) -> None:
         if job := self.jobs.pop(channel, None):

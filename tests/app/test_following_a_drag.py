@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -5,6 +7,7 @@ from PySide6.QtCore import QPoint
 from explorer.core.kmeans.plain import kmeans_plainly
 from explorer.labs.registry import lab_named
 from tests.clouds import cloud
+from tests.documents import document_of
 
 
 def carry_a_point(app):
@@ -32,9 +35,32 @@ def test_the_caption_does_not_call_a_kept_start_the_best(launch):
     assert "best of 20" in app.caption
 
 
-@pytest.mark.parametrize("lab", ["kmeans", "em", "compare"])
+@pytest.mark.parametrize(
+    ("lab", "name"), [("dbscan", "reach"), ("hdbscan", "min_cluster_size"), ("spectral", "neighbors")]
+)
+def test_an_automatic_setting_holds_still_under_a_dragged_point(launch, lab, name):
+    app = launch(cloud("blobs", 120), lab)
+    app.key("End")
+    value = app.controller.frame.values[name]
+    carry_a_point(app)
+    assert app.controller.frame.values[name] == value
+    given = lab_named(lab).scene(document_of(app.data.points, lab, **lab_named(lab).searched_values(app.scene)))
+    np.testing.assert_array_equal(lab_named(lab).labels(app.scene), lab_named(lab).labels(given))
+
+
+@pytest.mark.parametrize("far", [0.3, 3, 3_000])
+@pytest.mark.parametrize("shape", ["blobs", "uniform"])
+def test_a_shortlist_finds_the_medoids_of_a_full_search(shape, far):
+    lab, points = lab_named("kmedoids"), cloud(shape, 600).copy()
+    document = document_of(points, "kmedoids")
+    moved = replace(document, dataset=document.dataset.with_moved(np.array([7]), points[[7]] + far))
+    held = lab.scene(moved, earlier=lab.held(moved, lab.scene(document)))
+    assert lab.report(held)["medoids"].tolist() == lab.report(lab.scene(moved))["medoids"].tolist()
+
+
+@pytest.mark.parametrize("lab", ["kmeans", "em", "dbscan", "hdbscan", "spectral", "kmedoids", "compare"])
 def test_letting_go_gives_what_a_fresh_run_gives(launch, lab):
-    app = launch(cloud("uniform", 120), lab)
+    app = launch(cloud("uniform", 600 if lab == "kmedoids" else 120), lab)
     app.key("End")
     held = carry_a_point(app)
     assert app.controller.run.is_held

@@ -36,7 +36,7 @@ class Meter(QObject):
     def __init__(self, app):
         super().__init__()
         self.app, self.stall, self.paints, self.rate = app, 0.0, 0, None
-        self.follows = False
+        self.counts_results, self.shown, self.results = False, set(), None
         # As the app does once its window is up.
         gc.freeze()
         self._beaten = time.perf_counter()
@@ -47,7 +47,10 @@ class Meter(QObject):
             canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        self.paints += event.type() == QEvent.Type.Paint and watched is self.app.window.stage.viewport()
+        if event.type() == QEvent.Type.Paint and watched is self.app.window.stage.viewport():
+            self.paints += 1
+            if self.counts_results:
+                self.shown.add(self.app.controller.run.scene.trace)
         return False
 
     def _beat(self):
@@ -74,15 +77,6 @@ class Meter(QObject):
     def key(self, shortcut):
         QTest.keySequence(self.app.window, QKeySequence(shortcut))
 
-    def follow(self, act):
-        """The same as `repeat`, but each result is waited for."""
-        self.repeat(lambda index: (act(index), self._wait_for_result()))
-
-    def _wait_for_result(self):
-        self.turn()
-        while self.app.controller.run.stale and self.app.controller.run.running:
-            application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-
     def repeat(self, act):
         """Do it as fast as the window takes it, painting each time."""
         began = time.perf_counter()
@@ -90,12 +84,11 @@ class Meter(QObject):
             act(index)
             self.turn()
         self.rate = _MOVES / (time.perf_counter() - began)
+        self.results = self.rate * len(self.shown) / _MOVES
 
     def drag(self, widget, start, step=(2, 1), button=LEFT):
         self.app.send(QTest.mousePress, widget, start, button, PLAIN)
-        (self.follow if self.follows else self.repeat)(
-            lambda index: self.app.send(QTest.mouseMove, widget, start + QPoint(*step) * index)
-        )
+        self.repeat(lambda index: self.app.send(QTest.mouseMove, widget, start + QPoint(*step) * index))
         self.app.send(QTest.mouseRelease, widget, start + QPoint(*step) * _MOVES, button, PLAIN)
 
 
@@ -135,7 +128,7 @@ def drag_point(meter):
 
 
 def followed(action, meter):
-    meter.follows = True
+    meter.counts_results = True
     action(meter)
 
 
@@ -227,11 +220,7 @@ ACTIONS = (
     ("compare: scrub", "compare", {}, "", partial(slide, "Timeline"), SIZES[:2]),
     ("k-means, k = 100: step", "kmeans", {"k": 100}, "", step, SIZES[:2]),
     *(
-        (f"results: {name}", lab, settings, keys, partial(followed, action), (200,) if lab == "axioms" else CLASS)
-        for name, lab, settings, keys, action in FOLLOWED
-    ),
-    *(
-        (f"frames: {name}", lab, settings, keys, action, (200,) if lab == "axioms" else CLASS)
+        (f"drag: {name}", lab, settings, keys, partial(followed, action), (200,) if lab == "axioms" else CLASS)
         for name, lab, settings, keys, action in FOLLOWED
     ),
     ("save or autosave", "kmeans", K8, "End", save, SIZES),
@@ -262,6 +251,8 @@ def measure(lab, settings, keys, action, count):
     assert problem is None, problem
     meter.close()
     pace = f"{meter.rate:.0f} fps" if meter.rate else f"{seconds:.2f} s"
+    if meter.counts_results:
+        return f"{pace}, {meter.results:.0f} results"
     return f"{pace}, {1000 * meter.stall:.0f} ms"
 
 

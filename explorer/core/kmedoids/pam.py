@@ -77,11 +77,11 @@ class Assignment:
 
 
 class _Prices:
-    """Each is (k, n): what a cluster's members cost with each candidate, if their medoid stays and if it goes."""
+    """Each is (k, m): what a cluster's members cost with each candidate, if their medoid stays and if it goes."""
 
     def __init__(self, distances: Floats, k: int) -> None:
         self._distances = distances
-        self._staying, self._going = np.zeros((2, k, len(distances)))
+        self._staying, self._going = np.zeros((2, k, distances.shape[1]))
         self._priced: Assignment | None = None
 
     def forget(self) -> None:
@@ -94,7 +94,7 @@ class _Prices:
         return np.flatnonzero(np.bincount(np.append(old.labels[changed], now.labels[changed])))
 
     def _update(self, now: Assignment, *, swapping: bool) -> None:
-        height = 1 + _CACHED_CELLS // len(self._distances)
+        height = 1 + _CACHED_CELLS // self._distances.shape[1]
         ones = np.ones(height)
         for cluster in self._outdated(now, swapping=swapping):
             members = np.flatnonzero(now.labels == cluster)
@@ -110,53 +110,62 @@ class _Prices:
         self._priced = now
 
     def of_additions(self, now: Assignment) -> Floats:
-        """(n,)"""
+        """(m,)"""
         self._update(now, swapping=False)
         costs: Floats = self._staying.sum(axis=0)
         return costs
 
     def of_swaps(self, now: Assignment) -> Floats:
-        """(k, n)"""
+        """(k, m)"""
         self._update(now, swapping=True)
         costs: Floats = self._staying.sum(axis=0) + (self._going - self._staying)
         return costs
 
 
-def _best_few(costs: Floats, clusters: Ints, medoids: Ints) -> tuple[Candidate, ...]:
-    """costs: (m, n) for making each point the medoid of each of m clusters, which are in the order that wins ties."""
-    costs[:, medoids] = np.inf
+def _best_few(costs: Floats, clusters: Ints, medoids: Ints, eligible: Ints) -> tuple[Candidate, ...]:
+    """costs: for making each eligible point the medoid of each of `clusters`, which are in the order that wins ties."""
+    costs[:, eligible.searchsorted(medoids)] = np.inf
     best: list[Candidate] = []
-    while len(best) < _CANDIDATES_KEPT and (least := (by_row := costs.min(axis=0)).min()) < np.inf:
-        row = int((by_row <= least * TIED).argmax())
-        index = int((costs[:, row] <= least * TIED).argmax())
-        best.append(Candidate(row, int(clusters[index]), float(costs[index, row])))
-        costs[index, row] = np.inf
+    while len(best) < _CANDIDATES_KEPT and (least := (by_point := costs.min(axis=0)).min()) < np.inf:
+        column = int((by_point <= least * TIED).argmax())
+        index = int((costs[:, column] <= least * TIED).argmax())
+        best.append(Candidate(int(eligible[column]), int(clusters[index]), float(costs[index, column])))
+        costs[index, column] = np.inf
     return tuple(best)
 
 
-def pam(distances: Floats, k: int, given: Sequence[int] = ()) -> Iterator[PamStep]:
-    """distances: (n, n) symmetric. given: distinct rows to start from, to which BUILD adds until there are k."""
+def pam(distances: Floats, k: int, given: Sequence[int] = (), eligible: Ints | None = None) -> Iterator[PamStep]:
+    """distances: (n, m) from every point to those that may become medoids.
+
+    given: distinct rows to start from, to which BUILD adds until there are k.
+    eligible: those m rows in order, if they are not all n.
+    """
+    eligible = np.arange(len(distances)) if eligible is None else eligible
+
+    def assigned(medoids: Ints) -> Assignment:
+        return Assignment.of(np.ascontiguousarray(distances.T[eligible.searchsorted(medoids)]), medoids)
+
     medoids, prices, now = np.array(given, dtype=np.intp), _Prices(distances, k), None
     if given:
-        now = Assignment.of(distances[medoids], medoids)
+        now = assigned(medoids)
         yield PamStep("given", frozen(medoids), now.cost)
     while now is None or len(medoids) < k:
         if now and not now.cost:
             raise TooFewPoints(k, len(medoids))
         costs = prices.of_additions(now) if now else distances.sum(axis=0)
-        candidates = _best_few(costs[None], np.array([len(medoids)]), medoids)
+        candidates = _best_few(costs[None], np.array([len(medoids)]), medoids, eligible)
         medoids = np.append(medoids, candidates[0].row)
-        now = Assignment.of(distances[medoids], medoids)
+        now = assigned(medoids)
         yield PamStep("build", frozen(medoids), now.cost, candidates)
     prices.forget()
     while True:
         order = np.argsort(medoids)
-        candidates = _best_few(prices.of_swaps(now)[order], order, medoids)
+        candidates = _best_few(prices.of_swaps(now)[order], order, medoids, eligible)
         if not candidates or candidates[0].cost * TIED >= now.cost:
             break
         medoids = medoids.copy()
         medoids[candidates[0].cluster] = candidates[0].row
-        now = Assignment.of(distances[medoids], medoids)
+        now = assigned(medoids)
         yield PamStep("swap", frozen(medoids), now.cost, candidates)
     yield PamStep("end", medoids, now.cost, candidates)
 

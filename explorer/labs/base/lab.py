@@ -1,9 +1,9 @@
 """What a lab is."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import Cure, InputError
@@ -21,6 +21,16 @@ if TYPE_CHECKING:
 
 S = TypeVar("S")
 R = TypeVar("R")
+
+# Among fewer points, each one that is added may change what the automatic settings should be.
+_FEWEST_SETTLED = 500
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """Automatic settings, kept for the length of a drag."""
+
+    values: Mapping[str, Any]
 
 
 class NoPoints(InputError):
@@ -115,14 +125,24 @@ class Lab(Activity[S, R]):
         """The same as `run`, for a lab that can save time with the record of an earlier run on these points."""
         return self.run(data, settings, seed)
 
-    def held(self, document: Document, shown: Scene[S, R]) -> R | None:
-        """For a run in mid-drag, a record that lets `run_again` skip a search and keep what the one on screen found.
+    def searched_values(self, scene: Scene[S, R]) -> Mapping[str, Any]:
+        """The settings that were left empty and took a search, with what it found."""
+        return {}
+
+    def held(self, document: Document, shown: Scene[S, R]) -> R | Pinned | None:
+        """For a run in mid-drag, what lets `traces` skip a search and keep what the one on screen found.
 
         The search is made when the drag ends.
         """
-        return None
+        settled = len(document.data) == len(shown.data) or len(shown.data) >= _FEWEST_SETTLED
+        values = self.searched_values(shown) if settled and self.only_points_changed(document, shown) else None
+        return Pinned(values) if values else None
 
-    def traces(self, document: Document, earlier: R | None = None) -> Iterator[Trace[R]]:
+    def only_points_changed(self, document: Document, shown: Scene[S, R]) -> bool:
+        same_choices = (self.settings(document), document.seed) == (shown.settings, shown.seed)
+        return same_choices and document.data is not shown.data and document.data.space == shown.data.space
+
+    def traces(self, document: Document, earlier: R | Pinned | None = None) -> Iterator[Trace[R]]:
         data = document.data
         self.admit(data)
         if not len(data):
@@ -130,9 +150,14 @@ class Lab(Activity[S, R]):
         if data.matrix and data.matrix.gap:
             raise NoPoints(data.matrix.gap)
         settings, seed = self.settings(document), document.seed
-        yield from self.run(data, settings, seed) if earlier is None else self.run_again(data, settings, seed, earlier)
+        if earlier is None:
+            yield from self.run(data, settings, seed)
+        elif isinstance(earlier, Pinned):
+            yield from self.run(data, self.settings_class(**{**vars(settings), **earlier.values}), seed)
+        else:
+            yield from self.run_again(data, settings, seed, earlier)
 
-    def scene(self, document: Document, place: int = END, earlier: R | None = None) -> Scene[S, R]:
+    def scene(self, document: Document, place: int = END, earlier: R | Pinned | None = None) -> Scene[S, R]:
         """Run to the end without a window, and stand at `place`."""
         trace, settings = last_of(self.traces(document, earlier)), self.settings(document)
         return Scene(document.data, settings, document.seed, trace, trace.step_at(place), True, AtOnce())

@@ -62,8 +62,9 @@ def run_panes(documents: Sequence[Document], earlier: Sequence[PaneRun]) -> Iter
         except InputError as error:
             yield PaneRun(document, error, np.zeros(0, dtype=np.intp))
             continue
+        numbers = np.arange(inks.max() + 1) if first_inks is None else renumbering(inks, first_inks)
         first_inks = inks if first_inks is None else first_inks
-        yield PaneRun(document, last.trace, renumbering(inks, first_inks), lab.beats(last))
+        yield PaneRun(document, last.trace, numbers, lab.beats(last))
 
 
 def pane_scene(scene: CompareScene, index: int) -> Scene[Any, Any] | None:

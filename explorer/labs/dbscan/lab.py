@@ -258,6 +258,9 @@ class DbscanLab(Lab[Settings, DbscanRun]):
         growth = dbscan(sites, reach, min_points, neighbors)
         yield Trace(DbscanRun(sites, reach, min_points, neighbors, growth), _FIRST_WAVE + growth.waves + 1)
 
+    def searched_values(self, scene: DbscanScene) -> dict[str, Any]:
+        return {} if scene.settings.reach else {"reach": scene.record.reach, "min_points": scene.record.min_points}
+
     def frame(self, scene: DbscanScene) -> Frame:
         run, why = scene.record, _why(scene) if scene.selection else None
         values = {"reach": run.reach, "min_points": run.min_points}

@@ -74,7 +74,7 @@ class FeaturesLab(Lab[Settings, FeatureRun[Any]]):
         if data.is_matrix:
             raise InputError("This lab needs a table of features, and the data is a distance matrix.", OPEN_EXAMPLE)
 
-    def traces(self, document: Document, earlier: FeatureRun[Any] | None = None) -> Iterator[Trace[FeatureRun[Any]]]:
+    def traces(self, document: Document, earlier: object = None) -> Iterator[Trace[FeatureRun[Any]]]:
         """The lab reads the whole table, so gaps in the clustered columns do not count against it."""
         self.admit(document.data)
         if not len(document.data.table):

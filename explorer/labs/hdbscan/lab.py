@@ -53,6 +53,9 @@ class HdbscanLab(Lab[Settings, HdbscanRun]):
         run = HdbscanRun.of(Hdbscan.of(tree, size) if size else with_usual_size(tree))
         yield Trace(run, len(run.phases))
 
+    def searched_values(self, scene: HdbscanScene) -> dict[str, Any]:
+        return {} if scene.settings.min_cluster_size else {"min_cluster_size": scene.record.fit.min_cluster_size}
+
     def frame(self, scene: HdbscanScene) -> Frame:
         run, about_point = scene.record, why(scene) if scene.selection else None
         values = {"min_cluster_size": run.fit.min_cluster_size, "min_points": run.neighbors.min_points}

@@ -1,6 +1,7 @@
 """The k-medoids lab: BUILD k medoids, then SWAP them for other points while the cost falls."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,14 @@ from explorer.labs.kmedoids.settings import Settings
 from explorer.labs.shared.picture_stage import with_picture
 from explorer.labs.shared.redrawing import Redrawing, Redraws
 from explorer.model.dataset import Dataset
-from explorer.model.document import Edit
+from explorer.model.document import Document, Edit
 from explorer.model.frame import Button, Frame, Gesture, Split
 from explorer.model.method import Method
 from explorer.model.trace import Trace
 from explorer.model.words import counted
 
+# Among fewer points, weighing all of them is quick enough for a drag.
+_FEWEST_SHORTLISTED = 500
 _OUTLIER = Button("Try an outlier", ("outlier",), "Open two groups and one far point, beside k-means")
 
 
@@ -49,6 +52,15 @@ class KMedoidsLab(Lab[Settings, PamRun], Redraws):
 
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[PamRun]]:
         return (Trace(run, len(run.steps)) for run in runs(data, settings))
+
+    def run_again(self, data: Dataset, settings: Settings, seed: int, earlier: PamRun) -> Iterator[Trace[PamRun]]:
+        return (Trace(run, len(run.steps)) for run in runs(data, settings, earlier.anchors))
+
+    def held(self, document: Document, shown: MedoidScene) -> PamRun | None:
+        if len(document.data) < _FEWEST_SHORTLISTED or not self.only_points_changed(document, shown):
+            return None
+        rows = np.unique(np.concatenate([step.medoids for step in shown.record.steps]))
+        return replace(shown.record, anchors=shown.data.points[rows])
 
     def frame(self, scene: MedoidScene) -> Frame:
         curve, why = plots.cost_plot(scene), words.why(scene) if scene.selection else None

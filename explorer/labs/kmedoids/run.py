@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from explorer.core.arrays import Floats, Ints
-from explorer.core.distances import between, pairwise
+from explorer.core.distances import between
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.kmeans.fit import kmeans
 from explorer.core.kmedoids.pam import MOST_POINTS, Assignment, PamStep, pam
@@ -17,26 +19,44 @@ from explorer.model.words import counted
 
 # k-means on up to this many numbers is run while a frame is built, so that its centroids follow a drag.
 _AT_ONCE = 1_000
+# In a drag, so many points around each earlier medoid are eligible, and as many that lie far from all of them.
+_SHORTLISTED = 12
 
 
 @dataclass(frozen=True, eq=False)
 class PamRun:
-    """assignment: of a step. It is computed when asked for, and the latest few are kept."""
+    """assignment: of a step. It is computed when asked for, and the latest few are kept.
+
+    anchors: for the next run of a drag, where this one's medoids were.
+    """
 
     steps: tuple[PamStep, ...]
     assignment: Callable[[PamStep], Assignment]
+    anchors: Floats | None = None
 
 
 MedoidScene = Scene[Settings, PamRun]
 
 
-def _all_distances(data: Dataset, metric: str) -> Floats:
+def _shortlist(data: Dataset, settings: Settings, anchors: Floats) -> Ints | None:
+    """The likely medoids after a small change to the points."""
+    distances = between(anchors, data.points, settings.metric)
+    near = distances.argpartition(_SHORTLISTED, axis=1)[:, :_SHORTLISTED]
+    far = distances.min(axis=0).argpartition(-_SHORTLISTED)[-_SHORTLISTED:]
+    rows = np.unique(np.concatenate([near.ravel(), far, np.array(settings.initial_medoids or (), dtype=np.intp)]))
+    return rows if len(rows) > settings.k else None
+
+
+def _steps(data: Dataset, settings: Settings, anchors: Floats | None) -> Iterator[PamStep]:
     if len(data) > MOST_POINTS:
         raise TooManyPoints("k-medoids", len(data), MOST_POINTS)
+    given = settings.initial_medoids or ()
     if data.matrix:
-        return data.matrix.checked()
-    check_directions(data, metric)
-    return pairwise(data.points, metric)
+        return pam(data.matrix.checked(), settings.k, given)
+    check_directions(data, settings.metric)
+    eligible = None if anchors is None else _shortlist(data, settings, anchors)
+    others = data.points if eligible is None else data.points[eligible]
+    return pam(between(data.points, others, settings.metric), settings.k, given, eligible)
 
 
 def _check_given(given: tuple[int, ...], count: int, k: int) -> None:
@@ -48,17 +68,16 @@ def _check_given(given: tuple[int, ...], count: int, k: int) -> None:
         raise InputError(f"An initial medoid is past the last of the {counted(count, 'point')}.", cure)
 
 
-def runs(data: Dataset, settings: Settings) -> Iterator[PamRun]:
+def runs(data: Dataset, settings: Settings, anchors: Floats | None = None) -> Iterator[PamRun]:
     """Longer and longer. BUILD's steps come together, since it may yet find too few distinct points."""
-    given = settings.initial_medoids or ()
-    _check_given(given, len(data), settings.k)
+    _check_given(settings.initial_medoids or (), len(data), settings.k)
 
     @lru_cache(4)
     def assigned(step: PamStep) -> Assignment:
         return Assignment.of(distances_from(data, settings.metric, step.medoids), step.medoids)
 
     steps: tuple[PamStep, ...] = ()
-    for step in pam(_all_distances(data, settings.metric), settings.k, given):
+    for step in _steps(data, settings, anchors):
         steps += (step,)
         if len(step.medoids) == settings.k:
             yield PamRun(steps, assigned)

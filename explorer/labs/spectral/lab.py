@@ -37,6 +37,9 @@ class SpectralLab(Lab[Settings, SpectralRun]):
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[SpectralRun]]:
         yield Trace(SpectralRun.of(data, spectral(data.points, settings.k, settings.neighbors, seed)), len(PHASES))
 
+    def searched_values(self, scene: SpectralScene) -> dict[str, Any]:
+        return {} if scene.settings.neighbors else {"neighbors": max(1, scene.record.fit.graph.count)}
+
     def frame(self, scene: SpectralScene) -> Frame:
         words, about_point = (caption(scene), NEXT_STEPS[scene.step]), why(scene) if scene.selection else None
         values = {"neighbors": max(1, scene.record.fit.graph.count)}

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, partial
 from html import escape
 from typing import TYPE_CHECKING
@@ -31,6 +31,7 @@ from explorer.views.plot.arrangement import Arranger
 from explorer.views.plot.content import ViewState
 from explorer.views.plot.figure_items import FigureItems
 from explorer.views.plot.items import Backdrop, PageItem
+from explorer.views.plot.pacing import Pacer
 from explorer.views.plot.pane import PlotPane
 from explorer.views.plot.pointer import Hit, Pointer
 from explorer.views.targets import Target
@@ -74,6 +75,7 @@ class Canvas(pg.GraphicsView):
         self._outdated = True
         self._groups: list[Group] | None = None
         self._set_up_view()
+        self._pacer = Pacer(self.viewport().update, self)
         self._accessible = AccessibleCanvas(self, lambda: self.keyboard.outline())
         self.setAccessibleName(name)
 
@@ -128,7 +130,10 @@ class Canvas(pg.GraphicsView):
 
     def redraw(self) -> None:
         self._outdated = True
-        self.viewport().update()
+        if self.controller.dragging and self.controller.run.points_are_moving and self._pacer.puts_off():
+            self.viewport().update(self._items.editable_region())
+        else:
+            self.viewport().update()
 
     def restyle(self, style: Style) -> None:
         if style != self.state.style:
@@ -210,15 +215,17 @@ class Canvas(pg.GraphicsView):
             self._lay_out()
 
     def _lay_out(self) -> None:
-        controller, state = self.controller, self.state
         self._outdated, self._groups = False, None
-        state.progress, state.held = controller.playback.eased, self._pointer.held
-        state.selected, state.hovered = controller.selected, np.asarray(controller.hovered, dtype=np.intp)
         self._place_parts()
+        self._show_marks(self._items.panes.values())
+
+    def _show_marks(self, panes: Iterable[PlotPane]) -> None:
+        controller, state = self.controller, self.state
+        state.selected, state.hovered = controller.selected, np.asarray(controller.hovered, dtype=np.intp)
         is_blank = not len(controller.document.data)
         middle = self._hit_at(QRectF(self.rect()).center(), with_points=False) if is_blank else None
-        state.guides = [*controller.overlay, *self._pointer.guides(middle)]
-        for pane in self._items.panes.values():
+        state.held, state.guides = self._pointer.held, [*controller.overlay, *self._pointer.guides(middle)]
+        for pane in panes:
             pane.show_marks(self.devicePixelRatioF())
 
     def room(self) -> QRectF:
@@ -230,6 +237,7 @@ class Canvas(pg.GraphicsView):
         return self._arranger
 
     def _place_parts(self) -> None:
+        self.state.progress = self.controller.playback.eased
         parts = self._current_arranger().arrange(self._figure, self.room())
         new_step, self._laid_out_beat = self._beat != self._laid_out_beat, self._beat
         self._backdrop.set_box(QRectF(self.rect()))
@@ -238,8 +246,14 @@ class Canvas(pg.GraphicsView):
     # Events
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._lay_out()
-        super().paintEvent(event)
+        only_editable = self.controller.dragging and event.region() == self._items.editable_region()
+        if only_editable and (panes := self._items.show_editable(self._figure)):
+            self._show_marks(panes)
+            super().paintEvent(event)
+        else:
+            with self._pacer.painting_whole():
+                self._lay_out()
+                super().paintEvent(event)
         if self.hasFocus():
             self.keyboard.paint()
         self._accessible.note_change()

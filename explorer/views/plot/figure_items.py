@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QRegion
 from PySide6.QtWidgets import QGraphicsScene
 
+from explorer.model.frame import Figure, plots_in
 from explorer.views.plot.arrangement import Address, Placed
 from explorer.views.plot.content import ViewState
 from explorer.views.plot.items import PageItem
@@ -35,6 +37,25 @@ class FigureItems:
             self.panes[each.address] = pane
             pane.content.show(each.plot, new_step=new_step)
             pane.place(rect.adjusted(0, page.height, 0, 0))
+
+    @property
+    def _editable(self) -> list[PlotPane]:
+        return [pane for pane in self.panes.values() if pane.content.plot.editable]
+
+    def editable_region(self) -> QRegion:
+        region = QRegion()
+        for pane in self._editable:
+            region += pane.viewport.rect.toAlignedRect()
+        return region
+
+    def show_editable(self, figure: Figure | None) -> list[PlotPane]:
+        """Give those panes the figure's plots, with nothing moved. None of them, if the figure has other ones."""
+        panes, plots = self._editable, [plot for plot in plots_in(figure) if plot.editable]
+        if [pane.content.plot.view for pane in panes] != [plot.view for plot in plots]:
+            return []
+        for pane, plot in zip(panes, plots, strict=True):
+            pane.content.show(plot, new_step=False)
+        return panes
 
     def _retire(self, plots: set[Address], pages: set[Address]) -> None:
         """Put away the items at any other address."""

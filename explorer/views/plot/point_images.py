@@ -109,15 +109,17 @@ def stamped(spots: Floats, size: tuple[int, int], colors: Pixels, shapes: Ints, 
     pixels = np.zeros((height + 2 * reach + 1, stride), dtype=np.uint32)
     corners = spots[:, 1].clip(0, height).astype(np.intp) * stride + spots[:, 0].clip(0, width).astype(np.intp)
     shapes = np.where(shapes < 0, 0, shapes % SHAPE_COUNT)
-    groups = [
-        ((shapes == shape) & (hollow == outlined), *_stamp(shape, outlined, radius, reach))
-        for outlined in sorted(set(hollow.tolist()))
-        for shape in np.flatnonzero(np.bincount(shapes)).tolist()
-    ]
+    kinds = shapes + SHAPE_COUNT * hollow
+    groups = []
+    for kind in np.flatnonzero(np.bincount(kinds)).tolist():
+        members = np.flatnonzero(kinds == kind)
+        own = colors[members, None]
+        stamp = _stamp(kind % SHAPE_COUNT, kind >= SHAPE_COUNT, radius, reach)
+        # A cluster's points mostly share one color, which then is faded only once.
+        groups.append((corners[members, None], own[:1] if (own == own[0]).all() else own, *stamp))
     # Soft edges go down first, or they would punch pale holes in the points beneath.
     for low, high in ((0, 110), (110, 220), (220, 256)):
-        for members, rows, columns, alpha in groups:
+        for starts, own, rows, columns, alpha in groups:
             part = (low < alpha) & (alpha <= high)
-            places = corners[members, None] + (rows * stride + columns)[part]
-            pixels.ravel()[places] = faded(colors[members, None], alpha[part])
+            pixels.ravel()[starts + (rows * stride + columns)[part]] = faded(own, alpha[part])
     return to_image(pixels[reach : reach + height, reach : reach + width])

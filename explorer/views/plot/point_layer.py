@@ -3,10 +3,11 @@
 from functools import cached_property
 from itertools import pairwise
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.model.marks import MOST_SYMBOLS, Points
@@ -20,6 +21,16 @@ _MOST_SHAPES = 400
 _MOST_RINGS = 1_500
 # In pixels: the side of the square that each point has to itself, and the radius that suits it.
 _ROOMS, _RADII = (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)
+# An image is drawn afresh if more than this share of its points has changed.
+_MOST_PATCHED = 0.1
+
+
+class _Drawing(NamedTuple):
+    """An image of shapes, and what decided it. looks: a row for each point, which begins with its x and y."""
+
+    image: QImage
+    looks: Floats
+    common: tuple[float, float]
 
 
 class PointLayer:
@@ -29,6 +40,8 @@ class PointLayer:
         self.mark, self.viewport, self.style, self.ratio = mark, viewport, style, ratio
         self._owners: Owners | None = None
         self.rows: Ints
+        self._like = like._drawing if like and like.suits(viewport, style, ratio) else None
+        self._drawing: _Drawing | None = None
         xy, bounds = mark.xy, viewport.bounds
         if like and like.mark.xy is xy and like.suits(viewport, style, ratio):
             self._owners, self.rows = like._owners, like.rows
@@ -82,6 +95,28 @@ class PointLayer:
         hollow = self.mark.hollow
         return hollow(self.rows) if hollow else np.zeros(len(self.rows), dtype=bool)
 
+    @cached_property
+    def _ringed(self) -> Bools:
+        ringed = self.mark.ringed(self.rows) if self.mark.ringed and len(self.rows) else ~self._everyone
+        return ringed if np.count_nonzero(ringed) <= _MOST_RINGS else ~self._everyone
+
+    @cached_property
+    def _ring_opacity(self) -> float:
+        """Many dark rings would overlap into a blot that hides the points' colors."""
+        return round(float(np.interp(np.count_nonzero(self._ringed), (60, 300), (0.8, 0.22))), 2)
+
+    @property
+    def _ring_radius(self) -> float:
+        return 1.4 * self.radius + 2 * self.style.scale
+
+    @property
+    def _everyone(self) -> Bools:
+        return np.ones(len(self.rows), dtype=bool)
+
+    @property
+    def _has_pies(self) -> bool:
+        return self._paint.ndim == 2 and len(self.rows) <= _MOST_PIES and not self.mark.recolor
+
     def row_near(self, pixel: QPointF) -> int | None:
         if not len(self.rows):
             return None
@@ -92,8 +127,8 @@ class PointLayer:
     def paint(self, painter: QPainter, before: "PointLayer | None" = None, progress: float = 1.0) -> None:
         """Part of the way from the layer `before`, if there is one."""
         if self.style.vector and not self._owners:
-            self._draw_shapes(painter)
-            self._draw_rings(painter)
+            self._draw_shapes(painter, self._everyone)
+            self._draw_rings(painter, self._everyone)
             return
         image = self._image
         if before and progress < 1 and before._image.size() == image.size():
@@ -113,37 +148,67 @@ class PointLayer:
             return self._owners.image(self._colors, self._hollow)
         rect, ratio = self.viewport.rect, self.ratio
         size = ceil(rect.width() * ratio), ceil(rect.height() * ratio)
-        is_few = len(self.rows) <= _MOST_SHAPES
-        if is_few:
-            image = blank_image(*size, ratio)
-        else:
-            spots = (self.spots - (rect.left(), rect.top())) * ratio
-            image = stamped(spots, size, self._colors, self._clusters, self._hollow, self.radius * ratio)
-            image.setDevicePixelRatio(ratio)
+        if len(self.rows) <= _MOST_SHAPES:
+            return self._shapes_image(size)
+        spots = (self.spots - (rect.left(), rect.top())) * ratio
+        image = stamped(spots, size, self._colors, self._clusters, self._hollow, self.radius * ratio)
+        image.setDevicePixelRatio(ratio)
         with QPainter(image) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(-rect.topLeft())
-            if is_few:
-                self._draw_shapes(painter)
-            self._draw_rings(painter)
+            self._aim(painter)
+            self._draw_rings(painter, self._everyone)
         return image
 
-    def _draw_shapes(self, painter: QPainter) -> None:
+    def _aim(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-self.viewport.rect.topLeft())
+
+    def _shapes_image(self, size: tuple[int, int]) -> QImage:
+        """A drag changes few points, so the image before is drawn over only around those."""
+        looks = np.column_stack([self.spots, self._colors, self._clusters, self._hollow, self._ringed])
+        common, like, self._like = (self.radius, self._ring_opacity), self._like, None
+        changed = self._everyone
+        if like and like.common == common and like.looks.shape == looks.shape and not self._has_pies:
+            changed = (looks != like.looks).any(axis=1)
+        patches = like is not None and np.count_nonzero(changed) < _MOST_PATCHED * len(looks)
+        image = like.image.copy() if like and patches else blank_image(*size, self.ratio)
+        with QPainter(image) as painter:
+            if like and patches:
+                changed = self._clear_around(painter, np.vstack([like.looks[changed, :2], self.spots[changed]]))
+            self._aim(painter)
+            self._draw_shapes(painter, changed)
+            self._draw_rings(painter, changed)
+        self._drawing = None if self._has_pies else _Drawing(image, looks, common)
+        return image
+
+    def _clear_around(self, painter: QPainter, spots: Floats) -> Bools:
+        """Clip to the places of these points, clear them, and say which points reach into them."""
+        reach, corner = ceil(self._ring_radius + 2 * self.style.scale) + 1, self.viewport.rect.topLeft()
+        region = QRegion()
+        for x, y in (spots - (corner.x(), corner.y()) - reach).round().astype(int).tolist():
+            region += QRegion(x, y, 2 * reach, 2 * reach)
+        painter.setClipRegion(region)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+        painter.fillRect(region.boundingRect(), Qt.GlobalColor.black)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        nearest: Floats = np.abs(self.spots[:, None] - spots).max(axis=2).min(axis=1, initial=np.inf)
+        return nearest <= 2 * reach
+
+    def _draw_shapes(self, painter: QPainter, wanted: Bools) -> None:
         theme, radius = self.style.theme, self.radius
         painter.setPen(pen(theme.paper, 0.8 if radius > 3 else 0))
-        if self._paint.ndim == 2 and len(self.rows) <= _MOST_PIES and not self.mark.recolor:
+        if self._has_pies:
             self._draw_pies(painter, 1.35 * radius)
             return
         # In order of color, since changing the brush costs more than drawing a point.
         order, loaded = np.argsort(self._colors, kind="stable"), None
-        order = order[~self._hollow[order]]
+        order = order[(wanted & ~self._hollow)[order]]
         points = (array[order].tolist() for array in (self.spots, self._colors, self._clusters))
         for (x, y), color, shape in zip(*points, strict=True):
             if color != loaded:
                 painter.setBrush(QColor(loaded := color))
             draw_symbol(painter, x, y, shape, radius)
         painter.setBrush(theme.color("paper"))
-        outlined = (array[self._hollow].tolist() for array in (self.spots, self._colors, self._clusters))
+        outlined = (array[wanted & self._hollow].tolist() for array in (self.spots, self._colors, self._clusters))
         for (x, y), color, shape in zip(*outlined, strict=True):
             painter.setPen(pen(QColor(color), outline_width(radius)))
             draw_symbol(painter, x, y, shape, radius - outline_width(radius) / 2)
@@ -162,15 +227,9 @@ class PointLayer:
                     painter.setBrush(self.style.theme.color(cluster))
                     painter.drawPie(box, start, end - start)
 
-    def _draw_rings(self, painter: QPainter) -> None:
-        if self.mark.ringed is None or not len(self.rows):
-            return
-        spots = self.spots[self.mark.ringed(self.rows)]
-        if len(spots) <= _MOST_RINGS:
-            radius = 1.4 * self.radius + 2 * self.style.scale
-            # Many dark rings would overlap into a blot that hides the points' colors.
-            opacity = float(np.interp(len(spots), (60, 300), (0.8, 0.22)))
-            painter.setPen(pen(self.style.theme.color("text", round(opacity, 2)), self.style.stroke(1)))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for x, y in spots.tolist():
-                painter.drawEllipse(QPointF(x, y), radius, radius)
+    def _draw_rings(self, painter: QPainter, wanted: Bools) -> None:
+        radius = self._ring_radius
+        painter.setPen(pen(self.style.theme.color("text", self._ring_opacity), self.style.stroke(1)))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for x, y in self.spots[wanted & self._ringed].tolist():
+            painter.drawEllipse(QPointF(x, y), radius, radius)

@@ -22,6 +22,8 @@ from explorer.views.theme import Style, sized_font, text_width
 
 # Qt's rasterizer overflows on coordinates much beyond this.
 _FARTHEST = 1e7
+# A line with round ends takes ten times as long to draw.
+_MOST_ROUNDED = 24
 _SIDES = {"center": (0, 0), "left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 
 
@@ -73,13 +75,12 @@ class LinesShape(Shape):
         mark, style = self._mark, self._style
         for ink, ends in self._by_ink():
             stroke = pen(style.theme.color(ink), style.stroke(mark.width), mark.dashed)
-            if len(ends) > 300:
-                # Wide antialiased lines take ten times as long.
+            if len(self._ends) > _MOST_ROUNDED:
                 stroke = QPen(stroke)
-                stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+                stroke.setCapStyle(Qt.PenCapStyle.FlatCap if len(ends) > 300 else Qt.PenCapStyle.SquareCap)
                 if len(self._ends) > 2_000 and not style.vector:
                     stroke.setWidth(0)
-            if len(ends) > 300 and not stroke.widthF():
+            if len(ends) > 100:
                 # Making a QLineF for each would take twice as long as drawing them.
                 painter.strokePath(arrayToQPath(*ends.reshape(-1, 2).T, connect="pairs"), stroke)
             elif len(ends):
