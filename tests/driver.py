@@ -9,6 +9,8 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QMenu, QPushButton, QSlider, QToolButton, QWidget
 
+from explorer.views.plot.pacing import Pacer
+
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -54,6 +56,8 @@ class Driver:
             assert time.monotonic() < deadline, "background work did not finish"
             time.sleep(0.001)
             QApplication.processEvents()
+        for pacer in self.window.findChildren(Pacer) if self.controller.dragging else ():
+            pacer.catch_up()
         self.controller.playback.transition = 1.0
         for redraw in self.controller.on_motion:
             redraw()

@@ -45,6 +45,7 @@ from explorer.views.panels.panes import Panes
 from explorer.views.panels.status import Banner, Progress
 from explorer.views.panels.timeline_bar import TimelineBar
 from explorer.views.panels.tool_strip import ToolStrip
+from explorer.views.plot.pacing import Pacer
 from explorer.views.stylesheet import palette, stylesheet
 from explorer.views.theme import Style, Theme
 from explorer.views.widgets.controls import Growing, Spacer, box, button, ink_icons, label
@@ -59,6 +60,8 @@ _FRAME_ON_WAYLAND = QSize(8, 112)
 _ROOMY_SIZE, _ROOMY_SCALE = QSize(1600, 940), 7 / 6
 _LEAST_SIZE = QSize(796, 420)
 _WIDTH_FOR_LESSONS, _WIDTH_FOR_COUNT = 900, 1_000
+# For bringing the menus, the form and the caption up to date.
+_SHARE_OF_A_DRAG = 0.03
 _FIRST_RUN_SECONDS = 0.06
 _WARM_UP_MILLISECONDS = 1_000
 _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End}
@@ -72,6 +75,7 @@ class MainWindow(QMainWindow):
         # A small run is done sooner than a window without it is built and painted.
         controller.run.wait(_FIRST_RUN_SECONDS)
         self._clock = Clock(controller, self._waker, self)
+        self._pacer = Pacer(controller, _SHARE_OF_A_DRAG, controller.announce, self)
         self.appearance = Appearance(self._apply_theme)
         self.banner = Banner(controller)
         self._progress = Progress(controller)
@@ -202,12 +206,17 @@ class MainWindow(QMainWindow):
         self._count.setVisible(self.width() >= _WIDTH_FOR_COUNT)
 
     def _refresh(self) -> None:
-        self._count.setText(counted(len(self.controller.document.dataset), "point"))
-        self.menus.refresh(self.theme)
-        for view in (self._tabs, self.banner, self.pictures, self.timeline_bar, self._progress, self._clock):
-            view.refresh()
-        for part in self._parts:
-            part.refresh()
+        if self._pacer.puts_off():
+            self.stage.refresh()
+            self.chart.refresh()
+            return
+        with self._pacer.working():
+            self._count.setText(counted(len(self.controller.document.dataset), "point"))
+            self.menus.refresh(self.theme)
+            for view in (self._tabs, self.banner, self.pictures, self.timeline_bar, self._progress, self._clock):
+                view.refresh()
+            for part in self._parts:
+                part.refresh()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

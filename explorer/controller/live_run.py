@@ -20,14 +20,14 @@ from explorer.model.document import Document
 from explorer.model.frame import Frame
 from explorer.model.trace import Trace
 
-# A run this quick is waited for, so that on classroom-sized data the result follows a drag.
+# A run this quick is waited for, so that an edit of classroom-sized data is painted once, with its result.
 _WAIT_SECONDS = 0.006
-# In a drag, waiting spares painting the move once without its result and once with it.
-# Only a run that leaves half of a frame's time for painting is worth that.
-_DRAG_WAIT_SECONDS, _HALF_A_FRAME = 0.016, 0.008
 _SHORT_SECONDS = 0.25
-# A mouse may report far more often than a screen shows, and painting each move would starve the run of the interpreter.
-_FRAME_SECONDS = 0.014
+# In a drag, the run gets what building and painting leave of this. A mouse may report far more often than a screen
+# shows, and painting every move would starve the run. The rest of a sixtieth of a second goes to the edit itself.
+_FRAME_SECONDS = 0.0115
+# Among up to so many points, a run may have been slow only for its restarts or for loading a library.
+_MOST_LIKELY_SHORT = 5_000
 
 
 @dataclass(eq=False)
@@ -50,6 +50,12 @@ class _Computation:
     seconds_of_work: float = math.inf
     superseded: bool = False
     is_held: bool = False
+    is_of_a_drag: bool = False
+
+    @property
+    def least_seconds_to_show(self) -> float:
+        waited = time.monotonic() - self.began if self.inputs and not (self.trace or self.error) else 0
+        return max(self.seconds_to_show, waited)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +82,7 @@ class LiveRun:
         self._computation = _Computation(seconds_of_work=0)
         self._shown: _Shown | None = None
         self._latest: Document | None = None
-        self._frame_began, self._is_showing = 0.0, False
+        self._seconds_to_build, self._is_showing = 0.0, False
         self.error: InputError | None = None
 
     @property
@@ -122,32 +128,42 @@ class LiveRun:
 
     def show(self, document: Document, place: int, selection: tuple[int, ...] = (), dragging: bool = False) -> Frame:
         """The frame for this place, or the best stand-in while the run is on its way."""
-        # Before the opening step, the search itself is on show.
-        may_hold = dragging and place >= 0
         moved = document.data is not self._computation.data
         self._later.points_are_moving = dragging and (moved or self._later.points_are_moving)
         # A result that arrives meanwhile needs no news, since the frame is about to be built.
         self._is_showing = True
         try:
-            self._catch_up(document, place, dragging, may_hold)
+            self._catch_up(document, place, dragging)
         finally:
             self._is_showing = False
         self.error = self._computation.error
+        began = time.perf_counter()
         frame = None if self._computation.superseded else self._build(document, place, selection)
+        self._seconds_to_build = time.perf_counter() - began
         return frame or self._stand_in(document)
 
-    def _catch_up(self, document: Document, place: int, dragging: bool, may_hold: bool) -> None:
+    def _catch_up(self, document: Document, place: int, dragging: bool) -> None:
+        is_move, self._latest = dragging and document is not self._latest, document
+        self._start_if_outdated(document, place, dragging)
+        if is_move:
+            until = time.perf_counter() + _FRAME_SECONDS - self._runner.take_paused_seconds() - self._seconds_to_build
+            while self._worth_finishing(document.data) and time.perf_counter() < until:
+                self._runner.give_way(self._channel, until)
+                self._start_if_outdated(document, place, dragging)
+
+    def _start_if_outdated(self, document: Document, place: int, dragging: bool) -> None:
         computation = self._computation
+        # Before the opening step, the search itself is on show.
+        may_hold = dragging and place >= 0
         outdated = _inputs_of(document) != computation.inputs or (computation.is_held and not may_hold)
         computation.superseded = outdated and self._worth_finishing(document.data)
-        if dragging and document is not self._latest:
-            if computation.superseded:
-                self._runner.give_way(self._channel, self._frame_began + _FRAME_SECONDS)
-                computation.superseded = self._worth_finishing(document.data)
-            self._frame_began = time.perf_counter()
-        self._latest = document
         if outdated and not computation.superseded:
             self._start(document, place, may_hold)
+            self._computation.is_of_a_drag = dragging
+            if dragging and not computation.is_of_a_drag and len(document.data) <= _MOST_LIKELY_SHORT:
+                self._computation.seconds_to_show = 0
+            if not dragging and computation.seconds_of_work < _WAIT_SECONDS:
+                self.wait(_WAIT_SECONDS)
 
     def _tell(self) -> None:
         if not self._is_showing:
@@ -170,8 +186,7 @@ class LiveRun:
         computation = self._computation
         same_space = computation.data is not None and computation.data.space == data.space
         unseen = self.running and computation.trace is None
-        seconds = max(computation.seconds_to_show, time.monotonic() - computation.began)
-        return unseen and same_space and seconds < _SHORT_SECONDS
+        return unseen and same_space and computation.least_seconds_to_show < _SHORT_SECONDS
 
     def _build(self, document: Document, place: int, selection: tuple[int, ...]) -> Frame | None:
         if (trace := self._computation.trace) is None:
@@ -203,7 +218,7 @@ class LiveRun:
         shown = self._shown
         held = lab.held(document, shown.scene) if may_hold and shown else None
         self._computation = computation = _Computation(_inputs_of(document), document.data, is_held=held is not None)
-        computation.seconds_to_show = before.seconds_to_show
+        computation.seconds_to_show = before.least_seconds_to_show
         same_points = shown is not None and shown.scene.data is document.data
         earlier = held or (shown.scene.record if shown and same_points and not shown.is_held else None)
 
@@ -236,9 +251,7 @@ class LiveRun:
                 yield trace
             computation.seconds_of_work = time.thread_time() - began
 
-        job = Job("Computing", work, deliver, refuse, reaches_place)
-        patience, worth = (_DRAG_WAIT_SECONDS, _HALF_A_FRAME) if may_hold else (_WAIT_SECONDS, _WAIT_SECONDS)
-        self._runner.submit(self._channel, job, patience if before.seconds_of_work < worth else 0)
+        self._runner.submit(self._channel, Job("Computing", work, deliver, refuse, reaches_place))
 
     def wait(self, seconds: float) -> None:
         self._runner.wait(self._channel, seconds)

@@ -1,8 +1,9 @@
 """Background work whose stale results never arrive."""
 
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, Generic, TypeVar
@@ -13,7 +14,8 @@ from explorer.core.progress import Cancelled, watcher
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_REPORTS = 0.1
-_NAP_SECONDS = 0.001
+_NAP_SECONDS = 0.0005
+_LONGEST_PAUSE = 0.02
 
 
 @dataclass(eq=False)
@@ -49,6 +51,9 @@ class Runner:
         # Many channels are used once, such as that of an exported file, so their threads are passed on.
         self._idle: list[ThreadPoolExecutor] = []
         self.jobs: dict[Hashable, Job[Any]] = {}
+        self._may_work = Event()
+        self._may_work.set()
+        self._paused_seconds = 0.0
 
     def submit(self, channel: Hashable, job: Job[Any], patience: float = 0.0) -> None:
         """With `patience`, wait that many seconds, so that a quick job is shown finished and never half done."""
@@ -70,6 +75,22 @@ class Runner:
         while (job := self.jobs.get(channel)) and not job.ended.is_set() and time.perf_counter() < until:
             time.sleep(_NAP_SECONDS)
         self.wait(channel, 0)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Workers stop at their next checkpoint. Two threads of many small calls take longer together than in turn."""
+        began = time.perf_counter()
+        self._may_work.clear()
+        try:
+            yield
+        finally:
+            self._may_work.set()
+            self._paused_seconds += time.perf_counter() - began
+
+    def take_paused_seconds(self) -> float:
+        """Since the last call."""
+        seconds, self._paused_seconds = self._paused_seconds, 0.0
+        return seconds
 
     def cancel(self, channel: Hashable) -> None:
         if job := self.jobs.pop(channel, None):
@@ -104,6 +125,8 @@ class Runner:
 
     def _work(self, job: Job[Any]) -> None:
         def watch(fraction: float | None, hurry: bool = False) -> None:
+            if not self._may_work.is_set():
+                self._may_work.wait(_LONGEST_PAUSE)
             if job.cancelled:
                 raise Cancelled
             if fraction is not None:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 
 from explorer.core.kmeans.plain import kmeans_plainly
 from explorer.labs.registry import lab_named
@@ -55,7 +56,10 @@ def test_a_shortlist_finds_the_medoids_of_a_full_search(shape, far):
     document = document_of(points, "kmedoids")
     moved = replace(document, dataset=document.dataset.with_moved(np.array([7]), points[[7]] + far))
     held = lab.scene(moved, earlier=lab.held(moved, lab.scene(document)))
-    assert lab.report(held)["medoids"].tolist() == lab.report(lab.scene(moved))["medoids"].tolist()
+    found, full = lab.report(held), lab.report(lab.scene(moved))
+    # A point that takes a medoid for itself sends the others to places that the shortlist only samples.
+    assert found["cost"] == pytest.approx(full["cost"], rel=0.02 if 7 in full["medoids"] else 1e-12)
+    assert (7 in found["medoids"]) == (7 in full["medoids"]) == (far == 3_000)
 
 
 @pytest.mark.parametrize("lab", ["kmeans", "em", "dbscan", "hdbscan", "spectral", "kmedoids", "compare"])
@@ -87,3 +91,20 @@ def test_slow_outlines_come_when_the_hand_rests(launch, monkeypatch):
     app.key("End")
     carry_a_point(app)
     assert app.scene.later("outlines", lambda: None).rows.size == 120
+
+
+@pytest.mark.parametrize("lab", ["kmeans", "compare"])
+def test_the_caption_and_the_charts_catch_up_when_the_hand_rests(launch, lab, monkeypatch, qtbot):
+    monkeypatch.setattr("explorer.views.plot.canvas._SHARE_OF_A_DRAG", 1e-6)
+    monkeypatch.setattr("explorer.app.window._SHARE_OF_A_DRAG", 1e-6)
+    app = launch(cloud("uniform", 120), lab)
+    app.key("End")
+    stage, at = carry_a_point(app)
+    for step in range(3):
+        app.send(QTest.mouseMove, stage, at + QPoint(20, 30) * step)
+        QTest.qWait(1)
+    qtbot.waitUntil(lambda: not app.controller.runner.jobs)
+    QTest.qWait(200)
+    assert app.caption.startswith(app.controller.frame.caption)
+    on_screen = app.window.screen().grabWindow(app.window.winId()).toImage()
+    assert on_screen == app.window.grab().toImage().convertToFormat(on_screen.format())

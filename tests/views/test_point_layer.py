@@ -55,3 +55,23 @@ def test_a_transition_blends_the_colors_and_leaves_unchanged_points_alone(qapp, 
     kept, changed = (image.pixelColor(x, 50).toTuple()[:3] for x in (25, 75))
     np.testing.assert_allclose(kept, theme.palette[0], atol=2)
     np.testing.assert_allclose(changed, (1 - progress) * theme.palette[0] + progress * theme.palette[1], atol=3)
+
+
+@pytest.mark.parametrize("ratio", [1, 1.25, 2])
+@pytest.mark.parametrize("count", [40, 300, 2_000])
+def test_an_image_that_is_patched_in_a_drag_is_the_one_that_would_be_drawn_afresh(qapp, count, ratio):
+    rng, layer = np.random.default_rng(count), None
+    view = Viewport(QRectF(7, 11, 300, 200), Bounds(0, 0, 1, 1))
+    xy, inks = rng.uniform(0, 1, (count, 2)), rng.integers(-1, 4, count)
+    for _ in range(8):
+        xy, inks = xy.copy(), inks.copy()
+        xy[0], inks[rng.integers(count)] = rng.choice([0.001, 0.999, rng.uniform()], 2), rng.integers(4)
+        mark = Points(xy, inks.__getitem__, ringed=lambda rows: rows % 40 == 0, hollow=lambda rows: rows % 7 == 1)
+        layer = PointLayer(mark, view, STYLE, ratio, layer)
+        patched, afresh = (pixels(each) for each in (layer, PointLayer(mark, view, STYLE, ratio, None)))
+        assert np.abs(patched - afresh).max() <= 2
+
+
+def pixels(layer):
+    image = layer._image
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)

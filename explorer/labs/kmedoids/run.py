@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Floats, Ints, seeded_rows
 from explorer.core.distances import between
 from explorer.core.errors import Cure, InputError, TooManyPoints
 from explorer.core.kmeans.fit import kmeans
@@ -19,8 +19,8 @@ from explorer.model.words import counted
 
 # k-means on up to this many numbers is run while a frame is built, so that its centroids follow a drag.
 _AT_ONCE = 1_000
-# In a drag, so many points around each earlier medoid are eligible, and as many that lie far from all of them.
-_SHORTLISTED = 12
+# In a drag, so many points around each earlier medoid are eligible, as many that lie far from all, and some at random.
+_SHORTLISTED, _SCATTERED = 12, 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,8 @@ def _shortlist(data: Dataset, settings: Settings, anchors: Floats) -> Ints | Non
     distances = between(anchors, data.points, settings.metric)
     near = distances.argpartition(_SHORTLISTED, axis=1)[:, :_SHORTLISTED]
     far = distances.min(axis=0).argpartition(-_SHORTLISTED)[-_SHORTLISTED:]
-    rows = np.unique(np.concatenate([near.ravel(), far, np.array(settings.initial_medoids or (), dtype=np.intp)]))
+    given = np.array(settings.initial_medoids or (), dtype=np.intp)
+    rows = np.unique(np.concatenate([near.ravel(), far, seeded_rows(len(data), _SCATTERED), given]))
     return rows if len(rows) > settings.k else None
 
 

@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import nullcontext
 from functools import cached_property, partial
 from html import escape
 from typing import TYPE_CHECKING
@@ -45,6 +46,8 @@ if TYPE_CHECKING:
 
 _DRAG_THRESHOLD = 4
 _MARGIN = 12
+# For painting all of it, and not only the plots of the points.
+_SHARE_OF_A_DRAG = 0.1
 
 # pyqtgraph would drop moves that come quickly, and with them the last of a stroke.
 pg.setConfigOption("mouseRateLimit", 0)
@@ -75,7 +78,7 @@ class Canvas(pg.GraphicsView):
         self._outdated = True
         self._groups: list[Group] | None = None
         self._set_up_view()
-        self._pacer = Pacer(self.viewport().update, self)
+        self._pacer = Pacer(controller, _SHARE_OF_A_DRAG, self.viewport().update, self)
         self._accessible = AccessibleCanvas(self, lambda: self.keyboard.outline())
         self.setAccessibleName(name)
 
@@ -130,7 +133,7 @@ class Canvas(pg.GraphicsView):
 
     def redraw(self) -> None:
         self._outdated = True
-        if self.controller.dragging and self.controller.run.points_are_moving and self._pacer.puts_off():
+        if self._pacer.puts_off():
             self.viewport().update(self._items.editable_region())
         else:
             self.viewport().update()
@@ -246,12 +249,16 @@ class Canvas(pg.GraphicsView):
     # Events
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        with self.controller.runner.paused() if self.controller.dragging else nullcontext():
+            self._paint(event)
+
+    def _paint(self, event: QPaintEvent) -> None:
         only_editable = self.controller.dragging and event.region() == self._items.editable_region()
         if only_editable and (panes := self._items.show_editable(self._figure)):
             self._show_marks(panes)
             super().paintEvent(event)
         else:
-            with self._pacer.painting_whole():
+            with self._pacer.working():
                 self._lay_out()
                 super().paintEvent(event)
         if self.hasFocus():

@@ -72,6 +72,7 @@ class PlotContent:
         self.layers: list[PointLayer] = []
         self._window: Window | None = None
         self._marks: list[Mark] = []
+        self._built: dict[tuple[Mark, Window], list[Mark]] = {}
         self._old_marks: list[Mark] | None = None
         self._old_layers: list[PointLayer] = []
         self._old_bounds = plot.bounds
@@ -105,7 +106,7 @@ class PlotContent:
         if state.progress >= 1:
             self._old_marks, self._old_layers, self._old_bounds = None, [], self.plot.bounds
         if (window := viewport.window(state.style.scale)) != self._window:
-            self._window, self._marks = window, built(self.plot.marks, window)
+            self._window, self._marks = window, self._built_for(window)
         marks = self._marks if self._old_marks is None else tweened(self._old_marks, self._marks, state.progress)
         placer = Placer(viewport, state.style, state.held)
         known, self.layers = self.layers, []
@@ -115,6 +116,12 @@ class PlotContent:
         ]
         guides = state.guides if self.plot.editable else ()
         return [*shapes, *map(placer.place, (*self._annotations(state), *guides))]
+
+    def _built_for(self, window: Window) -> list[Mark]:
+        """While a run catches up with a drag, new plots come with the same adaptive marks."""
+        before = self._built
+        self._built = {(mark, window): before.get((mark, window)) or built([mark], window) for mark in self.plot.marks}
+        return [part for mark in self.plot.marks for part in self._built[mark, window]]
 
     def bounds(self, state: ViewState) -> Bounds:
         plot = self.plot

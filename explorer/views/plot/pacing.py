@@ -1,4 +1,4 @@
-"""While points are dragged, their plots are painted for every move, and the charts and words as time allows."""
+"""While points are dragged, their plots follow every move, and the rest of the window follows as time allows."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -6,31 +6,36 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, QTimer
 
-# A canvas spends at most about this share of a drag on painting itself whole.
-_SHARE = 0.2
+from explorer.controller.controller import Controller
+
 _LONGEST_SECONDS = 0.1
 # Longer than the time between two moves of a mouse.
 _REST_MILLISECONDS = 40
 
 
 class Pacer(QObject):
-    """paint_whole: called once the hand rests, if anything was put off."""
+    """Keeps `work` to this `share` of a drag's time. If it was put off, it is called once the hand rests."""
 
-    def __init__(self, paint_whole: Callable[[], None], parent: QObject) -> None:
+    def __init__(self, controller: Controller, share: float, work: Callable[[], None], parent: QObject) -> None:
         super().__init__(parent)
-        self._due = 0.0
+        self._controller, self._share, self._due = controller, share, 0.0
         self._timer = QTimer(self, interval=_REST_MILLISECONDS, singleShot=True)
-        self._timer.timeout.connect(paint_whole)
+        self._timer.timeout.connect(self.catch_up)
+        self._work = work
+
+    def catch_up(self) -> None:
+        self._due = 0.0
+        self._work()
 
     def puts_off(self) -> bool:
-        """Whether a whole paint should wait."""
-        if too_soon := time.perf_counter() < self._due:
+        controller = self._controller
+        if too_soon := controller.dragging and controller.run.points_are_moving and time.perf_counter() < self._due:
             self._timer.start()
         return too_soon
 
     @contextmanager
-    def painting_whole(self) -> Iterator[None]:
+    def working(self) -> Iterator[None]:
         began = time.perf_counter()
         self._timer.stop()
         yield
-        self._due = began + min((time.perf_counter() - began) / _SHARE, _LONGEST_SECONDS)
+        self._due = began + min((time.perf_counter() - began) / self._share, _LONGEST_SECONDS)

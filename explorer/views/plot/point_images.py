@@ -105,9 +105,12 @@ def stamped(spots: Floats, size: tuple[int, int], colors: Pixels, shapes: Ints, 
     """An image of (width, height) with a symbol at each of the (m, 2) pixel positions."""
     width, height = size
     reach = ceil(1.45 * radius)
-    stride = width + 2 * reach + 1
-    pixels = np.zeros((height + 2 * reach + 1, stride), dtype=np.uint32)
-    corners = spots[:, 1].clip(0, height).astype(np.intp) * stride + spots[:, 0].clip(0, width).astype(np.intp)
+    # A symbol farther out than `reach` is put where all of it is cut off.
+    margin = 2 * reach + 1
+    stride = width + 2 * margin
+    pixels = np.zeros((height + 2 * margin, stride), dtype=np.uint32)
+    x, y = (spots + (margin - reach)).clip(0, (width + margin, height + margin)).astype(np.intp).T
+    corners = y * stride + x
     shapes = np.where(shapes < 0, 0, shapes % SHAPE_COUNT)
     kinds = shapes + SHAPE_COUNT * hollow
     groups = []
@@ -122,4 +125,4 @@ def stamped(spots: Floats, size: tuple[int, int], colors: Pixels, shapes: Ints, 
         for starts, own, rows, columns, alpha in groups:
             part = (low < alpha) & (alpha <= high)
             pixels.ravel()[starts + (rows * stride + columns)[part]] = faded(own, alpha[part])
-    return to_image(pixels[reach : reach + height, reach : reach + width])
+    return to_image(pixels[margin:-margin, margin:-margin])

@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from explorer.core.arrays import Bools, Floats, Ints
@@ -21,12 +21,12 @@ _MOST_SHAPES = 400
 _MOST_RINGS = 1_500
 # In pixels: the side of the square that each point has to itself, and the radius that suits it.
 _ROOMS, _RADII = (3, 8, 22, 45, 110, 200), (1, 1.6, 2.9, 4.3, 6.5, 8)
-# An image is drawn afresh if more than this share of its points has changed.
-_MOST_PATCHED = 0.1
+# An image is drawn afresh if more of its points have changed.
+_MOST_PATCHED = 24
 
 
 class _Drawing(NamedTuple):
-    """An image of shapes, and what decided it. looks: a row for each point, which begins with its x and y."""
+    """An image, and what decided it. looks: a row for each point, which begins with its x and y."""
 
     image: QImage
     looks: Floats
@@ -146,52 +146,69 @@ class PointLayer:
     def _image(self) -> QImage:
         if self._owners:
             return self._owners.image(self._colors, self._hollow)
-        rect, ratio = self.viewport.rect, self.ratio
-        size = ceil(rect.width() * ratio), ceil(rect.height() * ratio)
-        if len(self.rows) <= _MOST_SHAPES:
-            return self._shapes_image(size)
-        spots = (self.spots - (rect.left(), rect.top())) * ratio
-        image = stamped(spots, size, self._colors, self._clusters, self._hollow, self.radius * ratio)
-        image.setDevicePixelRatio(ratio)
-        with QPainter(image) as painter:
-            self._aim(painter)
-            self._draw_rings(painter, self._everyone)
-        return image
-
-    def _aim(self, painter: QPainter) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(-self.viewport.rect.topLeft())
-
-    def _shapes_image(self, size: tuple[int, int]) -> QImage:
-        """A drag changes few points, so the image before is drawn over only around those."""
         looks = np.column_stack([self.spots, self._colors, self._clusters, self._hollow, self._ringed])
         common, like, self._like = (self.radius, self._ring_opacity), self._like, None
-        changed = self._everyone
+        changed = None
         if like and like.common == common and like.looks.shape == looks.shape and not self._has_pies:
             changed = (looks != like.looks).any(axis=1)
-        patches = like is not None and np.count_nonzero(changed) < _MOST_PATCHED * len(looks)
-        image = like.image.copy() if like and patches else blank_image(*size, self.ratio)
-        with QPainter(image) as painter:
-            if like and patches:
-                changed = self._clear_around(painter, np.vstack([like.looks[changed, :2], self.spots[changed]]))
-            self._aim(painter)
-            self._draw_shapes(painter, changed)
-            self._draw_rings(painter, changed)
+        if like and changed is not None and np.count_nonzero(changed) <= min(_MOST_PATCHED, len(looks) // 10):
+            image = self._patched(like.image, np.vstack([like.looks[changed, :2], self.spots[changed]]))
+        else:
+            image = self._afresh()
         self._drawing = None if self._has_pies else _Drawing(image, looks, common)
         return image
 
-    def _clear_around(self, painter: QPainter, spots: Floats) -> Bools:
-        """Clip to the places of these points, clear them, and say which points reach into them."""
-        reach, corner = ceil(self._ring_radius + 2 * self.style.scale) + 1, self.viewport.rect.topLeft()
-        region = QRegion()
-        for x, y in (spots - (corner.x(), corner.y()) - reach).round().astype(int).tolist():
+    def _afresh(self) -> QImage:
+        rect, ratio = self.viewport.rect, self.ratio
+        pixels = QRect(0, 0, ceil(rect.width() * ratio), ceil(rect.height() * ratio))
+        is_few = len(self.rows) <= _MOST_SHAPES
+        image = blank_image(pixels.width(), pixels.height(), ratio) if is_few else self._stamped(pixels, self._everyone)
+        with QPainter(image) as painter:
+            self._draw_over(painter, self._everyone)
+        return image
+
+    def _patched(self, before: QImage, spots: Floats) -> QImage:
+        """A drag changes few points, so the image is drawn again only around their old and new places."""
+        if not len(spots):
+            return before
+        ratio, corner = self.ratio, self.viewport.rect.topLeft()
+        reach = ceil((self._ring_radius + 2 * self.style.scale + 1) * ratio)
+        region, image = QRegion(), before.copy()
+        for x, y in ((spots - (corner.x(), corner.y())) * ratio - reach).round().astype(int).tolist():
             region += QRegion(x, y, 2 * reach, 2 * reach)
-        painter.setClipRegion(region)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-        painter.fillRect(region.boundingRect(), Qt.GlobalColor.black)
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
-        nearest: Floats = np.abs(self.spots[:, None] - spots).max(axis=2).min(axis=1, initial=np.inf)
-        return nearest <= 2 * reach
+        near = np.zeros(len(self.rows), dtype=bool)
+        for x, y in spots.tolist():
+            near |= np.maximum(np.abs(self.spots[:, 0] - x), np.abs(self.spots[:, 1] - y)) <= 2 * reach / ratio
+        with QPainter(image) as painter:
+            painter.scale(1 / ratio, 1 / ratio)
+            painter.setClipRegion(region)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+            pixels = region.boundingRect()
+            if len(self.rows) <= _MOST_SHAPES:
+                painter.fillRect(pixels, Qt.GlobalColor.transparent)
+            else:
+                painter.drawImage(pixels, self._stamped(pixels, near))
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            painter.resetTransform()
+            self._draw_over(painter, near)
+        return image
+
+    def _stamped(self, pixels: QRect, wanted: Bools) -> QImage:
+        """That part of the whole image."""
+        rect, ratio = self.viewport.rect, self.ratio
+        spots = np.floor((self.spots[wanted] - (rect.left(), rect.top())) * ratio) - (pixels.x(), pixels.y())
+        looks = self._colors[wanted], self._clusters[wanted], self._hollow[wanted]
+        image = stamped(spots, (pixels.width(), pixels.height()), *looks, self.radius * ratio)
+        image.setDevicePixelRatio(ratio)
+        return image
+
+    def _draw_over(self, painter: QPainter, wanted: Bools) -> None:
+        """All that is not stamped."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(-self.viewport.rect.topLeft())
+        if len(self.rows) <= _MOST_SHAPES:
+            self._draw_shapes(painter, wanted)
+        self._draw_rings(painter, wanted)
 
     def _draw_shapes(self, painter: QPainter, wanted: Bools) -> None:
         theme, radius = self.style.theme, self.radius
