@@ -207,14 +207,14 @@ class MainWindow(QMainWindow):
 
     def _refresh(self) -> None:
         if self._pacer.puts_off():
-            self.stage.refresh()
-            self.chart.refresh()
+            for view in (self.stage, self.chart, self.presenter):
+                view.refresh()
             return
         with self._pacer.working():
             self._count.setText(counted(len(self.controller.document.dataset), "point"))
             self.menus.refresh(self.theme)
-            for view in (self._tabs, self.banner, self.pictures, self.timeline_bar, self._progress, self._clock):
-                view.refresh()
+            for panel in (self._tabs, self.banner, self.pictures, self.timeline_bar, self._progress, self._clock):
+                panel.refresh()
             for part in self._parts:
                 part.refresh()
 

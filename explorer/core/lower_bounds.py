@@ -68,10 +68,10 @@ class ExactBounds(LowerBounds):
 class ProductBounds(LowerBounds):
     """For Euclidean and angular distances: their squares by a matrix product, less the most that it can be off."""
 
-    def __init__(self, distances: RowDistances, dtype: type[np.floating[Any]]) -> None:
+    def __init__(self, distances: RowDistances, dtype: type[np.floating[Any]], by_columns: bool = False) -> None:
         super().__init__(distances)
         self._dtype, self._rounding = dtype, float(np.finfo(dtype).eps)
-        self.products = Products(distances.ready, dtype, shrink=product_error(distances.ready.shape[1], dtype))
+        self.products = Products(distances.ready, dtype, product_error(distances.ready.shape[1], dtype), by_columns)
 
     def in_blocks(self, rows: Ints, others: Ints | slice = slice(None)) -> Iterator[tuple[slice, Bounds]]:
         targets = self.products.factors[others]
@@ -140,10 +140,10 @@ class RoundedBounds(LowerBounds):
         return (np.asarray(bounds, dtype=np.float64) - self._slack) * self._step
 
 
-def product_bounds(distances: RowDistances) -> ProductBounds:
+def product_bounds(distances: RowDistances, by_columns: bool = False) -> ProductBounds:
     """In single precision, which is twice as quick, unless the points crowd too closely for it."""
-    single = ProductBounds(distances, np.float32)
-    return single if single.are_tight() else ProductBounds(distances, np.float64)
+    single = ProductBounds(distances, np.float32, by_columns)
+    return single if single.are_tight() else ProductBounds(distances, np.float64, by_columns)
 
 
 def lower_bounds(distances: RowDistances) -> LowerBounds:

@@ -64,14 +64,15 @@ class Products:
         self.factors[rows] = self._factors_for(points)
 
     def move_one(self, row: int, point: Floats) -> None:
-        offset = self.factors[row, :-2]
-        offset[:] = (point - self.origin) / self.unit
-        self.factors[row, -1] = offset.dot(offset) * (1 - self._shrink) - self._underflow
+        offset = ((point - self.origin) / self.unit).astype(self.factors.dtype)
+        self.factors[row, :-2] = offset
+        self.factors[row, -1] = float(offset.dot(offset)) * (1 - self._shrink) - self._underflow
 
     def from_one(self, row: int) -> NDArray[Any]:
         """(n,) the same as `queries([row]) @ factors.T`."""
-        query = self.factors[row] * -2
-        query[-2], query[-1] = self.factors[row, -1], 1
+        own = self.factors[row]
+        query = own * -2
+        query[-2], query[-1] = own[-1], 1
         squares: NDArray[Any] = self.factors.dot(query)
         return squares
 

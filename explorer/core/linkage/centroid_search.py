@@ -8,6 +8,9 @@ from explorer.core.linkage.ties import CLEARLY, rounded
 from explorer.core.lower_bounds import product_bounds
 from explorer.core.row_distances import RowDistances
 
+# A product with one vector is several times quicker down long columns than along short rows.
+_MOST_BY_COLUMNS = 32
+
 
 class CentroidSearch:
     """Those of `centroids` that are `alive`, numbered from 0."""
@@ -15,7 +18,7 @@ class CentroidSearch:
     def __init__(self, centroids: Centroids, alive: Ints) -> None:
         self._centroids, self._names = centroids, alive
         centers = centroids.centers(alive)
-        self._bounds = product_bounds(RowDistances(centers))
+        self._bounds = product_bounds(RowDistances(centers), by_columns=centers.shape[1] <= _MOST_BY_COLUMNS)
         # A centroid lies among these, so it is rounded no more than they are.
         self._rounding = centroids.rounding(centers)
         self._gone = np.zeros(len(alive), dtype=self._bounds.products.factors.dtype)
@@ -51,14 +54,14 @@ class CentroidSearch:
     # The same for one cluster under centroid linkage, with far fewer calls.
 
     def nearest_to_one(self, cluster: int) -> tuple[int, float]:
-        bounds, name = self._bounds.products.from_one(cluster), self._names[cluster]
+        bounds, name = self._bounds.products.from_one(cluster), self._names.item(cluster)
         bounds += self._gone
         bounds[cluster] = np.inf
         likely = int(bounds.argmin())
-        height = float(self._centroids.height(name, self._names[likely]))
+        height = float(self._centroids.height(name, self._names.item(likely)))
         bounds[likely] = np.inf
-        limit = self._bounds.square_limit(height * CLEARLY + 2 * float(self._rounding[cluster]))
-        if bounds[bounds.argmin()] > limit:
+        limit = self._bounds.square_limit(height * CLEARLY + 2 * self._rounding.item(cluster))
+        if bounds.item(bounds.argmin()) > limit:
             return likely, height
         bounds[likely] = 0
         close = np.flatnonzero(bounds <= limit)
@@ -67,7 +70,8 @@ class CentroidSearch:
         return int(close[best]), float(exact[best])
 
     def join_two(self, kept: int, absorbed: int) -> None:
-        self._centroids.join(self._names[kept], self._names[absorbed])
-        self._bounds.products.move_one(kept, self._centroids.centers(self._names[kept]))
+        name = self._names.item(kept)
+        self._centroids.join(name, self._names.item(absorbed))
+        self._bounds.products.move_one(kept, self._centroids.centers(name))
         self._rounding[kept] = max(self._rounding[kept], self._rounding[absorbed])
         self._gone[absorbed] = np.inf

@@ -11,21 +11,22 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.linkage.centroid_search import CentroidSearch
 from explorer.core.linkage.clusters import Centroids
-from explorer.core.linkage.ties import rounded
+from explorer.core.linkage.rounds import nearest_by_tree
+from explorer.core.linkage.ties import rounded, rounded_one
 from explorer.core.progress import checkpoint
 
 # A search among fewer clusters is not worth making afresh when a third of them are gone.
 _WORTH_SHRINKING = 500
 
 
-def merge_greedily(centroids: Centroids) -> tuple[Ints, Floats]:
+def merge_greedily(centroids: Centroids, *, by_tree: bool) -> tuple[Ints, Floats]:
     """The (m − 1, 2) pairs of clusters in the order in which they merge, and their heights."""
     count = len(centroids.sizes)
     if count == 1:
         return np.zeros((0, 2), dtype=np.intp), np.zeros(0)
     everyone = np.arange(count)
     search, names, places = CentroidSearch(centroids, everyone), everyone.tolist(), everyone.tolist()
-    nearest, exact = search.nearest(everyone)
+    nearest, exact = nearest_by_tree(centroids, everyone) if by_tree else search.nearest(everyone)
     columns = rounded(exact), np.minimum(everyone, nearest), np.maximum(everyone, nearest), everyone, exact
     # The pair, which of the two looked, its height, and how many merges had been made by then.
     queue = list(zip(*(column.tolist() for column in columns), [0] * count, strict=True))
@@ -50,5 +51,5 @@ def merge_greedily(centroids: Centroids) -> tuple[Ints, Floats]:
             search, names = CentroidSearch(centroids, alive), alive.tolist()
             places = alive.searchsorted(everyone).tolist()
         place, height = search.nearest_to_one(places[looking])
-        other, tied = names[place], float(rounded(np.array(height)))
+        other, tied = names[place], rounded_one(height)
         heappush(queue, (tied, min(looking, other), max(looking, other), looking, height, len(pairs)))

@@ -106,11 +106,11 @@ def _distinct(points: Floats) -> tuple[Ints, Floats, Ints]:
 
 def _join(distances: RowDistances, weights: Floats, method: str) -> tuple[Ints, Floats]:
     points, count = distances.ready, len(distances)
-    if method == "centroid":
-        return merge_greedily(Centroids(points, weights, method))
     if method == "single":
         return join_by_distances(distances, weights, method)
     by_tree = count > FEW and suits_a_tree(points, distances.metric)
+    if method == "centroid":
+        return merge_greedily(Centroids(points, weights, method), by_tree=by_tree)
     if not (by_tree or method == "ward" or _lists_pay(distances)):
         return join_by_distances(distances, weights, method)
 

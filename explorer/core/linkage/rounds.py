@@ -12,7 +12,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.linkage.clusters import Centroids
 from explorer.core.linkage.shortest import Shortest
-from explorer.core.linkage.ties import CLEARLY, rounded
+from explorer.core.linkage.ties import CLEARLY, rounded, rounded_one
 from explorer.core.near_neighbors import nearest_in_tree
 from explorer.core.progress import checkpoint
 
@@ -74,6 +74,12 @@ def _survey(clusters: Centroids, alive: Ints) -> _Survey:
     return _Survey(shortest.second, alive[np.column_stack([first[close], second[close]])], heights[close], horizon)
 
 
+def nearest_by_tree(clusters: Centroids, alive: Ints) -> tuple[Ints, Floats]:
+    """For each, the place in `alive` of its nearest, and the height at which they would merge."""
+    nearest = _survey(clusters, alive).nearest
+    return nearest, clusters.height(alive, alive[nearest])
+
+
 def _sweep(clusters: Centroids, close: Ints, exact: Floats, limits: dict[int, float]) -> tuple[Ints, Floats]:
     """Merge one by one for as long as that is certain. On a grid or a chain, each merge decides the next.
 
@@ -108,7 +114,7 @@ def _sweep(clusters: Centroids, close: Ints, exact: Floats, limits: dict[int, fl
                 if measured.get((a, b), 0) < changed:
                     measured[a, b], height = len(pairs), clusters.height(a, b)
                     if height <= max(limits[a], limits[b]) * CLEARLY:
-                        heappush(queue, (float(rounded(height)), a, b, len(pairs), height))
+                        heappush(queue, (rounded_one(height), a, b, len(pairs), height))
             elif tied > (limit := min(limits[a], limits[b])):
                 # One of them may have a nearer cluster elsewhere, and the other must wait to see.
                 limits[a] = limits[b] = -1.0

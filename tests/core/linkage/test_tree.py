@@ -12,6 +12,7 @@ from explorer.core.linkage.cuts import labels_after, made_for_k, made_within
 from explorer.core.linkage.diameter import diameter
 from explorer.core.linkage.plain import plain_looks, prim_looks
 from explorer.core.linkage.points import link
+from explorer.core.linkage.ties import rounded, rounded_one
 from explorer.core.linkage.transforms import TRANSFORMS, transformed
 from explorer.core.linkage.tree import MergeTree, Partition
 from tests.core.linkage.shapes import SHAPES
@@ -85,3 +86,11 @@ def test_distances_that_cannot_be_squared_are_refused():
 def test_the_counters_count_what_the_methods_look_at():
     assert np.cumsum(range(8, 0, -1)).tolist() == [prim_looks(9, made) for made in range(1, 9)]
     assert np.cumsum([m * (m - 1) // 2 for m in range(9, 1, -1)]).tolist() == [plain_looks(9, s) for s in range(1, 9)]
+
+
+def test_one_distance_is_rounded_as_many_are():
+    rng = np.random.default_rng(0)
+    distances = np.concatenate(
+        [[0, 1, 1 + 2.0**-39, 2 - 2.0**-39], rng.uniform(size=200) * 10.0 ** rng.integers(-90, 90, 200)]
+    )
+    assert list(map(rounded_one, distances)) == rounded(distances).tolist()
