@@ -21,7 +21,8 @@ _NAPS, _NAP_SECONDS = 12, 0.01
 class BackgroundResults:
     """Works on the first thing that the latest frame asked for and lacks. When it is ready, that frame is rebuilt.
 
-    While points are dragged, slow things wait for the hand to rest: the next move would only cancel them.
+    While points are dragged, slow things wait for the hand to rest, since the run needs the time. In a scrub, so do
+    those that the next step would only cancel.
     """
 
     def __init__(
@@ -34,7 +35,7 @@ class BackgroundResults:
         self._building = False
         self.error: InputError | None = None
         self.paused = False
-        self.points_are_moving = False
+        self.points_are_moving = self.is_scrubbing = False
         # How many things this frame has begun, and how many of a frame's were quick before one was slow.
         self._begun, self._quick = 0, math.inf
 
@@ -54,7 +55,7 @@ class BackgroundResults:
     def serve(self, build: Callable[[], T]) -> T:
         """Build a frame, and stop any work that it no longer asks for."""
         self._building, self._lacking, self._begun, self.error = True, False, 0, None
-        self._quick = self._quick if self.points_are_moving else math.inf
+        self._quick = self._quick if self.points_are_moving or self.is_scrubbing else math.inf
         try:
             return build()
         finally:
@@ -93,9 +94,9 @@ class BackgroundResults:
         def keep(result: Any, last: bool = True) -> None:
             if last:
                 self._results[key] = result
-                if seconds > _QUICK_SECONDS:
+                if self.points_are_moving and seconds > _QUICK_SECONDS:
                     self._quick = min(self._quick, turn)
-                elif waits:
+                elif waits or not self.points_are_moving:
                     self._quick = math.inf
                 if not self._building:
                     self._on_result()

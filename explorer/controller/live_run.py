@@ -3,10 +3,11 @@
 import math
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.controller.background_results import BackgroundResults
+from explorer.controller.computation import Computation, inputs_of
 from explorer.controller.runner import Job, Runner
 from explorer.controller.slow_colors import is_slow_to_color, with_colors_from_worker
 from explorer.core.errors import InputError
@@ -23,39 +24,13 @@ from explorer.model.trace import Trace
 # A run this quick is waited for, so that an edit of classroom-sized data is painted once, with its result.
 _WAIT_SECONDS = 0.006
 _SHORT_SECONDS = 0.25
-# In a drag, the run gets what building and painting leave of this. A mouse may report far more often than a screen
-# shows, and painting every move would starve the run. The rest of a sixtieth of a second goes to the edit itself.
+# Steps that follow each other sooner are a scrub.
+_SCRUB_SECONDS = 0.05
+# In a drag, the run gets what building and painting leave of this: a sixtieth of a second, less the edit itself.
+# A mouse may report far more often than a screen shows, and painting every move would starve the run.
 _FRAME_SECONDS = 0.0115
 # Among up to so many points, a run may have been slow only for its restarts or for loading a library.
 _MOST_LIKELY_SHORT = 5_000
-
-
-@dataclass(eq=False)
-class _Computation:
-    """One run of the lab. inputs: all that decides it; None once it was dropped unfinished.
-
-    seconds_to_show: how long it took to give its first picture. Until it has one, that of the run before.
-    seconds_of_work: the processor's time for all of it, which painting does not lengthen. Infinite until it ends.
-    superseded: the document has changed since, but this run may still reach the screen first.
-    is_held: it took a shortcut that lasts only as long as a drag. See `Lab.held`.
-    """
-
-    inputs: Hashable = None
-    data: Dataset | None = None
-    began: float = field(default_factory=time.monotonic)
-    trace: Trace[Any] | None = None
-    finished: bool = False
-    error: InputError | None = None
-    seconds_to_show: float = 0.0
-    seconds_of_work: float = math.inf
-    superseded: bool = False
-    is_held: bool = False
-    is_of_a_drag: bool = False
-
-    @property
-    def least_seconds_to_show(self) -> float:
-        waited = time.monotonic() - self.began if self.inputs and not (self.trace or self.error) else 0
-        return max(self.seconds_to_show, waited)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,23 +41,17 @@ class _Shown:
     is_held: bool
 
 
-def _inputs_of(document: Document) -> Hashable:
-    lab = lab_named(document.lab)
-    settings = lab.settings(document)
-    deciding = tuple(getattr(settings, name) for name, setting in lab.declared.items() if setting.reruns)
-    return document.lab, document.data, deciding, document.seed
-
-
 class LiveRun:
     """on_result: called when something arrives from a worker. error: why the last `show` had no frame of its own."""
 
     def __init__(self, runner: Runner, channel: Hashable, on_result: Callable[[], None]) -> None:
         self._runner, self._channel, self._on_result = runner, channel, on_result
         self._later = BackgroundResults(runner, channel, on_result)
-        self._computation = _Computation(seconds_of_work=0)
+        self._computation = Computation(seconds_of_work=0)
         self._shown: _Shown | None = None
         self._latest: Document | None = None
         self._seconds_to_build, self._is_showing = 0.0, False
+        self._place, self._placed_at = 0, -math.inf
         self.error: InputError | None = None
 
     @property
@@ -129,7 +98,8 @@ class LiveRun:
     def show(self, document: Document, place: int, selection: tuple[int, ...] = (), dragging: bool = False) -> Frame:
         """The frame for this place, or the best stand-in while the run is on its way."""
         moved = document.data is not self._computation.data
-        self._later.points_are_moving = dragging and (moved or self._later.points_are_moving)
+        self._later.points_are_moving = dragging and (moved or self.points_are_moving)
+        self._later.is_scrubbing = self._is_scrubbed_to(place)
         # A result that arrives meanwhile needs no news, since the frame is about to be built.
         self._is_showing = True
         try:
@@ -141,6 +111,12 @@ class LiveRun:
         frame = None if self._computation.superseded else self._build(document, place, selection)
         self._seconds_to_build = time.perf_counter() - began
         return frame or self._stand_in(document)
+
+    def _is_scrubbed_to(self, place: int) -> bool:
+        if place == self._place:
+            return False
+        before, self._place, self._placed_at = self._placed_at, place, time.perf_counter()
+        return self._placed_at - before < _SCRUB_SECONDS
 
     def _catch_up(self, document: Document, place: int, dragging: bool) -> None:
         is_move, self._latest = dragging and document is not self._latest, document
@@ -155,7 +131,7 @@ class LiveRun:
         computation = self._computation
         # Before the opening step, the search itself is on show.
         may_hold = dragging and place >= 0
-        outdated = _inputs_of(document) != computation.inputs or (computation.is_held and not may_hold)
+        outdated = inputs_of(document) != computation.inputs or (computation.is_held and not may_hold)
         computation.superseded = outdated and self._worth_finishing(document.data)
         if outdated and not computation.superseded:
             self._start(document, place, may_hold)
@@ -217,7 +193,7 @@ class LiveRun:
         self._later.resume()
         shown = self._shown
         held = lab.held(document, shown.scene) if may_hold and shown else None
-        self._computation = computation = _Computation(_inputs_of(document), document.data, is_held=held is not None)
+        self._computation = computation = Computation(inputs_of(document), document.data, is_held=held is not None)
         computation.seconds_to_show = before.least_seconds_to_show
         same_points = shown is not None and shown.scene.data is document.data
         earlier = held or (shown.scene.record if shown and same_points and not shown.is_held else None)

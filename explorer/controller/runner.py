@@ -32,6 +32,7 @@ class Job(Generic[T]):
     urgent: Callable[[T], bool] | None = None
     fraction: float | None = None
     cancelled: bool = False
+    has_urgent_result: bool = False
     ended: Event = field(default_factory=Event)
     reported_at: float = field(default_factory=time.monotonic)
     results: list[T] = field(default_factory=list)
@@ -71,10 +72,15 @@ class Runner:
             self._hand_over(channel, job)
 
     def give_way(self, channel: Hashable, until: float) -> None:
-        """The same, until this `time.perf_counter`. It naps, since a wait's timeout on Windows may be 15 ms late."""
-        while (job := self.jobs.get(channel)) and not job.ended.is_set() and time.perf_counter() < until:
+        """Deliver its urgent or last result, if one comes before this `time.perf_counter`.
+
+        It naps, since the timeout of a wait may be 15 ms late on Windows.
+        """
+        job = self.jobs[channel]
+        while not (ready := job.ended.is_set() or job.has_urgent_result) and time.perf_counter() < until:
             time.sleep(_NAP_SECONDS)
-        self.wait(channel, 0)
+        if ready:
+            self._hand_over(channel, job)
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -142,7 +148,7 @@ class Runner:
                 job.results = [result]
                 hurry = job.urgent is not None and job.urgent(result)
                 if hurry:
-                    job.urgent = None
+                    job.urgent, job.has_urgent_result = None, True
                 watch(None, hurry)
         except Cancelled:
             return

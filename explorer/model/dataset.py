@@ -256,8 +256,8 @@ class Dataset:
         if not self.preparation.is_number.all():
             mean, spread = self.scaling
             points = self._placed(plane, (self.preparation.with_whole_levels(points * spread + mean) - mean) / spread)
-        added = len(self.table) + np.arange(len(points))
-        return self.edited(self.table.with_rows(self._cells(points)), np.append(self.rows, added))
+        rows = np.append(self.rows, len(self.table) + np.arange(len(points))) if self.sample else None
+        return self.edited(self.table.with_rows(self._cells(points)), rows)
 
     def with_moved(self, rows: Ints, plane: Floats) -> Self:
         """A point keeps its categories."""

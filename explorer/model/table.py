@@ -67,6 +67,10 @@ class Column:
         spellings = self.spellings and self.spellings.rearranged(change)
         return replace(self, values=change(self.values), spellings=spellings)
 
+    def extended(self, new: Floats) -> Self:
+        spellings = self.spellings and self.spellings.rearranged(lambda old: np.append(old, np.full(len(new), np.nan)))
+        return replace(self, values=np.append(self.values, new), spellings=spellings)
+
     def with_values(self, rows: Ints, new: Floats | float) -> Self:
         values = self.values.copy()
         values[rows] = new
@@ -87,11 +91,10 @@ class Column:
     @cached_property
     def range_fault(self) -> str | None:
         """Why these numbers cannot be clustered, if they cannot."""
-        sizes = np.abs(self.values)
-        size = np.fmax.reduce(sizes, initial=0)
+        size = max(np.fmax.reduce(self.values, initial=0), -np.fmin.reduce(self.values, initial=0))
         if size == 0 or 1 / LARGEST <= size <= LARGEST:
             return None
-        row = int(np.nanargmax(sizes))
+        row = int(np.nanargmax(np.abs(self.values)))
         found = f'{number(self.values[row])} in row {row + 1:,} of column "{self.name}"'
         if size > 1:
             return f"{found} is too large: squared distances would overflow. Rescale it to within 10¹⁰⁰."
@@ -160,9 +163,9 @@ class Table:
     def with_rows(self, cells: Mapping[str, Floats]) -> Self:
         """Append rows, which are missing in every column not given."""
         gaps = np.full(len(next(iter(cells.values()))), np.nan)
-        longer = (column.rearranged(lambda values: np.concatenate([values, gaps])) for column in self.columns)
+        longer = (column.extended(cells.get(column.name, gaps)) for column in self.columns)
         picture = self.picture and replace(self.picture, added=self.picture.added + len(gaps))
-        return replace(self, columns=tuple(longer), picture=picture).with_cells(len(self) + np.arange(len(gaps)), cells)
+        return replace(self, columns=tuple(longer), picture=picture)
 
     def without_rows(self, rows: Ints) -> Self:
         shorter = (column.rearranged(lambda values: np.delete(values, rows)) for column in self.columns)

@@ -26,7 +26,7 @@ class Centroids:
         # A few columns are quicker one by one.
         self._axes = [] if is_wide else list(zip(self._firsts.T, self._offsets.T, strict=True))
 
-    def centers(self, clusters: Ints) -> Floats:
+    def centers(self, clusters: Ints | int) -> Floats:
         return self._firsts[clusters] + self._offsets[clusters]
 
     def rounding(self, centers: Floats) -> Floats:

@@ -119,7 +119,14 @@ class Partition:
     @cached_property
     def run_at(self) -> Ints:
         """For each place, its run."""
-        return np.arange(len(self)).repeat(self.sizes)
+        runs = np.zeros(len(self.tree), dtype=np.intp)
+        np.cumsum(self.tree.closer >= self.made, out=runs[1:])
+        return runs
+
+    def runs_at(self, places: Ints) -> Ints:
+        """The same for some places. For a few it does not make the whole list."""
+        is_few = 64 * places.size < len(self.tree) and "run_at" not in vars(self)
+        return self.edges.searchsorted(places, "right") - 1 if is_few else self.run_at[places]
 
     def rows(self, run: int) -> Ints:
         return self.tree.order[self.edges[run] : self.edges[run + 1]]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Bools, Ints
 from explorer.labs.linkage.evidence import evidence_marks
 from explorer.labs.linkage.outlines import outline_marks
 from explorer.labs.linkage.state import LinkageState
@@ -36,26 +36,24 @@ def _legend(state: LinkageState) -> list[LegendEntry]:
     if state.at_cut and np.count_nonzero(~is_listed) <= _FEW:
         is_listed[:] = True
     runs = np.flatnonzero(is_listed)
-    entries = [] if is_listed.all() else [LegendEntry(_lone_points(state, np.flatnonzero(~is_listed)), -1)]
+    entries = [] if is_listed.all() else [LegendEntry(_lone_points(state, ~is_listed), -1)]
     if len(runs) > _MOST_IN_LEGEND:
         return [*entries, LegendEntry(f"{counted(len(runs), 'cluster')}{' of two or more' if entries else ''}", 0)]
     numbers, are_few = state.tree.number_at(clusters.edges[runs]), np.count_nonzero(clusters.sizes > 1) <= _FEW
     order = np.argsort(numbers) if are_few else np.lexsort((numbers, -clusters.sizes[runs]))
     named = [
-        LegendEntry(
-            (f"{label + 1:,}: " if state.at_cut else "") + counted(clusters.sizes[run], "point"),
-            int(state.run_colors[run]),
-        )
-        for run, label in zip(runs[order], numbers[order], strict=True)
+        LegendEntry((f"{label + 1:,}: " if state.at_cut else "") + counted(clusters.sizes[run], "point"), ink)
+        for run, label, ink in zip(runs[order], numbers[order], state.run_colors(runs[order]).tolist(), strict=True)
     ]
     return named + entries if are_few else entries + named
 
 
-def _lone_points(state: LinkageState, runs: Ints) -> str:
-    words = f"{counted(len(runs), 'point')} alone"
-    if not state.at_cut or len(runs) > _MOST_IN_LEGEND:
+def _lone_points(state: LinkageState, is_alone: Bools) -> str:
+    count = int(np.count_nonzero(is_alone))
+    words = f"{counted(count, 'point')} alone"
+    if not state.at_cut or count > _MOST_IN_LEGEND:
         return words
-    numbers = np.sort(state.tree.number_at(state.clusters.edges[runs])) + 1
+    numbers = np.sort(state.tree.number_at(state.clusters.edges[:-1][is_alone])) + 1
     return f"{words} (clusters {listed([f'{number:,}' for number in numbers], _FEW)})"
 
 

@@ -54,14 +54,14 @@ class LinkageState:
     def clusters(self) -> Partition:
         return Partition(self.tree, self.kept if self.at_cut else self.scene.step)
 
-    @cached_property
-    def run_colors(self) -> Ints:
-        """Each cluster's color, from left to right in the dendrogram. A point alone is gray."""
-        return np.where(self.clusters.sizes > 1, self.scene.record.colors[self.clusters.edges[:-1]], -1)
+    def run_colors(self, runs: Ints) -> Ints:
+        """Of these clusters, counted from left to right in the dendrogram. A point alone is gray."""
+        firsts = self.clusters.edges[runs]
+        return np.where(self.clusters.edges[runs + 1] > firsts + 1, self.scene.record.colors[firsts], -1)
 
     def colors(self, nodes: Ints) -> Ints:
         """The colors of the clusters that these points or nodes are now in."""
-        return self.run_colors[self.clusters.run_at[self.tree.start[nodes]]]
+        return self.run_colors(self.clusters.runs_at(self.tree.start[nodes]))
 
     def centroids(self, nodes: Ints) -> Floats:
         """Where the means of these nodes are on the plot."""
