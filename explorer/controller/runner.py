@@ -14,7 +14,7 @@ from explorer.core.progress import Cancelled, watcher
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_REPORTS = 0.1
-_NAP_SECONDS = 0.0005
+_NAP_SECONDS, _SECONDS_BETWEEN_NAPS = 0.0005, 0.025
 _LONGEST_PAUSE = 0.02
 
 
@@ -130,7 +130,14 @@ class Runner:
             job.deliver(job.delivered, ended)
 
     def _work(self, job: Job[Any]) -> None:
+        napped_at = time.perf_counter()
+
         def watch(fraction: float | None, hurry: bool = False) -> None:
+            nonlocal napped_at
+            if time.perf_counter() - napped_at > _SECONDS_BETWEEN_NAPS:
+                # A thread that lets go of the interpreter only for instants, as in reading a file, never loses it.
+                time.sleep(_NAP_SECONDS / 2)
+                napped_at = time.perf_counter()
             if not self._may_work.is_set():
                 self._may_work.wait(_LONGEST_PAUSE)
             if job.cancelled:
