@@ -1,7 +1,7 @@
 """Quick lower bounds on all the distances, so that only the few pairs that matter need be measured exactly."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,8 +17,8 @@ Bounds: TypeAlias = NDArray[Any]
 
 # With fewer differences to take than this, measuring every pair is quicker.
 _WORTHWHILE = 400_000
-# So many columns' differences add up within 16 bits.
-_COLUMNS_AT_ONCE = 64
+# So many columns' differences add up within 16 bits. Fewer at once are slower, but leave finer steps.
+_COLUMNS_AT_ONCE = 64, 8
 
 
 class LowerBounds(ABC):
@@ -96,13 +96,13 @@ class ProductBounds(LowerBounds):
 class RoundedBounds(LowerBounds):
     """For Manhattan and Chebyshev distances: on coordinates rounded to 16 bits, which go many to an instruction."""
 
-    def __init__(self, distances: RowDistances) -> None:
+    def __init__(self, distances: RowDistances, at_once: int) -> None:
         super().__init__(distances)
-        points, self._adds = distances.ready, distances.metric == "manhattan"
+        points, self._adds, self._at_once = distances.ready, distances.metric == "manhattan", at_once
         # Outliers are drawn in, which only lowers distances, or one of them would make the steps coarse.
         sample = np.sort(points[:: len(points) // 500 + 1], axis=0)
         low, high = sample[len(sample) // 200], sample[-1 - len(sample) // 200]
-        spans = np.add.reduceat(high - low, range(0, len(low), _COLUMNS_AT_ONCE)) if self._adds else high - low
+        spans = np.add.reduceat(high - low, range(0, len(low), at_once)) if self._adds else high - low
         self._step = float(spans.max()) / 32_000 or 1.0
         self._columns = np.empty(points.shape[::-1], dtype=np.int16)
         for rows in blocks(len(points), 1 + 65_536 // len(low)):
@@ -124,7 +124,7 @@ class RoundedBounds(LowerBounds):
 
     def in_blocks(self, rows: Ints, others: Ints | slice = slice(None)) -> Iterator[tuple[slice, Bounds]]:
         targets = np.ascontiguousarray(self._columns[:, others])
-        first, *later = blocks(len(targets), _COLUMNS_AT_ONCE if self._adds else len(targets))
+        first, *later = blocks(len(targets), self._at_once if self._adds else len(targets))
         for some in blocks(len(rows), 1 + 196_608 // targets.shape[1]):
             checkpoint(some.start / len(rows))
             sources = self._columns[:, rows[some], None]
@@ -150,7 +150,12 @@ def lower_bounds(distances: RowDistances) -> LowerBounds:
     """The quickest that suit these points."""
     if distances.matrix is not None or len(distances) * distances.points.size < _WORTHWHILE:
         return ExactBounds(distances)
-    bounds = product_bounds(distances) if distances.is_by_squares else RoundedBounds(distances)
-    is_single_precision = isinstance(bounds, ProductBounds) and bounds.products.factors.itemsize == 4
+    choices: Iterable[LowerBounds]
+    if distances.is_by_squares:
+        choices = [bounds := product_bounds(distances)]
+        if bounds.products.factors.itemsize == 4:
+            return bounds
+    else:
+        choices = (RoundedBounds(distances, at_once) for at_once in _COLUMNS_AT_ONCE)
     # Measuring every pair is so much slower that even loose bounds are better.
-    return bounds if is_single_precision or bounds.are_tight(len(distances) / 200) else ExactBounds(distances)
+    return next((each for each in choices if each.are_tight(len(distances) / 200)), ExactBounds(distances))

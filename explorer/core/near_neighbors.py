@@ -15,13 +15,28 @@ _GROUPS = 256
 # The metrics that a k-d tree can search, by their power. An angle rises with the distance between unit vectors.
 _POWERS = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf} | dict.fromkeys(ANGULAR, 2)
 _MOST_PARALLEL = 32
+_FEWEST_SAMPLED, _MOST_TREE_COLUMNS = 3_000, 256
 
 
-def suits_a_tree(points: Floats, metric: str) -> bool:
-    """points: `prepared`. Each further column about doubles the number that a k-d tree needs to rule out enough."""
+def _share_nearby(points: Floats) -> float:
+    """Of all points, within twice a point's distance to its tenth nearest. That is about what a k-d tree looks at."""
+    sample = by_differences(points[:: len(points) // 12 + 1], points, "euclidean")
+    return float(np.mean(sample <= 2 * np.partition(sample, 10)[:, 10:11]))
+
+
+def suits_a_tree(points: Floats, metric: str, *, searched_once: bool = False) -> bool:
+    """points: `prepared`. Each further column about doubles the number that a k-d tree needs to rule out enough.
+
+    Columns that are correlated, or small beside the others, hardly count.
+    searched_once: only for nearest neighbors, which asks less of the tree than ranges or rounds of merging do.
+    """
     count, width = points.shape
-    if metric not in _POWERS or (width > 3 and count <= 2 ** (width + 9)):
+    if metric not in _POWERS:
         return False
+    if width > 3 and count <= 2 ** (width + 9):
+        most_nearby = 1 / (min(max(30, 3 * width), 110) if searched_once else 18 * width)
+        if count < _FEWEST_SAMPLED or width > _MOST_TREE_COLUMNS or _share_nearby(points) > most_nearby:
+            return False
     if metric not in ANGULAR:
         return True
     # Tiny angles count as zero, and a tree cannot tell apart points that are all tied.
@@ -100,7 +115,7 @@ def nearest_by_bounds(bounds: LowerBounds, rows: Ints, among: int, count: int) -
 def nearest_neighbors(distances: RowDistances, count: int) -> Iterator[tuple[Ints, Floats, Ints]]:
     """For some of the rows at a time, (m, count) their least distances in order, from their own 0, and to whom."""
     points, metric = distances.ready, distances.metric
-    if distances.matrix is not None or not suits_a_tree(points, metric):
+    if distances.matrix is not None or not suits_a_tree(points, metric, searched_once=True):
         yield from nearest_by_bounds(lower_bounds(distances), np.arange(len(distances)), len(distances), count)
         return
     from scipy.spatial import KDTree

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import cdist
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import silhouette_samples
@@ -9,8 +10,9 @@ from explorer.core.arrays import first_copies
 from explorer.core.dbscan.growth import dbscan
 from explorer.core.dbscan.neighbors import Sites
 from explorer.core.linkage.diameter import diameter
+from explorer.core.linkage.points import link
 from explorer.core.lower_bounds import ProductBounds, RoundedBounds
-from explorer.core.near_neighbors import nearest_neighbors
+from explorer.core.near_neighbors import nearest_neighbors, suits_a_tree
 from explorer.core.row_distances import RowDistances
 from explorer.core.silhouette import silhouettes
 from tests.core.linkage.shapes import WIDE
@@ -47,7 +49,7 @@ def test_no_bound_passes_its_distance(points, metric):
     if distances.is_by_squares:
         kinds = [ProductBounds(distances, np.float32), ProductBounds(distances, np.float64)]
     else:
-        kinds = [RoundedBounds(distances)]
+        kinds = [RoundedBounds(distances, at_once) for at_once in (64, 8)]
     for bounds in kinds:
         for some, block in bounds.in_blocks(rows):
             assert (block <= bounds.limit(exact[some])).all()
@@ -79,3 +81,16 @@ def test_silhouettes_agree_with_scikit_learn(points):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(row_distances, "_CACHE_BYTES", 10_000)
         np.testing.assert_allclose(silhouettes(RowDistances(points), labels), expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("columns", [6, 40])
+def test_columns_that_follow_a_curve_are_searched_by_a_tree_with_the_same_result(columns):
+    rng = np.random.default_rng(columns)
+    along = rng.uniform(0, 20, (4_000, 1))
+    points = np.sin(along * rng.uniform(0.2, 1, columns) + rng.uniform(0, 6, columns))
+    points += rng.normal(0, 0.003, points.shape)
+    assert suits_a_tree(points, "euclidean", searched_once=True)
+    assert not suits_a_tree(rng.normal(size=points.shape), "euclidean", searched_once=True)
+    for method in ("single", "average", "ward"):
+        np.testing.assert_allclose(link(points, method), linkage(points, method), rtol=1e-9)
+    assert np.array_equal(dbscan(Sites.of(points), 0.04, 5).labels, DBSCAN(0.04, min_samples=5).fit(points).labels_)

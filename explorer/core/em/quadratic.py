@@ -131,6 +131,8 @@ class Quadratic(Expecter):
         counts, sums, products = np.zeros(k), np.zeros(mixture.means.shape), np.zeros(mixture.whiteners.shape)
         labels = np.empty(len(self.points), dtype=np.intp) if hard or labelled else None
         classification, surplus, split = 0.0, 0.0, 0
+        # Full matrices of many columns are costly enough to be summed over each component's own points alone.
+        groups = list(own[:, None]) if not mixture.is_aligned and len(self.units) >= _WIDE else [own]
 
         for rows, features, terms in self._log_joints(mixture, direct, expansion):
             block = self.points[rows]
@@ -145,15 +147,16 @@ class Quadratic(Expecter):
             shares = wholly(labels[rows], k) if hard and labels is not None else np.multiply(terms, 1 / totals, terms)
             if expansion:
                 expansion.add(shares, features)
-            if len(own) and len(held := np.flatnonzero(shares[own].max(axis=0) > _NO_SHARE)):
-                own_shares = shares[own]
-                if 2 * len(held) < len(block):
-                    block, own_shares = rows_of(block, held), own_shares.take(held, axis=1)
-                offsets = block.T - anchors[own, :, None]
-                weighted = offsets * own_shares[:, None, :]
-                counts[own] += own_shares.sum(axis=1)
-                sums[own] += weighted.sum(axis=2)
-                products[own] += summed_products(weighted, offsets, mixture)
+            for some in groups:
+                if len(some) and len(held := np.flatnonzero(shares[some].max(axis=0) > _NO_SHARE)):
+                    points, own_shares = block, shares[some]
+                    if 2 * len(held) < len(block):
+                        points, own_shares = rows_of(block, held), own_shares.take(held, axis=1)
+                    offsets = points.T - anchors[some, :, None]
+                    weighted = offsets * own_shares[:, None, :]
+                    counts[some] += own_shares.sum(axis=1)
+                    sums[some] += weighted.sum(axis=2)
+                    products[some] += summed_products(weighted, offsets, mixture)
 
         if expansion:
             for total, expanded in zip((counts, sums, products), expansion.sums(), strict=True):

@@ -219,7 +219,8 @@ def spanning_tree(distances: RowDistances, cores: Cores | None = None) -> tuple[
     Many points in few columns must be distinct. Core distances go with the Euclidean metric.
     """
     points, count = distances.ready, len(distances)
-    by_tree = distances.matrix is None and count > _FEW and suits_a_tree(points, distances.metric)
+    has_many_points = distances.matrix is None and count > _FEW
+    by_tree = has_many_points and suits_a_tree(points, distances.metric, searched_once=True)
     forest = _TreeForest(points, distances.metric, cores) if by_tree else _BoundedForest(distances, cores)
     batches = forest.neighbors() if cores is None else forest.known_neighbors(cores)
     edges = [np.zeros((0, 2), dtype=np.intp)]

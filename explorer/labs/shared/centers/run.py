@@ -170,7 +170,7 @@ def run_with_edits(
     elif earlier and earlier.recipe == recipe and (center_run := _kept(earlier, settings.edits)):
         # While a center is dragged, only what follows the edit has to be computed again.
         edits_in_order = edits_in_order[-1:]
-    elif own_centers(points, settings) is None:
+    elif not settings.has_own_centers:
         center_run = _seeding(data, settings, seed, solver)
     else:
         center_run = CenterRun([], 0)
