@@ -13,7 +13,10 @@ from explorer.core.row_distances import RowDistances
 
 
 def join_by_distances(distances: RowDistances, weights: Floats, method: str) -> tuple[Ints, Floats]:
-    """Single, complete or average linkage. weights: how many copies of a point each row stands for."""
+    """Any but median and centroid linkage. Ward needs Euclidean distances.
+
+    weights: how many copies of a point each row stands for.
+    """
     if method == "single":
         return in_order(*spanning_tree(distances))
     return in_order(*merge_mutual(DistanceTable(distances.above_diagonal(), weights, method), len(distances)))

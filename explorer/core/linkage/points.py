@@ -19,6 +19,7 @@ from explorer.core.linkage.mutual import merge_mutual
 from explorer.core.linkage.rounds import merge_along_chains, merge_round
 from explorer.core.linkage.table import DistanceTable
 from explorer.core.linkage.ties import in_order
+from explorer.core.lower_bounds import product_bounds
 from explorer.core.near_neighbors import suits_a_tree
 from explorer.core.progress import checkpoint
 from explorer.core.row_distances import RowDistances
@@ -38,6 +39,7 @@ FEW = 1_000
 # After this many rounds that merged little, clusters are chained, and only the ends of a chain need looking at again.
 _MOST_POOR_ROUNDS = 8
 _MOST_WITHOUT_TREE = 20_000
+_MOST_CENTROID_COLUMNS = 400
 _FEWEST_FOR_LISTS, _MOST_IN_FULL_TABLE = 2_500, 8_000
 
 
@@ -111,7 +113,7 @@ def _join(distances: RowDistances, weights: Floats, method: str) -> tuple[Ints, 
     by_tree = count > FEW and suits_a_tree(points, distances.metric)
     if method == "centroid":
         return merge_greedily(Centroids(points, weights, method), by_tree=by_tree)
-    if not (by_tree or method == "ward" or _lists_pay(distances)):
+    if not (by_tree or (_centroids_pay if method == "ward" else _lists_pay)(distances)):
         return join_by_distances(distances, weights, method)
 
     clusters = Centroids(points, weights, method) if method == "ward" else Members(distances, weights, method)
@@ -127,6 +129,13 @@ def _join(distances: RowDistances, weights: Floats, method: str) -> tuple[Ints, 
     else:
         pairs, heights = merge_mutual(CentroidSearch(clusters, alive), len(alive))
     return in_order(*map(np.concatenate, zip(*made, (alive[pairs], heights), strict=True)))
+
+
+def _centroids_pay(distances: RowDistances) -> bool:
+    """Ward's rounds measure every centroid several times, which is slow in many columns, or where bounds are loose."""
+    if not FEW < len(distances) <= _MOST_IN_FULL_TABLE:
+        return True
+    return distances.points.shape[1] <= _MOST_CENTROID_COLUMNS and product_bounds(distances).are_tight()
 
 
 def _lists_pay(distances: RowDistances) -> bool:

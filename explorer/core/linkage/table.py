@@ -1,4 +1,4 @@
-"""The table of distances between clusters under complete or average linkage, kept up to date as they merge."""
+"""The table of distances between clusters under complete, average or Ward linkage, kept up to date as they merge."""
 
 from collections.abc import Iterable, Iterator
 
@@ -31,6 +31,8 @@ class DistanceTable:
 
     def __init__(self, upper: Iterable[tuple[int, Floats]], sizes: Floats, method: str) -> None:
         self._cells, self._sizes, self._method = _symmetric(len(sizes), upper), sizes.copy(), method
+        for rows in blocks(len(sizes), 64) if method == "ward" and (sizes > 1).any() else ():
+            self._cells[rows] *= np.sqrt(2 * sizes[rows, None] * sizes / (sizes[rows, None] + sizes))
         # The cluster at each place of the table, and each cluster's place.
         self._names, self._places = np.arange(len(sizes)), np.arange(len(sizes))
         # Added to a row, it makes those that have been absorbed infinitely far.
@@ -51,21 +53,31 @@ class DistanceTable:
             nearest[some], heights[some] = self._names[first], rows[np.arange(len(rows)), first]
         return nearest, heights
 
-    def _pooled(self, own: Floats, lost: Floats, share: Floats) -> Floats:
-        """The distances from a union, given those from its parts and the second part's share of it. Overwrites them."""
+    def _pooled(self, own: Floats, lost: Floats, merges: Floats, others: Floats) -> Floats:
+        """The distances from a union, given those from its parts, which are overwritten.
+
+        merges: the parts' two sizes and their distance. others: the sizes of the clusters that it is measured to.
+        """
         if self._method == "complete":
             return np.maximum(own, lost, out=own)
+        first, second, apart = merges
+        if self._method == "ward":
+            squares = (first + others) * own**2 + (second + others) * lost**2 - others * apart**2
+            # Only the cells of absorbed clusters can be negative.
+            return np.asarray(np.sqrt(np.abs(squares / (first + second + others))))
+        share = second / (first + second)
         own *= 1 - share
         own += np.multiply(lost, share, out=lost)
         return own
 
     def join(self, kept: Ints, absorbed: Ints) -> None:
-        self._sizes[kept] += self._sizes[absorbed]
-        shares, cells = self._sizes[absorbed] / self._sizes[kept], self._cells
+        cells, sizes = self._cells, self._sizes
         for some in self._in_blocks(len(kept)):
             own, lost = self._places[kept[some]], self._places[absorbed[some]]
-            rows = self._pooled(cells.take(own, axis=0), cells.take(lost, axis=0), shares[some, None])
-            among = self._pooled(rows[:, own], rows[:, lost], shares[some])
+            merges = np.array([sizes[own], sizes[lost], cells[own, lost]])
+            rows = self._pooled(cells.take(own, axis=0), cells.take(lost, axis=0), merges[:, :, None], sizes)
+            sizes[own] += sizes[lost]
+            among = self._pooled(rows[:, own], rows[:, lost], merges, sizes[own, None])
             # Rounding must not make the table lopsided.
             rows[:, own] = np.minimum(among, among.T)
             cells[own], cells[:, own] = rows, rows.T
@@ -81,4 +93,5 @@ class DistanceTable:
         for some in self._in_blocks(len(places)):
             packed[some] = self._cells.take(places[some], axis=0).take(places, axis=1)
         self._cells, self._names, self._gone = packed, self._names[places], np.zeros(len(places))
+        self._sizes = self._sizes[places]
         self._places[self._names] = np.arange(len(places))

@@ -118,6 +118,25 @@ def test_fast_routes_keep_the_tie_rules(method, shape):
         same(by_wide_routes(points, method, metric), expected)
 
 
+def ward_by_table(points):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(routes, "_centroids_pay", lambda distances: False)
+        patch.setattr(table, "_WORTH_SHRINKING", 4)
+        patch.setattr(table, "_CELLS_AT_ONCE", 0)
+        return link(points, "ward")
+
+
+@pytest.mark.parametrize("shape", TIED)
+def test_ward_on_a_table_keeps_the_tie_rules(shape):
+    points = TIED[shape](250, np.random.default_rng(5))
+    same(ward_by_table(points), link(points, "ward"))
+
+
+def test_ward_in_hundreds_of_columns_agrees_with_scipy():
+    points = np.random.default_rng(3).normal(size=(1_050, 401))
+    same(link(points, "ward"), linkage(points, "ward"))
+
+
 @pytest.mark.parametrize("shape", TIED)
 @pytest.mark.parametrize("method", ["complete", "average"])
 def test_mutual_merges_on_a_table_keep_the_tie_rules(method, shape):
