@@ -108,3 +108,12 @@ def test_the_caption_and_the_charts_catch_up_when_the_hand_rests(launch, lab, mo
     assert app.caption.startswith(app.controller.frame.caption)
     on_screen = app.window.screen().grabWindow(app.window.winId()).toImage()
     assert on_screen == app.window.grab().toImage().convertToFormat(on_screen.format())
+
+
+def test_the_caption_counts_only_the_swaps_that_were_weighed(launch):
+    app = launch(cloud("blobs", 600), "kmedoids")
+    app.key("End")
+    held = carry_a_point(app)
+    assert f"None of the {3 * (app.scene.record.shortlisted - 3):,} likeliest swaps" in app.caption
+    app.release(*held)
+    assert "None of the 1,791 possible swaps" in app.caption

@@ -23,6 +23,7 @@ from explorer.model.words import counted, listed
 # Data this much wider than high is drawn larger in panes that are stacked.
 _WIDE = 2.5
 _LEAST_PANE_HEIGHT = 90
+_MOST_AT_ONCE, _MOST_COLUMNS_AT_ONCE = 300, 5
 _HINT = "Play shows the runs from the start. Click a pane to change its algorithm or settings."
 
 
@@ -88,7 +89,8 @@ class CompareLab(Lab[Settings, tuple[PaneRun, ...]]):
 
     def frame(self, scene: CompareScene) -> Frame:
         settings = scene.settings
-        agreement = scene.later((scene.record, scene.step), lambda: agreement_of(scene))
+        is_quick = len(scene.data) <= _MOST_AT_ONCE and len(scene.data.coordinates) <= _MOST_COLUMNS_AT_ONCE
+        agreement = scene.now_or_later((scene.record, scene.step), lambda: agreement_of(scene), is_quick=is_quick)
         differing = agreement.differing if agreement and settings.disagreement else None
         documents = settings.documents(scene.data)
         panes, captions, automatic = [], [], {}

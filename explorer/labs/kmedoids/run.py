@@ -27,11 +27,12 @@ _SHORTLISTED, _SCATTERED = 12, 48
 class PamRun:
     """assignment: of a step. It is computed when asked for, and the latest few are kept.
 
-    anchors: for the next run of a drag, where this one's medoids were.
+    shortlisted: in a drag, how many points could become medoids. anchors: for its next run, where the medoids were.
     """
 
     steps: tuple[PamStep, ...]
     assignment: Callable[[PamStep], Assignment]
+    shortlisted: int | None = None
     anchors: Floats | None = None
 
 
@@ -48,16 +49,15 @@ def _shortlist(data: Dataset, settings: Settings, anchors: Floats) -> Ints | Non
     return rows if len(rows) > settings.k else None
 
 
-def _steps(data: Dataset, settings: Settings, anchors: Floats | None) -> Iterator[PamStep]:
+def _distances(data: Dataset, settings: Settings, anchors: Floats | None) -> tuple[Floats, Ints | None]:
+    """To the points that may become medoids, and their rows if that is not all."""
     if len(data) > MOST_POINTS:
         raise TooManyPoints("k-medoids", len(data), MOST_POINTS)
-    given = settings.initial_medoids or ()
     if data.matrix:
-        return pam(data.matrix.checked(), settings.k, given)
+        return data.matrix.checked(), None
     check_directions(data, settings.metric)
     eligible = None if anchors is None else _shortlist(data, settings, anchors)
-    others = data.points if eligible is None else data.points[eligible]
-    return pam(between(data.points, others, settings.metric), settings.k, given, eligible)
+    return between(data.points, data.points if eligible is None else data.points[eligible], settings.metric), eligible
 
 
 def _check_given(given: tuple[int, ...], count: int, k: int) -> None:
@@ -71,17 +71,19 @@ def _check_given(given: tuple[int, ...], count: int, k: int) -> None:
 
 def runs(data: Dataset, settings: Settings, anchors: Floats | None = None) -> Iterator[PamRun]:
     """Longer and longer. BUILD's steps come together, since it may yet find too few distinct points."""
-    _check_given(settings.initial_medoids or (), len(data), settings.k)
+    given = settings.initial_medoids or ()
+    _check_given(given, len(data), settings.k)
+    distances, eligible = _distances(data, settings, anchors)
 
     @lru_cache(4)
     def assigned(step: PamStep) -> Assignment:
         return Assignment.of(distances_from(data, settings.metric, step.medoids), step.medoids)
 
     steps: tuple[PamStep, ...] = ()
-    for step in _steps(data, settings, anchors):
+    for step in pam(distances, settings.k, given, eligible):
         steps += (step,)
         if len(step.medoids) == settings.k:
-            yield PamRun(steps, assigned)
+            yield PamRun(steps, assigned, None if eligible is None else len(eligible))
 
 
 def now(scene: MedoidScene) -> PamStep:

@@ -23,6 +23,8 @@ def replaced_by(scene: MedoidScene, candidate: Candidate) -> int:
 
 def _swaps_tried(scene: MedoidScene) -> str:
     k = len(now(scene).medoids)
+    if shortlisted := scene.record.shortlisted:
+        return counted(k * (shortlisted - k), "likeliest swap")
     return counted(k * (len(scene.data) - k), "possible swap")
 
 
@@ -31,7 +33,7 @@ def _ending(scene: MedoidScene) -> str:
     heading = f"Converged after {counted(sum(step.kind == 'swap' for step in scene.record.steps), 'swap')}"
     if not step.candidates:
         return f"{heading} · Every point is a medoid, so the cost is 0."
-    doubt = " That is a local minimum." if len(step.medoids) > 1 else ""
+    doubt = " That is a local minimum." if len(step.medoids) > 1 and not scene.record.shortlisted else ""
     return f"{heading} · None of the {_swaps_tried(scene)} lowers the cost of {number(step.cost)}.{doubt}"
 
 

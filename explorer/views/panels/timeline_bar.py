@@ -49,14 +49,20 @@ class TimelineBar:
     def refresh(self) -> None:
         controller, timeline = self._controller, self._controller.timeline
         self.caption.say(controller.frame.caption, controller.frame.hint)
-        leads_on = timeline.has_next or controller.sequel is not None
-        step = "Finished" if controller.run.finished and not leads_on else controller.frame.next_step
-        self._next.setText(literal(controller.sequel.text if controller.sequel else step) + " ")
-        self._next.setEnabled(leads_on)
-        self._next.setIconSize(QSize(16 if leads_on else 0, 16))
+        # In a drag, runs begin and end many times a second, and the button would flash.
+        if not (controller.dragging and controller.run.running):
+            self._refresh_next()
         last = timeline.length - 1
         self._scrubber.show_value(timeline.step, last)
         self._scrubber.setEnabled(last > 0)
         self._position.setText(f"{timeline.step:,} / {last:,}")
         self._position.setMinimumWidth(18 * max(2, len(f"{last:,}")) + 20)
         self._speed.setCurrentIndex(SPEEDS.index(controller.playback.speed))
+
+    def _refresh_next(self) -> None:
+        controller = self._controller
+        leads_on = controller.timeline.has_next or controller.sequel is not None
+        step = "Finished" if controller.run.finished and not leads_on else controller.frame.next_step
+        self._next.setText(literal(controller.sequel.text if controller.sequel else step) + " ")
+        self._next.setEnabled(leads_on)
+        self._next.setIconSize(QSize(16 if leads_on else 0, 16))
