@@ -1,9 +1,13 @@
 """The numbers on an axis."""
 
+import numpy as np
 import pytest
+from PySide6.QtCore import QRectF
 
-from explorer.model.frame import Axis
-from explorer.views.plot.axes import ticks
+from explorer.model.frame import Axis, Plot
+from explorer.model.geometry import Bounds
+from explorer.views.plot.axes import AxesLayout, ticks
+from explorer.views.theme import THEMES, Style
 
 
 @pytest.mark.parametrize(
@@ -16,3 +20,13 @@ from explorer.views.plot.axes import ticks
 )
 def test_neighboring_ticks_are_told_apart(low, high, texts):
     assert [text for _, text in ticks(Axis(), low, high, 4)] == texts
+
+
+@pytest.mark.parametrize("width", range(330, 900, 45))
+@pytest.mark.parametrize(("middle", "span"), [(1_700, 0.0036), (1.7e9, 9_000), (-48.85612, 0.00031)])
+def test_long_numbers_are_written_at_even_intervals(qapp, middle, span, width):
+    bounds = Bounds(middle - span / 2, 0, middle + span / 2, 1)
+    axes = AxesLayout.of(Plot((), bounds, Axis("x")), QRectF(0, 0, width, 200), bounds, Style(THEMES["light"]))
+    written = [value for value, text in axes.x_ticks() if text]
+    assert len(written) >= 2
+    np.testing.assert_allclose(np.diff(written), written[1] - written[0], rtol=1e-4)

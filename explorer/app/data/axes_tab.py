@@ -13,7 +13,7 @@ def axes_tab(controller: Controller, appearance: Appearance) -> SideView:
         return AxesView(controller, Style(appearance.theme))
 
     def available() -> bool:
-        # A lab that picks its own columns plots those.
-        return len(controller.document.data.coordinates) > 2 and "columns" not in controller.lab.declared
+        document = controller.document
+        return len(document.data.coordinates) > 2 and controller.lab.plots_the_data(document)
 
     return SideView("Axes", "Principal components, their loadings, and other views of the columns", make, available)

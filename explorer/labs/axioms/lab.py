@@ -29,7 +29,7 @@ from explorer.labs.base.settings import Setting, declarations
 from explorer.labs.shared.plots import data_points
 from explorer.labs.shared.stopping import Stopping
 from explorer.model.dataset import Dataset
-from explorer.model.document import Edit
+from explorer.model.document import Document, Edit
 from explorer.model.frame import Button, Figure, Frame, Gesture
 from explorer.model.method import Method
 from explorer.model.prose import Text
@@ -93,6 +93,9 @@ class AxiomsLab(Lab[Settings, Any]):
 
     def uses_seed(self, settings: Settings) -> bool:
         return settings.method == "kmeans" and settings.axiom in EXPERIMENTS
+
+    def plots_the_data(self, document: Document) -> bool:
+        return self.settings(document).axiom in EXPERIMENTS
 
     def run(self, data: Dataset, settings: Settings, seed: int) -> Iterator[Trace[Any]]:
         if data.is_matrix and settings.method == "kmeans" and settings.axiom in EXPERIMENTS:

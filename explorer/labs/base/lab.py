@@ -113,6 +113,10 @@ class Lab(Activity[S, R]):
             steps.append(min(last, steps[-1] + self.stride(replace(scene, step=steps[-1]))))
         return steps
 
+    def plots_the_data(self, document: Document) -> bool:
+        """On the dataset's own axes. A lab that picks its own columns plots those."""
+        return "columns" not in self.declared
+
     def nested(self, document: Document) -> Document | None:
         """For a lab made of other labs, the one whose settings the form shows under this lab's own."""
         return None

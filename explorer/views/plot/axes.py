@@ -100,8 +100,15 @@ class AxesLayout:
     def x_ticks(self) -> Ticks:
         """One whose text would overlap the one before, or run off the edge, has none."""
         style, bounds, covered, kept = self.style, self.viewport.bounds, -math.inf, []
-        most = self.viewport.rect.width() / (64 * style.scale)
-        for value, text in ticks(self.plot.x, bounds.left, bounds.right, most):
+        width = self.viewport.rect.width()
+        found = ticks(self.plot.x, bounds.left, bounds.right, width / (64 * style.scale))
+        widest = max((text_width(text, style.font()) for _, text in found), default=0)
+        if widest + 12 * style.scale > width / max(1, len(found)):
+            # Long numbers need wider steps, or only some would be written, at uneven intervals.
+            found = ticks(
+                self.plot.x, bounds.left, bounds.right, width / max(64 * style.scale, widest + 16 * style.scale)
+            )
+        for value, text in found:
             x, half = self.x_of(value), text_width(text, style.font()) / 2
             fits = x - half > covered and x + half < self.outer.right() + 8 * style.scale
             kept.append((value, text if fits else ""))
