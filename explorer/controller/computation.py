@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.core.errors import InputError
-from explorer.labs.registry import lab_named
 from explorer.model.dataset import Dataset
-from explorer.model.document import Document
 from explorer.model.trace import Trace
 
 
@@ -40,10 +38,3 @@ class Computation:
     def least_seconds_to_show(self) -> float:
         waited = time.monotonic() - self.began if self.inputs and not (self.trace or self.error) else 0
         return max(self.seconds_to_show, waited)
-
-
-def inputs_of(document: Document) -> Hashable:
-    lab = lab_named(document.lab)
-    settings = lab.settings(document)
-    deciding = tuple(getattr(settings, name) for name, setting in lab.declared.items() if setting.reruns)
-    return document.lab, document.data, deciding, document.seed

@@ -36,6 +36,7 @@ class _Drag:
 
     before: Snapshot
     scene: Scene[Any, Any] | None
+    among_points: bool
     recorded: bool = False
 
 
@@ -200,9 +201,9 @@ class Controller(Pointing, Problems):
         else:
             self.change_data(name, lambda dataset: dataset.choose(**choices))
 
-    def begin_drag(self) -> None:
+    def begin_drag(self, *, among_points: bool = False) -> None:
         self.playback.playing = False
-        self._drag = _Drag(Snapshot(self.document, dict(self.timeline.places), ""), self._current_scene())
+        self._drag = _Drag(Snapshot(self.document, dict(self.timeline.places), ""), self._current_scene(), among_points)
 
     def end_drag(self) -> None:
         self._drag = None
@@ -214,6 +215,11 @@ class Controller(Pointing, Problems):
     @property
     def dragging(self) -> bool:
         return self._drag is not None
+
+    @property
+    def points_come_first(self) -> bool:
+        """The hand is dragging on their plot, and there is no time to keep everything else up to date."""
+        return self._drag is not None and self._drag.among_points and self.run.is_short_of_time
 
     def undo(self) -> None:
         self._restore(self.history.undo)

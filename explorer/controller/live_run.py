@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.controller.background_results import BackgroundResults
-from explorer.controller.computation import Computation, inputs_of
+from explorer.controller.computation import Computation
 from explorer.controller.runner import Job, Runner
 from explorer.controller.slow_colors import is_slow_to_color, with_colors_from_worker
 from explorer.core.errors import InputError
@@ -42,7 +42,10 @@ class _Shown:
 
 
 class LiveRun:
-    """on_result: called when something arrives from a worker. error: why the last `show` had no frame of its own."""
+    """on_result: called when something arrives from a worker. error: why the last `show` had no frame of its own.
+
+    is_short_of_time: the last move of a drag used up its frame.
+    """
 
     def __init__(self, runner: Runner, channel: Hashable, on_result: Callable[[], None]) -> None:
         self._runner, self._channel, self._on_result = runner, channel, on_result
@@ -52,6 +55,7 @@ class LiveRun:
         self._latest: Document | None = None
         self._seconds_to_build, self._is_showing = 0.0, False
         self._place, self._placed_at = 0, -math.inf
+        self.is_short_of_time = False
         self.error: InputError | None = None
 
     @property
@@ -81,10 +85,6 @@ class LiveRun:
         return self._computation.is_held
 
     @property
-    def points_are_moving(self) -> bool:
-        return self._later.points_are_moving
-
-    @property
     def running(self) -> bool:
         return self._channel in self._runner.jobs
 
@@ -98,7 +98,7 @@ class LiveRun:
     def show(self, document: Document, place: int, selection: tuple[int, ...] = (), dragging: bool = False) -> Frame:
         """The frame for this place, or the best stand-in while the run is on its way."""
         moved = document.data is not self._computation.data
-        self._later.points_are_moving = dragging and (moved or self.points_are_moving)
+        self._later.points_are_moving = dragging and (moved or self._later.points_are_moving)
         self._later.is_scrubbing = self._is_scrubbed_to(place)
         # A result that arrives meanwhile needs no news, since the frame is about to be built.
         self._is_showing = True
@@ -126,12 +126,15 @@ class LiveRun:
             while self._worth_finishing(document.data) and time.perf_counter() < until:
                 self._runner.give_way(self._channel, until)
                 self._start_if_outdated(document, place, dragging)
+            self.is_short_of_time = time.perf_counter() >= until
 
     def _start_if_outdated(self, document: Document, place: int, dragging: bool) -> None:
         computation = self._computation
         # Before the opening step, the search itself is on show.
         may_hold = dragging and place >= 0
-        outdated = inputs_of(document) != computation.inputs or (computation.is_held and not may_hold)
+        outdated = lab_named(document.lab).inputs(document) != computation.inputs or (
+            computation.is_held and not may_hold
+        )
         computation.superseded = outdated and self._worth_finishing(document.data)
         if outdated and not computation.superseded:
             self._start(document, place, may_hold)
@@ -193,7 +196,7 @@ class LiveRun:
         self._later.resume()
         shown = self._shown
         held = lab.held(document, shown.scene) if may_hold and shown else None
-        self._computation = computation = Computation(inputs_of(document), document.data, is_held=held is not None)
+        self._computation = computation = Computation(lab.inputs(document), document.data, is_held=held is not None)
         computation.seconds_to_show = before.least_seconds_to_show
         same_points = shown is not None and shown.scene.data is document.data
         earlier = held or (shown.scene.record if shown and same_points and not shown.is_held else None)

@@ -95,6 +95,7 @@ def test_slow_outlines_come_when_the_hand_rests(launch, monkeypatch):
 
 @pytest.mark.parametrize("lab", ["kmeans", "compare"])
 def test_the_caption_and_the_charts_catch_up_when_the_hand_rests(launch, lab, monkeypatch, qtbot):
+    monkeypatch.setattr("explorer.controller.live_run._FRAME_SECONDS", 0)
     monkeypatch.setattr("explorer.views.plot.canvas._SHARE_OF_A_DRAG", 1e-6)
     monkeypatch.setattr("explorer.app.window._SHARE_OF_A_DRAG", 1e-6)
     app = launch(cloud("uniform", 120), lab)

@@ -23,7 +23,7 @@ from explorer.app.files.preferences import HOME_VARIABLE
 from explorer.app.launch import application
 from explorer.app.window import MainWindow
 from tests.benchmarks.inputs import overlapping_clusters
-from tests.benchmarks.window import Meter
+from tests.benchmarks.window import WINDOW_SIZE, Meter
 from tests.dialogs import choose_file
 from tests.documents import document_of
 from tests.driver import Driver
@@ -231,6 +231,7 @@ def _empty_folder():
 
 def in_window(rows):
     window = MainWindow(document_of())
+    window.resize(*WINDOW_SIZE)
     window.show()
     window.activateWindow()
     app = Driver(window).settle()

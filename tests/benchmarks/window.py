@@ -28,6 +28,8 @@ from tests.driver import LEFT, PLAIN, Driver
 
 SIZES = (1_000, 100_000, 1_000_000)
 _MOVES = 40
+# Left to itself, the window would fit the offscreen display, which is smaller.
+WINDOW_SIZE = 1280, 800
 
 
 class Meter(QObject):
@@ -237,6 +239,7 @@ def measure(lab, settings, keys, action, count):
     window = MainWindow(
         document_of(with_classes(xy) if "Features" in getattr(action, "args", ()) else xy, lab, **settings)
     )
+    window.resize(*WINDOW_SIZE)
     window.show()
     window.activateWindow()
     app = Driver(window).settle(600)

@@ -133,3 +133,14 @@ def test_two_panes_fill_their_height_with_their_charts_whose_handles_work(launch
     assert len(set(lab_named("compare").report(app.scene)["pane_labels"][1])) > 3
     app.window.resize(910, 450)
     assert len(app.settle().window.stage.panes) == 2
+
+
+def test_moving_the_cut_in_one_pane_runs_neither_again(launch):
+    app = launch("example:iris", "compare")
+    before = [run.trace for run in app.scene.record]
+    widget, at = app.handle("in", 1, "cut")
+    app.drag(widget, at, at + QPoint(0, 40), at + QPoint(0, 70))
+    assert [run.trace for run in app.scene.record] == before
+    compare = lab_named("compare")
+    np.testing.assert_equal(compare.report(app.scene), compare.report(compare.scene(app.controller.document)))
+    assert compare.report(app.scene)["pane_labels"][1].max() > 2

@@ -1,6 +1,6 @@
 """What a lab is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -124,6 +124,12 @@ class Lab(Activity[S, R]):
     def edit_nested(self, document: Document, edit: Edit) -> Edit:
         """The edit of this lab that makes `edit` in the nested one."""
         raise NotImplementedError
+
+    def inputs(self, document: Document) -> Hashable:
+        """All that decides a run."""
+        settings = self.settings(document)
+        deciding = tuple(getattr(settings, name) for name, setting in self.declared.items() if setting.reruns)
+        return document.lab, document.data, deciding, document.seed
 
     def run_again(self, data: Dataset, settings: S, seed: int, earlier: R) -> Iterator[Trace[R]]:
         """The same as `run`, for a lab that can save time with the record of an earlier run on these points."""

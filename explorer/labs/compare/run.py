@@ -10,7 +10,7 @@ from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
 from explorer.core.matching import renumbering
 from explorer.labs.base.lab import Lab
-from explorer.labs.base.scene import Scene
+from explorer.labs.base.scene import AtOnce, Scene
 from explorer.labs.compare.panes import Settings
 from explorer.labs.registry import lab_named
 from explorer.labs.shared.plots import painted_clusters
@@ -51,12 +51,24 @@ def _final_inks(lab: Lab[Any, Any], last: Scene[Any, Any]) -> Ints:
     return np.full(len(rows), -1)
 
 
+def _last_scene(lab: Lab[Any, Any], document: Document, earlier: PaneRun | None) -> Scene[Any, Any]:
+    """A pane is not run again for what is done in another, or for moving its cut."""
+    if earlier is None or isinstance(earlier.trace, InputError) or earlier.document.lab != document.lab:
+        return lab.scene(document)
+    if earlier.held or earlier.document.data is not document.data:
+        return lab.scene(document, earlier=earlier.held)
+    trace = earlier.trace
+    if lab.inputs(earlier.document) != lab.inputs(document):
+        return lab.scene(document, earlier=trace.record)
+    return Scene(document.data, lab.settings(document), document.seed, trace, trace.length - 1, True, AtOnce())
+
+
 def run_panes(documents: Sequence[Document], earlier: Sequence[PaneRun]) -> Iterator[PaneRun]:
     first_inks = None
     for index, document in enumerate(documents):
         lab = lab_named(document.lab)
         try:
-            last = lab.scene(document, earlier=earlier[index].held if index < len(earlier) else None)
+            last = _last_scene(lab, document, earlier[index] if index < len(earlier) else None)
             lab.prepare_to_draw(last.record)
             inks = _final_inks(lab, last)
         except InputError as error:
@@ -74,5 +86,11 @@ def pane_scene(scene: CompareScene, index: int) -> Scene[Any, Any] | None:
     step = run.steps[min(scene.step, len(run.steps) - 1)]
     settings = lab_named(document.lab).settings(document)
     return Scene(
-        scene.data, settings, document.seed, run.trace, step, True, lambda key, work: scene.later((run, key), work)
+        scene.data,
+        settings,
+        document.seed,
+        run.trace,
+        step,
+        True,
+        lambda key, work: scene.later((document.lab, key), work),
     )

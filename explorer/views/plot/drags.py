@@ -54,11 +54,13 @@ class Pan(Drag):
 
 
 class HandleDrag(Drag):
-    def __init__(self, viewport: Viewport, origin: QPointF, controller: Controller, key: Key, window: Window) -> None:
+    def __init__(
+        self, viewport: Viewport, origin: QPointF, controller: Controller, key: Key, window: Window, among_points: bool
+    ) -> None:
         super().__init__(viewport, origin)
         self._controller, self._key, self._window = controller, key, window
         self._path = [self.start]
-        controller.begin_drag()
+        controller.begin_drag(among_points=among_points)
 
     def move(self, pixel: QPointF) -> None:
         self._path.append(self.viewport.to_units(pixel))
@@ -86,7 +88,7 @@ class ToolDrag(Drag):
         data = stroke.press.data
         self._live = len(data.table) * len(data.table.columns) <= _MOST_LIVE_CELLS
         self._applied = False
-        controller.begin_drag()
+        controller.begin_drag(among_points=True)
 
     def move(self, pixel: QPointF) -> None:
         with self._reporting():

@@ -1,4 +1,4 @@
-"""While points are dragged, their plots follow every move, and the rest of the window follows as time allows."""
+"""In a drag among the points, their plots follow every move, and the rest of the window as time allows."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -28,8 +28,7 @@ class Pacer(QObject):
         self._work()
 
     def puts_off(self) -> bool:
-        controller = self._controller
-        if too_soon := controller.dragging and controller.run.points_are_moving and time.perf_counter() < self._due:
+        if too_soon := self._controller.points_come_first and time.perf_counter() < self._due:
             self._timer.start()
         return too_soon
 

@@ -5,8 +5,8 @@ from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
 
 from explorer.core.arrays import Bools, Floats, Ints, blocks
 from explorer.views.pens import SHAPE_COUNT, draw_symbol, pen
@@ -83,6 +83,17 @@ class Owners:
 def outline_width(radius: float) -> float:
     """Of a hollow point."""
     return 0.33 * radius
+
+
+def ring_image(radius: float, stroke: QPen, ratio: float) -> QImage:
+    """Around its middle pixel. Copying it is several times quicker than drawing a ring."""
+    side = 2 * ceil((radius + stroke.widthF()) * ratio) + 1
+    image = blank_image(side, side, ratio)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(stroke)
+        painter.drawEllipse(QPointF(side, side) / (2 * ratio), radius, radius)
+    return image
 
 
 @lru_cache(maxsize=128)

@@ -203,7 +203,8 @@ class Pointer:
             if key := self._handle_at(hit, plot):
                 if pressed.subject != controller.subject:
                     return None
-                return HandleDrag(viewport, hit.pixel, controller, key, viewport.window(self._state.style.scale))
+                window = viewport.window(self._state.style.scale)
+                return HandleDrag(viewport, hit.pixel, controller, key, window, among_points=plot.editable)
             row = hit.point[1] if hit.point and hit.point[0].linked else None
             # A point of an outdated frame may no longer exist.
             row = row if row is not None and row < len(controller.document.data) else None

@@ -41,6 +41,11 @@ def _targets(boxes: Sequence[QRectF], keys: Sequence[Key], tips: Sequence[str], 
     ]
 
 
+def _segments(ends: Floats) -> QPainterPath:
+    path: QPainterPath = arrayToQPath(*ends.reshape(-1, 2).T, connect="pairs")
+    return path
+
+
 class Shape:
     opacity = 1.0
 
@@ -82,7 +87,7 @@ class LinesShape(Shape):
                     stroke.setWidth(0)
             if len(ends) > 100:
                 # Making a QLineF for each would take twice as long as drawing them.
-                painter.strokePath(arrayToQPath(*ends.reshape(-1, 2).T, connect="pairs"), stroke)
+                painter.strokePath(_segments(ends), stroke)
             elif len(ends):
                 painter.setPen(stroke)
                 painter.drawLines([QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
@@ -99,8 +104,18 @@ class PathShape(Shape):
         path: QPainterPath = arrayToQPath(*self._corners.T, connect="finite")
         if mark.fill:
             painter.fillPath(path, theme.color(mark.ink, mark.fill))
-        if mark.width:
-            painter.strokePath(path, pen(theme.color(mark.ink), self._style.stroke(mark.width), mark.dashed))
+        if not mark.width:
+            return
+        style = self._style
+        stroke = pen(theme.color(mark.ink), style.stroke(mark.width), mark.dashed)
+        is_thin_and_plain = mark.width <= 1 and not mark.dashed
+        if style.live and is_thin_and_plain and stroke.widthF() * painter.device().devicePixelRatioF() > 1:
+            # A curve wider than a pixel is ten times as slow as its pieces, whose seams do not show in a thin one.
+            ends = np.stack([self._corners[:-1], self._corners[1:]], axis=1)
+            path = _segments(ends[np.isfinite(ends).all(axis=(1, 2))])
+            stroke = QPen(stroke)
+            stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+        painter.strokePath(path, stroke)
 
 
 class MarkersShape(Shape):
