@@ -21,8 +21,8 @@ _NAPS, _NAP_SECONDS = 12, 0.01
 class BackgroundResults:
     """Works on the first thing that the latest frame asked for and lacks. When it is ready, that frame is rebuilt.
 
-    While points are dragged, slow things wait for the hand to rest, since the run needs the time. In a scrub, so do
-    those that the next step would only cancel.
+    While points are dragged, slow things wait for the hand to rest, since the run needs the time. In any other drag or
+    a scrub, so do those that the next move would only cancel.
     """
 
     def __init__(
@@ -35,7 +35,7 @@ class BackgroundResults:
         self._building = False
         self.error: InputError | None = None
         self.paused = False
-        self.points_are_moving = self.is_scrubbing = False
+        self.points_are_moving = self.hand_is_moving = False
         # How many things this frame has begun, and how many of a frame's were quick before one was slow.
         self._begun, self._quick = 0, math.inf
 
@@ -55,7 +55,7 @@ class BackgroundResults:
     def serve(self, build: Callable[[], T]) -> T:
         """Build a frame, and stop any work that it no longer asks for."""
         self._building, self._lacking, self._begun, self.error = True, False, 0, None
-        self._quick = self._quick if self.points_are_moving or self.is_scrubbing else math.inf
+        self._quick = self._quick if self.points_are_moving or self.hand_is_moving else math.inf
         try:
             return build()
         finally:

@@ -44,7 +44,7 @@ class _Shown:
 class LiveRun:
     """on_result: called when something arrives from a worker. error: why the last `show` had no frame of its own.
 
-    is_short_of_time: the last move of a drag used up its frame.
+    is_short_of_time: the last move of a drag used up nearly all of its frame.
     """
 
     def __init__(self, runner: Runner, channel: Hashable, on_result: Callable[[], None]) -> None:
@@ -99,7 +99,7 @@ class LiveRun:
         """The frame for this place, or the best stand-in while the run is on its way."""
         moved = document.data is not self._computation.data
         self._later.points_are_moving = dragging and (moved or self._later.points_are_moving)
-        self._later.is_scrubbing = self._is_scrubbed_to(place)
+        self._later.hand_is_moving = self._is_scrubbed_to(place) or dragging
         # A result that arrives meanwhile needs no news, since the frame is about to be built.
         self._is_showing = True
         try:
@@ -126,7 +126,7 @@ class LiveRun:
             while self._worth_finishing(document.data) and time.perf_counter() < until:
                 self._runner.give_way(self._channel, until)
                 self._start_if_outdated(document, place, dragging)
-            self.is_short_of_time = time.perf_counter() >= until
+            self.is_short_of_time = until - time.perf_counter() < _FRAME_SECONDS / 4
 
     def _start_if_outdated(self, document: Document, place: int, dragging: bool) -> None:
         computation = self._computation

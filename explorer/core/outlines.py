@@ -49,6 +49,7 @@ def skeleton_of(plane: Floats) -> Skeleton:
         # The shake lets Qhull triangulate copies and straight lines.
         starts, ends = Delaunay(unit + np.random.default_rng(0).normal(0, 1e-6, unit.shape)).vertex_neighbor_vertices
         edges = np.column_stack([np.arange(count).repeat(np.diff(starts)), ends])
+        edges = edges[edges[:, 0] < edges[:, 1]]
     return Skeleton(np.arange(count), np.zeros(2), edges)
 
 
@@ -57,8 +58,9 @@ def _bridges(xy: Floats, edges: Ints, cluster: Ints) -> Ints:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import minimum_spanning_tree
 
-    first, second = edges[(cluster[edges[:, 0]] == cluster[edges[:, 1]]) & (cluster[edges[:, 0]] >= 0)].T
-    lengths = 1 + np.hypot(*(xy[first] - xy[second]).T)
+    (x, y), (own, other) = xy.T, cluster[edges.T]
+    first, second = edges.compress((own == other) & (own >= 0), axis=0).T
+    lengths = 1 + np.sqrt((x[first] - x[second]) ** 2 + (y[first] - y[second]) ** 2)
     # SciPy before 1.17 takes only 32-bit indices here.
     ends = first.astype(np.int32), second.astype(np.int32)
     tree = minimum_spanning_tree(coo_array((lengths, ends), shape=(len(xy), len(xy))).tocsr())

@@ -52,7 +52,7 @@ class Meter(QObject):
         if event.type() == QEvent.Type.Paint and watched is self.app.window.stage.viewport():
             self.paints += 1
             if self.counts_results:
-                self.shown.add(self.app.controller.run.scene.trace)
+                self.shown.add(self.app.controller.subject)
         return False
 
     def _beat(self):
@@ -81,12 +81,12 @@ class Meter(QObject):
 
     def repeat(self, act):
         """Do it as fast as the window takes it, painting each time."""
-        began = time.perf_counter()
+        before, began = self.app.controller.subject, time.perf_counter()
         for index in range(1, _MOVES + 1):
             act(index)
             self.turn()
         self.rate = _MOVES / (time.perf_counter() - began)
-        self.results = self.rate * len(self.shown) / _MOVES
+        self.results = self.rate * len(self.shown - {before}) / _MOVES
 
     def drag(self, widget, start, step=(2, 1), button=LEFT):
         self.app.send(QTest.mousePress, widget, start, button, PLAIN)
@@ -189,6 +189,9 @@ FOLLOWED = (
     ("k-means, the spray", "kmeans", {}, "End", spray),
     ("EM, σ", "em", {"covariance": "fixed"}, "Right", partial(slide, "σ slider")),
     *((f"{LAB_TITLES[lab]}, a point", lab, {}, "End", drag_point) for lab in (*ALGORITHMS, "compare")),
+    ("EM, a center", "em", {}, "End", partial(drag_handle, ("center", 0))),
+    ("Compare, a center", "compare", {}, "End", partial(drag_handle, ("in", 0, "center", 0))),
+    ("Compare, the cut", "compare", {}, "End", partial(drag_handle, ("in", 1, "cut"))),
     ("average linkage, a point", "linkage", {"method": "average"}, "End", drag_point),
     ("Kleinberg, scale", "axioms", {}, "End", partial(slide, "Multiply by slider")),
     ("Kleinberg, scale, median", "axioms", {"method": "median"}, "End", partial(slide, "Multiply by slider")),
