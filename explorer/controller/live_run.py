@@ -245,7 +245,7 @@ class LiveRun:
         if self.error is None and not self.stopped and shown and shown.scene.data.space == data.space:
             frame, before = shown.frame, shown.scene.data
             if before is not data:
-                frame = replace(frame, stage=with_current_points(frame.stage, data))
+                frame = replace(frame, stage=with_current_points(frame.stage, before, data))
             caption = frame.caption if self._computation.seconds_to_show < _SHORT_SECONDS else "Computing…"
             return replace(frame, caption=caption, why=frame.why if len(data) == len(before) else None)
         self._shown = None

@@ -269,4 +269,18 @@ class Dataset:
 
     def without(self, rows: Ints) -> Self:
         gone, left = np.sort(self.rows[rows]), np.delete(self.rows, rows)
-        return self.edited(self.table.without_rows(gone), left - np.searchsorted(gone, left))
+        after = self.edited(self.table.without_rows(gone), left - np.searchsorted(gone, left))
+        after._memo["survivors"] = self.rows, left
+        return after
+
+    def rows_in(self, earlier: Self) -> Ints | None:
+        """Which of its points these are, if these and those were left by erasing from the same ones."""
+        original, left = self._memo.get("survivors", (None, None))
+        if earlier.rows is original:
+            theirs = original
+        elif original is not None and earlier._memo.get("survivors", [None])[0] is original:
+            theirs = earlier._memo["survivors"][1]
+        else:
+            return None
+        places: Ints = theirs.searchsorted(left)
+        return places if len(places) == len(self) else None

@@ -7,6 +7,9 @@ from PySide6.QtTest import QTest
 
 from explorer.core.kmeans.plain import kmeans_plainly
 from explorer.labs.registry import lab_named
+from explorer.labs.shared.plots import with_current_points
+from explorer.model.frame import plots_in
+from explorer.model.marks import Points
 from tests.clouds import cloud
 from tests.documents import document_of
 
@@ -118,3 +121,33 @@ def test_the_caption_counts_only_the_swaps_that_were_weighed(launch):
     assert f"None of the {3 * (app.scene.record.shortlisted - 3):,} likeliest swaps" in app.caption
     app.release(*held)
     assert "None of the 1,791 possible swaps" in app.caption
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("lab", ["kmeans", "em", "dbscan"])
+def test_points_keep_their_looks_while_the_run_trails_the_eraser(lab, standardize):
+    document = document_of(cloud("blobs", 120), lab)
+    original = document.dataset.choose(standardize=standardize)
+    once, twice = original.without(np.array([3, 50])), original.without(np.array([0, 3, 50, 51]))
+    for before, kept in (
+        (original, np.delete(np.arange(120), [0, 3, 50, 51])),
+        (once, np.delete(np.arange(118), [0, 49])),
+    ):
+        stage = lab_named(lab).frame(lab_named(lab).scene(replace(document, dataset=before), 2)).stage
+        old, new = (points_in(figure) for figure in (stage, with_current_points(stage, before, twice)))
+        assert new.xy is twice.plane
+        for look in ("paint", "ringed", "hollow"):
+            if getattr(old, look):
+                np.testing.assert_array_equal(getattr(new, look)(np.arange(116)), getattr(old, look)(kept))
+
+
+def test_sprayed_points_are_gray_and_plain_until_their_run_arrives():
+    document = document_of(cloud("blobs", 120), "dbscan")
+    stage = lab_named("dbscan").frame(lab_named("dbscan").scene(document, 1)).stage
+    more = points_in(with_current_points(stage, document.data, document.data.with_points(np.zeros((2, 2)))))
+    assert more.paint(np.array([120, 121])).tolist() == [-1, -1]
+    assert more.ringed(np.arange(122)).tolist() == [*points_in(stage).ringed(np.arange(120)), False, False]
+
+
+def points_in(figure):
+    return next(mark for plot in plots_in(figure) for mark in plot.marks if isinstance(mark, Points))

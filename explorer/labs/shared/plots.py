@@ -209,20 +209,30 @@ def painted_clusters(paint: Ints | Floats) -> Ints:
     return paint.astype(np.intp) if paint.ndim == 1 else paint.argmax(axis=1)
 
 
-def with_current_points(figure: Figure, data: Dataset) -> Figure:
+def with_current_points(figure: Figure, before: Dataset, data: Dataset) -> Figure:
     """An outdated figure with its points where they now are, to show while its run catches up with a drag."""
+    survivors = data.rows_in(before) if len(data) < len(before) else None
+
+    def carried_over(lookup: Callable[[Ints], Any] | None, blank: int) -> Callable[[Ints], Any] | None:
+        """blank: what a new point gets. It has no share in any cluster."""
+        if lookup is None:
+            return None
+
+        def look_up(rows: Ints) -> Any:
+            rows = rows if survivors is None else survivors[rows]
+            values, is_old = lookup(np.minimum(rows, len(before) - 1)), rows < len(before)
+            if values.ndim == 2:
+                return values * is_old[:, None]
+            return np.where(is_old, values, blank) if blank else values * is_old
+
+        return look_up
 
     def caught_up(mark: Points) -> Points:
-        known = len(mark.xy)
-        if mark.paint is None or len(data) < known:
+        if len(mark.xy) != len(before) or (len(data) < len(before) and survivors is None):
             return data_points(data)
-        paint = mark.paint
-
-        def old_colors(rows: Ints) -> Ints | Floats:
-            colors = paint(np.minimum(rows, known - 1))
-            return np.where(rows < known, colors, -1) if colors.ndim == 1 else colors * (rows < known)[:, None]
-
-        return data_points(data, old_colors)
+        points = data_points(data, carried_over(mark.paint, -1), carried_over(mark.ringed, 0))
+        recolor = carried_over(mark.recolor, 0) if len(data) <= len(before) else None
+        return replace(points, hollow=carried_over(mark.hollow, 0), recolor=recolor, inks=mark.inks)
 
     def change(plot: Plot) -> Plot:
         if not plot.editable:

@@ -35,6 +35,5 @@ class Pacer(QObject):
     @contextmanager
     def working(self) -> Iterator[None]:
         began = time.perf_counter()
-        self._timer.stop()
         yield
         self._due = began + min((time.perf_counter() - began) / self._share, _LONGEST_SECONDS)
