@@ -9,11 +9,16 @@ from numpy.typing import NDArray
 from explorer.core.arrays import Floats, Ints, blocks
 
 _CELLS_AT_ONCE = 65_536
+_LONGEST_SQUARE = 1e16
 
 
 def product_error(columns: int, dtype: type[np.floating[Any]]) -> float:
     """The most that rounding adds to a squared distance, or takes from it, as a share of |x|² + |y|²."""
     return (1.5 * columns + 8) * float(np.finfo(dtype).eps)
+
+
+def _power_of_two_above(size: float) -> float:
+    return 2.0 ** int(np.frexp(size)[1])
 
 
 def _as_queries(factors: NDArray[Any]) -> NDArray[Any]:
@@ -36,10 +41,15 @@ class Products:
         self.origin, self._shrink = sample[len(sample) // 2], shrink
         # What underflows must not lift a lower bound either.
         self._underflow = shrink * 1e12 * float(np.finfo(dtype).tiny)
-        # Single precision overflows early, so its offsets are scaled to about 1.
-        self.unit = 2.0 ** int(np.frexp(max(points.max(), -points.min()))[1]) if dtype is np.float32 else 1.0
         self.factors: NDArray[Any] = np.empty((len(points), points.shape[1] + 2), dtype, "F" if by_columns else "C")
-        self._fill(self.factors, points)
+        # Single precision overflows early, so its offsets are scaled to about 1. The sample nearly always tells how.
+        is_single = dtype is np.float32
+        self.unit = _power_of_two_above((sample[-1] - sample[0]).max()) if is_single else 1.0
+        with np.errstate(over="ignore"):
+            self._fill(self.factors, points)
+        if is_single and self.factors[:, -1].max() > _LONGEST_SQUARE:
+            self.unit = _power_of_two_above(max(points.max(), -points.min()))
+            self._fill(self.factors, points)
 
     def _fill(self, factors: NDArray[Any], points: Floats) -> NDArray[Any]:
         offsets, (count, width) = factors[:, :-2], points.shape

@@ -22,6 +22,7 @@ SHAPES = WIDE | {
     "answers": lambda rng: rng.integers(2, size=(400, 14)).astype(float),
     "tiny": lambda rng: 1e-100 * rng.normal(size=(400, 12)),
     "huge": lambda rng: 1e100 * rng.normal(size=(400, 130)),
+    "one far row": lambda rng: np.insert(rng.normal(size=(399, 12)), 1, 1e60, axis=0),
     "plane": lambda rng: rng.normal(size=(400, 2)),
 }
 
