@@ -24,6 +24,8 @@ ANGULAR = ("cosine", "correlation")
 COSINE_ZERO = 1e-12
 
 _FEW_COLUMNS, _MOST_GAPS = 8, 262_144
+# More coordinates than this are read from memory anew for each point, unless they are taken in parts.
+_MOST_CACHED = 1_000_000
 
 
 class ZeroVector(InputError):
@@ -102,6 +104,9 @@ def by_differences(first: Floats, second: Floats, metric: str) -> Floats:
     """(m, n) distances between `prepared` points. It is quicker than `measure`, but has to load SciPy."""
     from scipy.spatial.distance import cdist
 
+    if second.size > _MOST_CACHED and min(len(first), len(second)) > 1:
+        parts = blocks(len(second), max(1, _MOST_CACHED // 4 // second.shape[1]))
+        return np.hstack([by_differences(first, second[part], metric) for part in parts])
     if metric in ("manhattan", "chebyshev"):
         return cdist(first, second, "cityblock" if metric == "manhattan" else "chebyshev")
     return from_squares(cdist(first, second, "sqeuclidean"), metric)

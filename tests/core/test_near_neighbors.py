@@ -9,6 +9,7 @@ from explorer.core import row_distances
 from explorer.core.arrays import first_copies
 from explorer.core.dbscan.growth import dbscan
 from explorer.core.dbscan.neighbors import Sites
+from explorer.core.distances import by_differences
 from explorer.core.linkage.diameter import diameter
 from explorer.core.linkage.points import link
 from explorer.core.lower_bounds import ProductBounds, RoundedBounds
@@ -95,3 +96,10 @@ def test_columns_that_follow_a_curve_are_searched_by_a_tree_with_the_same_result
     for method in ("single", "average", "ward"):
         np.testing.assert_allclose(link(points, method), linkage(points, method), rtol=1e-9)
     assert np.array_equal(dbscan(Sites.of(points), 0.04, 5).labels, DBSCAN(0.04, min_samples=5).fit(points).labels_)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_many_coordinates_are_measured_in_parts(metric):
+    points = np.random.default_rng(0).normal(size=(1_300, 784))
+    expected = cdist(points[:3], points, METRICS[metric])
+    np.testing.assert_allclose(by_differences(points[:3], points, metric), expected, rtol=1e-12)

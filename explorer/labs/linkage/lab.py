@@ -56,7 +56,7 @@ class LinkageLab(Lab[Settings, Record]):
         yield Trace(record_of(data, settings), len(data) + 1)
 
     def prepare_to_draw(self, record: Record) -> None:
-        _ = record.links, record.colors, record.sums, record.largest
+        _ = record.links, record.all_apart, record.colors, record.sums, record.largest
 
     def frame(self, scene: LinkageScene) -> Frame:
         state = LinkageState(scene)

@@ -13,7 +13,7 @@ from explorer.core.linkage.matrix import join_matrix
 from explorer.core.linkage.merges import numbered
 from explorer.core.linkage.points import METHOD_TITLES, NEED_CENTROIDS, in_own_units, join_points, point_limit
 from explorer.core.linkage.transforms import transformed
-from explorer.core.linkage.tree import MergeTree
+from explorer.core.linkage.tree import MergeTree, Partition
 from explorer.labs.linkage.links import Links
 from explorer.labs.linkage.settings import Settings
 from explorer.labs.shared.directions import check_directions
@@ -67,6 +67,13 @@ class Record:
     @cached_property
     def links(self) -> Links:
         return Links(self.tree)
+
+    @cached_property
+    def all_apart(self) -> Partition:
+        """Before the first merge. Among a million points, its lists would hold up the first picture."""
+        apart = Partition(self.tree, 0)
+        _ = apart.sizes, apart.run_at
+        return apart
 
     @cached_property
     def colors(self) -> Ints:

@@ -52,7 +52,8 @@ class LinkageState:
 
     @cached_property
     def clusters(self) -> Partition:
-        return Partition(self.tree, self.kept if self.at_cut else self.scene.step)
+        made = self.kept if self.at_cut else self.scene.step
+        return Partition(self.tree, made) if made else self.scene.record.all_apart
 
     def run_colors(self, runs: Ints) -> Ints:
         """Of these clusters, counted from left to right in the dendrogram. A point alone is gray."""
