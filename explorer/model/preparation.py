@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -17,6 +17,7 @@ FILLS: tuple[Fill, ...] = get_args(Fill)
 MOST_LEVELS = 100
 # As many as the largest table has.
 _MOST_LEVEL_CELLS = 62_500_000
+_SPARE_ROWS = 65_536
 _LARGEST_LOGARITHM = np.log(LARGEST) - 1
 
 
@@ -50,6 +51,12 @@ def _filler(column: Column, known: Floats, fill: Fill) -> float:
     if column.levels is not None:
         return float(level_counts(column).argmax())
     return float(known.mean() if fill == "mean" else np.median(known))
+
+
+@lru_cache(maxsize=2)
+def _row_numbers(count: int) -> Ints:
+    """Shared by the versions of a table, each of which would otherwise fill megabytes of fresh memory."""
+    return frozen(np.arange(count))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +118,9 @@ class Preparation:
         for name in self.columns:
             if name not in self.fillers:
                 gaps |= np.isnan(self.table[name].values)
-        return frozen(np.flatnonzero(~gaps))
+        if gaps.any() or len(gaps) < _SPARE_ROWS:
+            return frozen(np.flatnonzero(~gaps))
+        return _row_numbers((len(gaps) // _SPARE_ROWS + 1) * _SPARE_ROWS)[: len(gaps)]
 
     @cached_property
     def levels(self) -> dict[str, list[int]]:
