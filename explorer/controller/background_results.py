@@ -55,7 +55,7 @@ class BackgroundResults:
     def serve(self, build: Callable[[], T]) -> T:
         """Build a frame, and stop any work that it no longer asks for."""
         self._building, self._lacking, self._begun, self.error = True, False, 0, None
-        self._quick = self._quick if self.points_are_moving or self.hand_is_moving else math.inf
+        self._quick = self._quick if self.hand_is_moving else math.inf
         try:
             return build()
         finally:

@@ -132,9 +132,8 @@ class LiveRun:
         computation = self._computation
         # Before the opening step, the search itself is on show.
         may_hold = dragging and place >= 0
-        outdated = lab_named(document.lab).inputs(document) != computation.inputs or (
-            computation.is_held and not may_hold
-        )
+        has_changed = lab_named(document.lab).inputs(document) != computation.inputs
+        outdated = has_changed or (computation.is_held and not may_hold)
         computation.superseded = outdated and self._worth_finishing(document.data)
         if outdated and not computation.superseded:
             self._start(document, place, may_hold)
