@@ -16,6 +16,8 @@ _GROUPS = 256
 _POWERS = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf} | dict.fromkeys(ANGULAR, 2)
 _MOST_PARALLEL = 32
 _FEWEST_SAMPLED, _MOST_TREE_COLUMNS = 3_000, 256
+# A larger tree is built in steps so long that a cancelled run would not stop within a second.
+_MOST_TREE_CELLS = 6_000_000
 
 
 def _share_nearby(points: Floats) -> float:
@@ -35,7 +37,8 @@ def suits_a_tree(points: Floats, metric: str, *, searched_once: bool = False) ->
         return False
     if width > 3 and count <= 2 ** (width + 9):
         most_nearby = 1 / (min(max(30, 3 * width), 110) if searched_once else 18 * width)
-        if count < _FEWEST_SAMPLED or width > _MOST_TREE_COLUMNS or _share_nearby(points) > most_nearby:
+        is_sampled = count >= _FEWEST_SAMPLED and width <= _MOST_TREE_COLUMNS and points.size <= _MOST_TREE_CELLS
+        if not is_sampled or _share_nearby(points) > most_nearby:
             return False
     if metric not in ANGULAR:
         return True

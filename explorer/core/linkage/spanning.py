@@ -109,7 +109,7 @@ class _TreeForest(_Forest):
         tree = KDTree(self.columns.T, balanced_tree=False)
         # Among few points, a search costs more than a longer list does.
         batches, count = [], min(tree.n - 1, 2 * _NEIGHBORS if tree.n < 4 * _FEW else _NEIGHBORS)
-        for block in blocks(tree.n, 8192):
+        for block in blocks(tree.n, min(8192, 131_072 // tree.m)):
             checkpoint()
             distances, found = nearest_in_tree(tree, tree.data[block], count + 1, self.metric)
             self.reach[block] = distances[:, -1]
