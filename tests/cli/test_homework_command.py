@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -129,7 +130,11 @@ def test_the_latex_compiles_and_a_sheet_names_only_its_student(answer, command, 
     assert rb"\end{document} 50% & $_#" in text_of("problems.pdf")
     sheet = text_of("sheets/b Zoë b.pdf").decode()
     assert [name for name in ODD_NAMES if name in sheet] == ["<b>Zoë</b>"]
-    assert all(" · " in page for page in text_of("key.pdf").decode().split("\f")[:-1])
+    key = text_of("key.pdf").decode()
+    footers = re.findall(r"Page \d+ of \d+ · ?(.*)", key)
+    assert len(footers) == key.count("\f")
+    # The Chinese name has letters only where a font for it is installed.
+    assert set(footers) - {"李明", ""} == {*ODD_NAMES, "ann lee (2)"} - {"李明", "ann lee"}
     pages = text_of("problems.pdf").decode().split("\f")[:-1]
     assert sum("<b>Zoë</b>" in page for page in pages) == len(pages) / len(ODD_NAMES)
 
