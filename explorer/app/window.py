@@ -47,7 +47,7 @@ from explorer.views.panels.timeline_bar import TimelineBar
 from explorer.views.panels.tool_strip import ToolStrip
 from explorer.views.plot.pacing import Pacer
 from explorer.views.stylesheet import palette, stylesheet
-from explorer.views.theme import Style, Theme
+from explorer.views.theme import Style, Theme, without_alternates
 from explorer.views.widgets.controls import Growing, Spacer, box, button, ink_icons, label
 from explorer.views.widgets.toast import Toast
 
@@ -69,6 +69,8 @@ _TIMELINE_KEYS = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Ke
 
 class MainWindow(QMainWindow):
     def __init__(self, document: Document, places: Mapping[str, int] | None = None) -> None:
+        # A style sheet cannot say this, and a widget that exists already would not take it up.
+        QApplication.setFont(without_alternates(QApplication.font()))
         super().__init__()
         self._waker = Waker(self)
         self.controller = controller = Controller(document, Runner(self._waker.woken.emit), places)

@@ -26,7 +26,7 @@ from explorer.views.pens import write
 from explorer.views.plot.content import ViewState
 from explorer.views.plot.viewport import Viewport
 from explorer.views.prose.page_layout import lay_page
-from explorer.views.theme import Style, font_family, sized_font, text_width
+from explorer.views.theme import NO_ALTERNATES_CSS, Style, font_family, sized_font, text_width
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -131,6 +131,7 @@ class Picture:
         with QPainter(generator) as painter:
             self.paint(painter)
         text = _NOT_IN_XML.sub("", bytes(buffer.data().data()).decode())
+        text = text.replace("<svg ", f'<svg style="{NO_ALTERNATES_CSS}" ', 1)
         return _SVG_TEXT.sub(_for_any_font, text)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 
 from explorer.export.picture import Picture
-from explorer.views.theme import THEMES, Theme
+from explorer.views.theme import NO_ALTERNATES_CSS, THEMES, Theme
 
 # A figure of thousands of marks is smaller, and scrolls better, as an image.
 _MOST_SVG_CHARACTERS = 400_000
@@ -14,7 +14,7 @@ _MOST_SVG_CHARACTERS = 400_000
 def _stylesheet(theme: Theme) -> str:
     return f"""
 body {{ margin: 2rem auto; padding: 0 1rem; max-width: 56rem; background: {theme.paper}; color: {theme.text};
-  font: 16px/1.5 Inter, system-ui, Helvetica, Arial, sans-serif; overflow-wrap: anywhere; }}
+  font: 16px/1.5 Inter, system-ui, Helvetica, Arial, sans-serif; {NO_ALTERNATES_CSS}; overflow-wrap: anywhere; }}
 h1 {{ font-size: 1.7rem; margin: 0; }}
 h2 {{ font-size: 1.1rem; margin: 0; }}
 p, ul, ol {{ margin: .4rem 0; }}

@@ -13,6 +13,8 @@ from explorer.model.marks import Color, Ink
 
 GAP = 8
 TYPE_SIZES = {"small": 12, "body": 13, "title": 15}
+# What `without_alternates` does, for a browser that has the face installed.
+NO_ALTERNATES_CSS = "font-variant-ligatures: no-contextual"
 
 
 def _mixed(color: QColor, other: QColor, share: float) -> QColor:
@@ -113,6 +115,12 @@ def font_family() -> str:
     return QFontDatabase.applicationFontFamilies(faces[0])[0]
 
 
+def without_alternates(font: QFont) -> QFont:
+    """The face would draw "3x4" as "3×4", and swap signs beside digits for glyphs that a PDF cannot copy as text."""
+    font.setFeature(QFont.Tag("calt"), 0)
+    return font
+
+
 def sized_font(pixels: int, bold: bool = False, italic: bool = False) -> QFont:
     # A QFont must not be in use on two threads, and exports are painted on workers.
     return _font_for_thread(get_ident(), pixels, bold, italic)
@@ -120,7 +128,7 @@ def sized_font(pixels: int, bold: bool = False, italic: bool = False) -> QFont:
 
 @lru_cache(maxsize=512)
 def _font_for_thread(thread: int, pixels: int, bold: bool, italic: bool) -> QFont:
-    font = QFont(font_family())
+    font = without_alternates(QFont(font_family()))
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setItalic(italic)

@@ -17,6 +17,7 @@ from explorer.model.dataset import Dataset
 from explorer.model.document import END, Document
 from explorer.model.prose import Sheet
 from explorer.model.table import Column, Table
+from explorer.teaching.paper import Section
 from explorer.teaching.paper_text import blocks_text, paper_text
 from explorer.teaching.practice.generators import new_problem
 from explorer.teaching.practice.kinds import KINDS
@@ -43,6 +44,10 @@ def solutions(data):
 
 def text_in(path):
     return subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, check=True, encoding="utf-8").stdout
+
+
+def numbers_in(text):
+    return set(re.findall(r"-?\d+\.\d+", text.replace("−", "-")))
 
 
 def compiled(folder, papers):
@@ -78,8 +83,15 @@ def test_the_latex_of_every_exercise_and_of_the_largest_tables_compiles(tmp_path
 def test_the_pdf_holds_every_cell_of_the_whole_run(qapp, tmp_path):
     for paper in solutions(np.random.default_rng(0).normal(size=(20, 2))):
         (tmp_path / "paper.pdf").write_bytes(papers_pdf([paper]))
-        printed = set(re.findall(r"\d+\.\d+", text_in(tmp_path / "paper.pdf")))
-        assert set(re.findall(r"\d+\.\d+", paper_text(paper))) <= printed
+        assert numbers_in(paper_text(paper)) <= numbers_in(text_in(tmp_path / "paper.pdf"))
+
+
+@needs_poppler
+def test_text_copied_from_a_pdf_keeps_its_signs(qapp, tmp_path):
+    typed = ["−3.5", "6.5×10⁻⁶", "(1+2)=3", "[A-B]", "12:30", "3x4", "a->b"]
+    paper = replace(solutions(oddly_named())[0], sections=[Section("", [Sheet([typed, typed])])])
+    (tmp_path / "paper.pdf").write_bytes(papers_pdf([paper]))
+    assert set(typed) <= set(text_in(tmp_path / "paper.pdf").split())
 
 
 def test_names_stay_text_in_html_and_in_a_spreadsheet(qapp):

@@ -1,12 +1,14 @@
-"""Clusters can be told apart: by color alone in a crowd, and by color or shape for color-blind viewers."""
+"""Clusters can be told apart, also by color-blind viewers, and text is drawn as it was typed."""
 
 from itertools import combinations
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QTextLayout
+from PySide6.QtWidgets import QWidget
 
 from explorer.views.pens import SHAPE_COUNT, symbol_path
-from explorer.views.theme import THEMES
+from explorer.views.theme import THEMES, sized_font
 
 CLUSTERS = 20
 # On linear RGB, from Machado, Oliveira and Fernandes (2009), at full severity.
@@ -41,3 +43,18 @@ def test_clusters_of_one_shape_differ_strongly_in_color_for_every_viewer(theme, 
 
 def test_the_shapes_differ():
     assert all(symbol_path(one, 8) != symbol_path(other, 8) for one, other in combinations(range(SHAPE_COUNT), 2))
+
+
+def glyphs_of(text, font):
+    layout = QTextLayout(text, font)
+    layout.beginLayout()
+    layout.createLine()
+    layout.endLayout()
+    return [glyph for run in layout.glyphRuns() for glyph in run.glyphIndexes()]
+
+
+def test_every_font_draws_the_letters_that_were_typed(launch):
+    widgets = [widget for widget in launch("example:iris").window.findChildren(QWidget) if widget.isVisible()]
+    typed = "3x4,a->b,(−2)"
+    for font in [sized_font(14), *(widget.font() for widget in widgets)]:
+        assert glyphs_of(typed, font) == [glyph for letter in typed for glyph in glyphs_of(letter, font)]

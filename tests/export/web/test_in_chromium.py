@@ -356,3 +356,13 @@ def test_legend_entries_of_an_svg_stay_apart_in_a_wider_font(visit, answer, qapp
     boxes = [entry.bounding_box() for entry in visit(path).locator("text", has_text=re.compile(r"^\d: ")).all()]
     gaps = [after["x"] - box["x"] - box["width"] for box, after in pairwise(boxes)]
     assert len(gaps) == 4 and min(gaps) > 15
+
+
+def test_a_browser_is_told_to_draw_the_letters_that_were_typed(visit, answer, lesson_page, tmp_path):
+    picture, steps = tmp_path / "a.svg", tmp_path / "a.html"
+    for path in picture, steps:
+        answer("run", "kmeans", "example:blobs", "--export", path)
+    for path in picture, steps, lesson_page:
+        texts = visit(path).locator("text, p, button")
+        styles = texts.evaluate_all("texts => texts.map(text => getComputedStyle(text).fontVariantLigatures)")
+        assert set(styles) == {"no-contextual"}
