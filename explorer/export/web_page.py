@@ -41,12 +41,13 @@ def picture_html(picture: Picture, description: str) -> str:
 
 def web_page(title: str, sections: Iterable[Iterable[str]], theme: Theme = THEMES["light"]) -> bytes:
     """sections: of HTML elements. A line parts each from the next, and printing keeps each on one sheet."""
-    body = "\n".join("\n".join(["<section>", *elements, "</section>"]) for elements in sections)
-    page = (
+    head = (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(title)}</title>\n<style>{_stylesheet(theme)}</style>\n</head>\n"
-        f"<body>\n<h1>{escape(title)}</h1>\n{body}\n</body>\n</html>\n"
+        f"<body>\n<h1>{escape(title)}</h1>"
     )
+    body = (line for elements in sections for line in ("<section>", *elements, "</section>"))
+    # Encoded apart, since copying megabytes of pictures as one string would stall the window.
     # A title that came from a file's name may hold bytes that are no text.
-    return page.encode(errors="replace")
+    return b"\n".join(line.encode(errors="replace") for line in (head, *body, "</body>\n</html>\n"))
