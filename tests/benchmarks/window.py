@@ -39,6 +39,8 @@ class Meter(QObject):
         super().__init__()
         self.app, self.stall, self.paints, self.rate = app, 0.0, 0, None
         self.counts_results, self.shown, self.results = False, set(), None
+        # The windows of earlier cases would otherwise be frozen too, and add up to gigabytes.
+        gc.collect()
         # As the app does once its window is up.
         gc.freeze()
         self._beaten = time.perf_counter()
