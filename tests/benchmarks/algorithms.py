@@ -2,7 +2,6 @@
 
 import multiprocessing
 import sys
-import time
 import warnings
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.inputs import SHAPES, points
+from tests.benchmarks.timing import best_of
 
 EM_ITERATIONS = 20
 
@@ -76,13 +76,9 @@ def _measure(side, threads, lab, settings, shape, count):
     warnings.simplefilter("ignore")
     side(lab, settings, points("blobs", 3_000))[0]()
     run, answer = side(lab, settings, points(shape, count))
-    times = []
     with threadpool_limits(threads):
-        while len(times) < 5 and sum(times) < 1:
-            began = time.perf_counter()
-            result = run()
-            times.append(time.perf_counter() - began)
-    return min(times), peak_megabytes(), np.asarray(answer(result))
+        seconds, result = best_of(run)
+    return seconds, peak_megabytes(), np.asarray(answer(result))
 
 
 def report(only, most):

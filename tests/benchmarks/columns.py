@@ -1,7 +1,6 @@
 """Every algorithm beside its fastest peer, from 2 to 784 columns and at two sizes ten times apart."""
 
 import multiprocessing
-import time
 import warnings
 from functools import partial
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from tests.benchmarks.algorithms import peak_megabytes
 from tests.benchmarks.inputs import overlapping_clusters
+from tests.benchmarks.timing import best_of_fresh
 
 COLUMNS = (2, 3, 10, 64, 784)
 EM_ITERATIONS, K, MIN_POINTS = 10, 8, 10
@@ -127,14 +127,9 @@ def _measure(side, lab, settings, columns, counts):
     results = []
     for count in counts:
         prepare, answer = side(lab, settings, overlapping_clusters(count, columns))
-        times = []
         with threadpool_limits(1):
-            while len(times) < 3 and sum(times) < 0.5:
-                result, run = None, prepare()
-                began = time.perf_counter()
-                result = run()
-                times.append(time.perf_counter() - began)
-        results.append((min(times), peak_megabytes(), np.asarray(answer(result))))
+            seconds, result = best_of_fresh(prepare)
+        results.append((seconds, peak_megabytes(), np.asarray(answer(result))))
     return results
 
 

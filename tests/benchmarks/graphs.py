@@ -1,11 +1,11 @@
 """HDBSCAN and spectral clustering beside scikit-learn's, with the same settings, at two sizes."""
 
-import time
 import warnings
 from functools import partial
 
 from tests.benchmarks.columns import LEAST_PEER_SECONDS, K
 from tests.benchmarks.inputs import overlapping_clusters
+from tests.benchmarks.timing import best_of
 
 COLUMNS = (2, 3, 10, 64)
 NEIGHBORS, MIN_POINTS, SIZE = 10, 5, 50
@@ -34,13 +34,8 @@ def _peer(lab, settings, points):
 def _seconds(run):
     from threadpoolctl import threadpool_limits
 
-    times = []
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        while len(times) < 3 and sum(times) < 0.5:
-            began = time.process_time()
-            run()
-            times.append(time.process_time() - began)
-    return min(times)
+        return best_of(run)[0]
 
 
 def _cell(lab, settings, points):

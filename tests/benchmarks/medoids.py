@@ -3,7 +3,6 @@
 That package is under the GPL, so no extra installs it. Both sides compute their own distances.
 """
 
-import time
 from functools import partial
 from importlib.util import find_spec
 
@@ -12,6 +11,7 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_limits
 
 from tests.benchmarks.inputs import SHAPES, points
+from tests.benchmarks.timing import best_of
 from tests.documents import scene_of
 
 # The number of points, k, and the target ratio where there is one.
@@ -28,15 +28,6 @@ def _peer(xy, k):
     return kmedoids.pam(cdist(xy, xy), k, max_iter=10_000, init="build").loss
 
 
-def _timed(run):
-    times = []
-    while len(times) < 3 and sum(times) < 1:
-        began = time.process_time()
-        cost = run()
-        times.append(time.process_time() - began)
-    return min(times), cost
-
-
 def report(only="", most=5_000):
     """Print a table, and return whether all costs agreed."""
     if not find_spec("kmedoids"):
@@ -49,7 +40,7 @@ def report(only="", most=5_000):
             if count > most or only not in f"k-medoids, k = {k} {shape}":
                 continue
             with threadpool_limits(1):
-                ours, peer = (_timed(partial(side, points(shape, count), k)) for side in (_ours, _peer))
+                ours, peer = (best_of(partial(side, points(shape, count), k)) for side in (_ours, _peer))
             same = bool(np.isclose(ours[1], peer[1], rtol=1e-9))
             agreed &= same
             print(

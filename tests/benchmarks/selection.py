@@ -1,6 +1,6 @@
 """Wrapper searches beside scikit-learn's, with the same learner and the same folds, at two sizes."""
 
-import time
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from explorer.core.runs import last_of
 from explorer.core.selection.learner import Tuning
 from explorer.core.selection.scoring import Method, folds
 from explorer.core.selection.searches import backward, forward
+from tests.benchmarks.timing import best_of
 from tests.core.selection.problems import problem_of
 
 SIZES = (500, 5_000)
@@ -60,26 +61,17 @@ def _peer_choice(learner, points, classes, search, keep):
     return SequentialFeatureSelector(_peer_learner(learner), **options).fit_transform(points, classes)
 
 
-def _timed(run, *arguments):
-    times = []
-    while len(times) < 3 and sum(times) < 0.3:
-        began = time.process_time()
-        result = run(*arguments)
-        times.append(time.process_time() - began)
-    return min(times), result
-
-
 def _cell(learner, count, search, width, keep):
     """The ratio, and whether the accuracies agree. Our tree splits on 64 bins, so its answers are not the peer's."""
     rng = np.random.default_rng(13)
     points, classes = rng.normal(size=(count, width)), rng.integers(3, size=count)
     points[:, :4] += rng.normal(size=(3, 4))[classes]
-    ours, accuracy = _timed(_ours, learner, points, classes, search, keep)
+    ours, accuracy = best_of(partial(_ours, learner, points, classes, search, keep))
     if search:
-        peer, kept = _timed(_peer_choice, learner, points, classes, search, keep)
+        peer, kept = best_of(partial(_peer_choice, learner, points, classes, search, keep))
         expected = _peer_score(learner, kept, classes)
     else:
-        peer, expected = _timed(_peer_score, learner, points, classes)
+        peer, expected = best_of(partial(_peer_score, learner, points, classes))
     return f"{peer / ours:.1f}", learner == "tree" or np.isclose(accuracy, expected)
 
 
