@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from explorer.core.arrays import Floats, Ints, blocks
 from explorer.core.distances import ANGULAR, COSINE_ZERO
 from explorer.core.products import Products, product_error
-from explorer.core.progress import checkpoint
+from explorer.core.progress import checkpoint, part_of_task
 from explorer.core.row_distances import RowDistances, rows_at_once
 
 Bounds: TypeAlias = NDArray[Any]
@@ -19,6 +19,9 @@ Bounds: TypeAlias = NDArray[Any]
 _WORTHWHILE = 400_000
 # So many columns' differences add up within 16 bits. Fewer at once are slower, but leave finer steps.
 _COLUMNS_AT_ONCE = 64, 8
+# In fewer columns, a bound is found almost as quickly as it is looked up.
+_FEWEST_TABLED_COLUMNS = 32
+_MOST_TABLE_BYTES = 100_000_000
 
 
 class LowerBounds(ABC):
@@ -40,6 +43,10 @@ class LowerBounds(ABC):
     @abstractmethod
     def least_length(self, bounds: Bounds) -> Floats:
         """No pair with such a bound, or a higher one, is nearer."""
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.limit(np.zeros(0)).dtype
 
     def are_tight(self, spare: float = 0) -> bool:
         """Whether they tell a point's nearest neighbor from the next few, or from all but `spare`, on a sample."""
@@ -138,6 +145,41 @@ class RoundedBounds(LowerBounds):
 
     def least_length(self, bounds: Bounds) -> Floats:
         return (np.asarray(bounds, dtype=np.float64) - self._slack) * self._step
+
+
+class TabledBounds(LowerBounds):
+    """Other bounds, found once for each pair and then looked up."""
+
+    def __init__(self, bounds: LowerBounds) -> None:
+        super().__init__(bounds.distances)
+        self._bounds, self.never, count = bounds, bounds.never, len(bounds.distances)
+        self._table = np.empty((count, count), bounds.dtype)
+        for rows in blocks(count, 128):
+            later = slice(rows.start, None)
+            with part_of_task(1 - (1 - rows.start / count) ** 2):
+                strip = np.vstack([block for _, block in bounds.in_blocks(np.arange(count)[rows], later)])
+            self._table[rows, later], self._table[later, rows] = strip, strip.T
+
+    def in_blocks(self, rows: Ints, others: Ints | slice = slice(None)) -> Iterator[tuple[slice, Bounds]]:
+        for some in blocks(len(rows), rows_at_once(len(self._table), 1, self._table.itemsize)):
+            checkpoint(some.start / len(rows))
+            whole = self._table.take(rows[some], axis=0)
+            yield some, whole[:, others] if isinstance(others, slice) else whole.take(others, axis=1)
+
+    def limit(self, lengths: Floats) -> Bounds:
+        return self._bounds.limit(lengths)
+
+    def least_length(self, bounds: Bounds) -> Floats:
+        return self._bounds.least_length(bounds)
+
+
+def for_several_passes(bounds: LowerBounds) -> LowerBounds:
+    """In a table, if that is small and they are slow to find, as they are with no matrix product."""
+    distances = bounds.distances
+    by_differences = distances.matrix is None and not distances.is_by_squares
+    are_slow = by_differences and distances.points.shape[1] >= _FEWEST_TABLED_COLUMNS
+    fits = len(distances) ** 2 * bounds.dtype.itemsize <= _MOST_TABLE_BYTES
+    return TabledBounds(bounds) if are_slow and fits else bounds
 
 
 def product_bounds(distances: RowDistances, by_columns: bool = False) -> ProductBounds:

@@ -12,7 +12,7 @@ from explorer.core.dbscan.neighbors import Sites
 from explorer.core.distances import by_differences
 from explorer.core.linkage.diameter import diameter
 from explorer.core.linkage.points import link
-from explorer.core.lower_bounds import ProductBounds, RoundedBounds
+from explorer.core.lower_bounds import ExactBounds, ProductBounds, RoundedBounds, TabledBounds, for_several_passes
 from explorer.core.near_neighbors import nearest_neighbors, suits_a_tree
 from explorer.core.row_distances import RowDistances
 from explorer.core.silhouette import silhouettes
@@ -56,6 +56,31 @@ def test_no_bound_passes_its_distance(points, metric):
         for some, block in bounds.in_blocks(rows):
             assert (block <= bounds.limit(exact[some])).all()
             assert (bounds.least_length(block) <= exact[some]).all()
+
+
+@pytest.mark.parametrize("metric", ["manhattan", "chebyshev"])
+def test_a_table_gives_the_same_bounds_however_they_are_overwritten(points, metric):
+    distances, shuffled = RowDistances(points, metric), np.random.default_rng(0).permutation(400)
+    for bounds in ExactBounds(distances), RoundedBounds(distances, 8), RoundedBounds(distances, 64):
+        table = TabledBounds(bounds)
+        for others in slice(None), slice(150), shuffled:
+            expected = np.vstack([block for _, block in bounds.in_blocks(shuffled, others)])
+            for some, block in table.in_blocks(shuffled, others):
+                np.testing.assert_array_equal(block, expected[some], strict=True)
+                block[:] = table.never
+
+
+def test_many_points_get_no_table_of_bounds():
+    bounds = RoundedBounds(RowDistances(np.random.default_rng(0).normal(size=(8_000, 40)), "manhattan"), 64)
+    assert for_several_passes(bounds) is bounds
+
+
+@pytest.mark.parametrize("metric", ["manhattan", "chebyshev"])
+@pytest.mark.parametrize("columns", [40, 150])
+def test_single_linkage_of_far_clusters_in_many_columns_agrees_with_scipy(metric, columns):
+    rng = np.random.default_rng(columns)
+    points = rng.normal(size=(500, columns)) + 9 * rng.normal(size=(12, columns))[rng.integers(12, size=500)]
+    np.testing.assert_allclose(link(points, "single", metric), linkage(points, "single", METRICS[metric]), rtol=1e-9)
 
 
 @pytest.mark.parametrize("share", [0.02, 0.1, 0.4])

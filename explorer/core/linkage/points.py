@@ -41,6 +41,8 @@ _MOST_POOR_ROUNDS = 8
 _MOST_WITHOUT_TREE = 20_000
 _MOST_CENTROID_COLUMNS = 400
 _FEWEST_FOR_LISTS, _MOST_IN_FULL_TABLE = 2_500, 8_000
+# With no matrix product, listing neighbors in many columns is so slow that a table of 1.2 GB is the better cost.
+_MOST_IN_TABLE_BY_DIFFERENCES = 12_000
 
 
 def point_limit(method: str, metric: str, columns: int) -> int:
@@ -141,9 +143,9 @@ def _centroids_pay(distances: RowDistances) -> bool:
 def _lists_pay(distances: RowDistances) -> bool:
     """Listing neighbors is one more pass over all pairs, which a smaller table has to repay in time or in memory."""
     count, width = len(distances), len(distances.points.T)
-    return count > _MOST_IN_FULL_TABLE or (
-        count > _FEWEST_FOR_LISTS and width <= (128 if distances.is_by_squares else 32)
-    )
+    if distances.is_by_squares:
+        return count > (_FEWEST_FOR_LISTS if width <= 128 else _MOST_IN_FULL_TABLE)
+    return count > (_FEWEST_FOR_LISTS if width <= 32 else _MOST_IN_TABLE_BY_DIFFERENCES)
 
 
 def _rounds_by_tree(clusters: Centroids) -> Iterator[tuple[Ints, Floats]]:

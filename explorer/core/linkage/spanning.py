@@ -17,7 +17,7 @@ from explorer.core.linkage.boxes import box_order, by_level
 from explorer.core.linkage.cuts import roots
 from explorer.core.linkage.shortest import Shortest
 from explorer.core.linkage.ties import CLEARLY, highest_tie, rounded
-from explorer.core.lower_bounds import lower_bounds
+from explorer.core.lower_bounds import for_several_passes, lower_bounds
 from explorer.core.near_neighbors import likely_neighbors, nearest_in_tree, suits_a_tree
 from explorer.core.progress import checkpoint
 from explorer.core.row_distances import RowDistances
@@ -176,7 +176,7 @@ class _BoundedForest(_Forest):
 
     def __init__(self, distances: RowDistances, cores: Cores | None) -> None:
         super().__init__(np.arange(len(distances)), cores)
-        self._bounds = lower_bounds(distances)
+        self._bounds = for_several_passes(lower_bounds(distances))
 
     def apart(self, first: Ints, second: Ints) -> Floats:
         return self._bounds.distances.pairs(first, second)
